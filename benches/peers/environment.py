@@ -1,0 +1,45 @@
+"""What every benchmark script needs: its virtual environment, the Rust side, and a timer."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+import venv
+from pathlib import Path
+
+PEERS = Path(__file__).resolve().parent
+ROOT = PEERS.parent.parent
+SCRATCH = ROOT / "target" / "peers"
+
+
+def enter():
+    """Starts the script again inside a virtual environment that holds the peers."""
+    folder = SCRATCH / "venv"
+    if Path(sys.prefix).resolve() == folder.resolve():
+        return
+    python = folder / "bin" / "python"
+    if not python.exists():
+        venv.create(folder, with_pip=True)
+    install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*install, "-r", PEERS / "requirements.txt"], check=True)
+    # These would pin OpenBLAS to an older kernel than the processor's best.
+    pinned = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    variables = {name: value for name, value in os.environ.items() if name not in pinned}
+    os.execve(python, [python, *sys.argv], {**variables, "PYTHONPATH": str(PEERS)})
+
+
+def run_rust(bench, *arguments):
+    """Runs one of the Rust benchmarks, and gives the JSON that it prints."""
+    command = ["cargo", "bench", "--quiet", "--bench", bench, "--", *map(str, arguments)]
+    return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def best_time(job):
+    """The job's result and its best time, over runs that take a second in all. A quick job is run at least three times."""
+    times = []
+    while sum(times) < 1 or (len(times) < 3 and sum(times) < 10):
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+    return result, min(times)

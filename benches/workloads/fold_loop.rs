@@ -1,0 +1,5 @@
+//! The fold_loop workloads.
+
+use crate::Workload;
+
+pub const WORKLOADS: &[Workload] = &[];

@@ -1,0 +1,5 @@
+//! The knn workloads.
+
+use crate::Workload;
+
+pub const WORKLOADS: &[Workload] = &[];

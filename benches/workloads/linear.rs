@@ -1,0 +1,5 @@
+//! The linear workloads.
+
+use crate::Workload;
+
+pub const WORKLOADS: &[Workload] = &[];

@@ -1,0 +1,5 @@
+//! The logistic workloads.
+
+use crate::Workload;
+
+pub const WORKLOADS: &[Workload] = &[];

@@ -1,0 +1,5 @@
+//! The tree workloads.
+
+use crate::Workload;
+
+pub const WORKLOADS: &[Workload] = &[];

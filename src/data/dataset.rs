@@ -1,0 +1,329 @@
+//! Features, targets and everything else that belongs to a row, sliced together.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::rows::emptied;
+use super::{Coded, Context, IntoRows, Rows, Target};
+use crate::error::{Error, Result, ensure, error};
+
+/// The names of a matrix's columns, shared between folds.
+pub type ColumnNames = Arc<[String]>;
+
+/// Features and targets, with optional groups, times and weights.
+///
+/// Whatever belongs to a row is sliced with it, so it reaches every fold, step and inner search.
+/// Cloning is cheap.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let data = Dataset::new(array![[1.0], [2.0], [3.0]], ["well", "ill", "ill"])?
+///     .with_groups(["ann", "bo", "bo"])?
+///     .with_weights([1.0, 0.5, 0.5])?;
+/// let last = data.select(&[2])?;
+/// assert_eq!(last.y(), ["ill"]);
+/// assert_eq!(last.weights(), Some(&[0.5][..]));
+/// assert_eq!(last.row_number(0), Some(2));
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+pub struct Dataset<X, Y> {
+    x: Arc<X>,
+    y: Arc<Vec<Y>>,
+    roles: Roles,
+}
+
+/// All that does not depend on the types of the features and the target.
+#[derive(Clone, Default)]
+struct Roles {
+    /// `None` while the rows are the caller's own, in order.
+    numbers: Option<Arc<Vec<usize>>>,
+    may_have_copies: bool,
+    groups: Option<Arc<Vec<usize>>>,
+    times: Option<Arc<Vec<i64>>>,
+    weights: Option<Arc<Vec<f64>>>,
+    column_names: Option<ColumnNames>,
+    context: Context,
+}
+
+impl<X: Rows, Y> Dataset<X, Y> {
+    /// Pairs features with one target a row.
+    ///
+    /// # Errors
+    /// If there are no rows, or the lengths differ.
+    pub fn new(x: impl IntoRows<Rows = X>, y: impl IntoIterator<Item = Y>) -> Result<Self> {
+        let x = x.into_rows();
+        ensure!(x.n_rows() > 0, InvalidData, "x has no rows; a data set needs at least one");
+        let y = one_a_row(y, x.n_rows(), "y", "target")?;
+        Ok(Self { x: Arc::new(x), y: Arc::new(y), roles: Roles::default() })
+    }
+}
+
+impl<X, Y> Dataset<X, Y> {
+    /// Says which rows belong together, such as one patient's visits. Every splitter then keeps
+    /// each group on one side.
+    ///
+    /// # Errors
+    /// If there is not one group a row.
+    pub fn with_groups<G: Ord>(mut self, groups: impl IntoIterator<Item = G>) -> Result<Self> {
+        let groups = one_a_row(groups, self.len(), "groups", "group")?;
+        self.roles.groups = Some(Arc::new(Coded::new(&groups.iter().collect::<Vec<_>>()).codes));
+        Ok(self)
+    }
+
+    /// Gives each row's time, in any unit. A split that trains on the future is then refused.
+    ///
+    /// # Errors
+    /// If there is not one time a row.
+    pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
+        self.roles.times = Some(Arc::new(one_a_row(times, self.len(), "times", "time")?));
+        Ok(self)
+    }
+
+    /// Weights each row, in every fit and every score. Weight 2 counts as two copies of the row.
+    ///
+    /// # Errors
+    /// If there is not one weight a row, if one is negative or not finite, or if all are zero.
+    pub fn with_weights(mut self, weights: impl IntoIterator<Item = f64>) -> Result<Self> {
+        let weights = one_a_row(weights, self.len(), "weights", "weight")?;
+        ensure_valid_weights(&weights).map_err(|error| self.locate(error))?;
+        ensure!(weights.iter().any(|&weight| weight > 0.0), InvalidData, "every weight is 0; give some row a weight");
+        self.roles.weights = Some(Arc::new(weights));
+        Ok(self)
+    }
+
+    /// The same rows, each counting once.
+    #[must_use]
+    pub fn without_weights(mut self) -> Self {
+        self.roles.weights = None;
+        self
+    }
+
+    /// Changes the seed from which every fit's own [`seed`](Self::seed) is derived.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.roles.context.seed = seed;
+        self
+    }
+
+    /// The same rows with other features, as a step produces them. Column names are dropped.
+    ///
+    /// # Errors
+    /// If the number of rows changes.
+    pub fn with_x<Z: Rows>(&self, x: Z) -> Result<Dataset<Z, Y>> {
+        ensure!(
+            x.n_rows() == self.len(),
+            InvalidOutput,
+            "the new features have {} rows but the data has {}; keep one row for each",
+            x.n_rows(),
+            self.len()
+        );
+        let roles = Roles { column_names: None, ..self.roles.clone() };
+        Ok(Dataset { x: Arc::new(x), y: self.y.clone(), roles })
+    }
+
+    /// The same rows with other targets. The features are shared, not copied.
+    ///
+    /// # Errors
+    /// If there is not one target a row.
+    pub fn with_y<Z>(&self, y: impl IntoIterator<Item = Z>) -> Result<Dataset<X, Z>> {
+        let y = Arc::new(one_a_row(y, self.len(), "y", "target")?);
+        Ok(Dataset { x: self.x.clone(), y, roles: self.roles.clone() })
+    }
+
+    /// The number of rows, which is never 0.
+    #[expect(clippy::len_without_is_empty, reason = "a data set is never empty")]
+    pub fn len(&self) -> usize {
+        self.y.len()
+    }
+
+    /// The features.
+    pub fn x(&self) -> &X {
+        &self.x
+    }
+
+    /// The targets.
+    pub fn y(&self) -> &[Y] {
+        &self.y
+    }
+
+    /// Each row's group, as its rank among the groups that were first given.
+    pub fn groups(&self) -> Option<&[usize]> {
+        self.roles.groups.as_deref().map(Vec::as_slice)
+    }
+
+    /// Each row's time.
+    pub fn times(&self) -> Option<&[i64]> {
+        self.roles.times.as_deref().map(Vec::as_slice)
+    }
+
+    /// Each row's weight.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.roles.weights.as_deref().map(Vec::as_slice)
+    }
+
+    /// The names of the feature columns, if they have any.
+    pub fn column_names(&self) -> Option<&ColumnNames> {
+        self.roles.column_names.as_ref()
+    }
+
+    /// The number that the row at this position had in the data set that you built.
+    pub fn row_number(&self, position: usize) -> Option<usize> {
+        (position < self.len()).then(|| self.number_of(position))
+    }
+
+    /// A seed for a fit that draws random numbers. Each fold has its own, whatever the thread
+    /// count, and all candidates in a fold share it, so that luck does not tell them apart.
+    pub fn seed(&self) -> u64 {
+        self.roles.context.seed
+    }
+
+    /// Turns the position given to [`Error::in_row`] into that row's [number](Self::row_number).
+    pub fn locate(&self, error: Error) -> Error {
+        error.renumber(|position| self.row_number(position))
+    }
+
+    /// [`row_number`](Self::row_number), for a position known to be in range.
+    pub(crate) fn number_of(&self, position: usize) -> usize {
+        self.roles.numbers.as_ref().map_or(position, |numbers| numbers[position])
+    }
+
+    /// Each row's number, if resampling may have repeated some. Copies share a number.
+    pub(crate) fn copies(&self) -> Option<&[usize]> {
+        self.roles.numbers.as_deref().filter(|_| self.roles.may_have_copies).map(Vec::as_slice)
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.roles.context
+    }
+
+    pub(crate) fn with_context(mut self, context: Context) -> Self {
+        self.roles.context = context;
+        self
+    }
+
+    pub(crate) fn named(mut self, column_names: Option<ColumnNames>) -> Self {
+        self.roles.column_names = column_names;
+        self
+    }
+}
+
+impl<T, Y> Dataset<ndarray::Array2<T>, Y> {
+    /// Names the columns. Steps carry the names along, so that coefficients can be read by name.
+    ///
+    /// # Errors
+    /// If there is not one name a column.
+    pub fn with_column_names(self, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
+        let names: ColumnNames = names.into_iter().map(Into::into).collect();
+        let (columns, given) = (self.x.ncols(), names.len());
+        ensure!(columns == given, InvalidData, "x has {columns} columns but there are {given} names; name each once");
+        Ok(self.named(Some(names)))
+    }
+}
+
+impl<X: Rows, Y: Target> Dataset<X, Y> {
+    /// Copies the rows at these positions, in this order. Copies of one row stay on one side of
+    /// every later split.
+    ///
+    /// # Errors
+    /// If `rows` is empty or one is out of range.
+    pub fn select(&self, rows: &[usize]) -> Result<Self> {
+        ensure!(!rows.is_empty(), InvalidData, "no rows are selected; a data set needs at least one");
+        if let Some(row) = rows.iter().find(|&&row| row >= self.len()) {
+            return Err(error!(InvalidData, "row {row} is out of range; the data has {} rows", self.len()));
+        }
+        Ok(self.select_rows(rows, None))
+    }
+
+    /// Drops the rows of weight 0, so that they equal removed rows in every respect.
+    pub(crate) fn without_weightless_rows(&self) -> Result<Self> {
+        let Some(weights) = self.weights().filter(|weights| weights.contains(&0.0)) else {
+            return Ok(self.clone());
+        };
+        let rows: Vec<usize> = (0..self.len()).filter(|&row| weights[row] > 0.0).collect();
+        ensure!(!rows.is_empty(), InvalidData, "every training row has weight 0; drop such rows before splitting");
+        Ok(self.select_rows(&rows, None))
+    }
+}
+
+impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
+    fn n_rows(&self) -> usize {
+        self.len()
+    }
+
+    fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
+        let (x, y, roles) = spare.map_or_else(Default::default, |spare| (Some(spare.x), Some(spare.y), spare.roles));
+        Self { x: select(&self.x, rows, x), y: select(&self.y, rows, y), roles: self.roles.select(rows, roles) }
+    }
+}
+
+/// A model may still hold on to the spare, which is then left alone.
+fn select<R: Rows>(all: &Arc<R>, rows: &[usize], spare: Option<Arc<R>>) -> Arc<R> {
+    Arc::new(all.select_rows(rows, spare.and_then(Arc::into_inner)))
+}
+
+impl Roles {
+    fn select(&self, rows: &[usize], spare: Self) -> Self {
+        let numbers = match &self.numbers {
+            Some(numbers) => select(numbers, rows, spare.numbers),
+            None => {
+                let mut numbers = emptied(spare.numbers.and_then(Arc::into_inner), rows.len());
+                numbers.extend_from_slice(rows);
+                Arc::new(numbers)
+            }
+        };
+        Self {
+            numbers: Some(numbers),
+            may_have_copies: self.may_have_copies || !rows.is_sorted_by(|row, next| row < next),
+            groups: self.groups.as_ref().map(|all| select(all, rows, spare.groups)),
+            times: self.times.as_ref().map(|all| select(all, rows, spare.times)),
+            weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),
+            column_names: self.column_names.clone(),
+            context: self.context.clone(),
+        }
+    }
+}
+
+fn one_a_row<T>(values: impl IntoIterator<Item = T>, rows: usize, name: &str, noun: &str) -> Result<Vec<T>> {
+    let mut values = values.into_iter();
+    let taken: Vec<T> = values.by_ref().take(rows).collect();
+    // The iterator may be endless.
+    const MOST_COUNTED: usize = 10_000_000;
+    let extra = values.take(MOST_COUNTED).count();
+    ensure!(
+        taken.len() == rows && extra == 0,
+        InvalidData,
+        "x has {rows} rows but {name} has {}{}; give one {noun} for each row",
+        if extra == MOST_COUNTED { "at least " } else { "" },
+        taken.len() + extra
+    );
+    Ok(taken)
+}
+
+/// Refuses a weight that is negative or not finite, and a total that overflows.
+pub(crate) fn ensure_valid_weights(weights: &[f64]) -> Result<()> {
+    if let Some(row) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
+        let weight = weights[row];
+        return Err(error!(InvalidData, "the weight is {weight}; weights must be finite and not negative").in_row(row));
+    }
+    ensure!(weights.iter().sum::<f64>().is_finite(), InvalidData, "the total weight overflows; scale the weights down");
+    Ok(())
+}
+
+impl<X, Y> Clone for Dataset<X, Y> {
+    fn clone(&self) -> Self {
+        Self { x: self.x.clone(), y: self.y.clone(), roles: self.roles.clone() }
+    }
+}
+
+impl<X, Y> fmt::Debug for Dataset<X, Y> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dataset")
+            .field("rows", &self.len())
+            .field("has_groups", &self.groups().is_some())
+            .field("has_times", &self.times().is_some())
+            .field("has_weights", &self.weights().is_some())
+            .finish_non_exhaustive()
+    }
+}

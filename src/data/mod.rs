@@ -1,0 +1,20 @@
+//! Data sets, and what models predict for them.
+
+mod context;
+mod dataset;
+mod label;
+mod per_class;
+mod predictions;
+mod real;
+mod rows;
+
+pub(crate) use context::{Context, Exemptions};
+pub(crate) use dataset::ensure_valid_weights;
+pub use dataset::{ColumnNames, Dataset};
+pub(crate) use label::Coded;
+pub use label::{Label, Target};
+pub use per_class::{DecisionScores, Probabilities};
+pub use predictions::{Predictions, Wants};
+pub use real::Real;
+pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width};
+pub use rows::{IntoRows, Rows};

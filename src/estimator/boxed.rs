@@ -1,0 +1,156 @@
+//! Estimators and models with their types erased.
+
+use std::any::Any;
+use std::fmt;
+
+use super::{Estimator, Fold, Folds, Model, Scaling, forward_model};
+use crate::data::{Dataset, Rows, Target};
+use crate::error::Result;
+
+/// An estimator of any type, made by [`Estimator::boxed`].
+pub struct BoxedEstimator<X, Y>(Box<dyn ErasedEstimator<X, Y>>);
+
+/// The model of a [`BoxedEstimator`].
+pub struct BoxedModel<X, Y>(Box<dyn ErasedModel<X, Y>>);
+
+impl<X: Rows, Y: Target> BoxedEstimator<X, Y> {
+    pub(super) fn new<E: Estimator<X, Y, Model: Send + Sync + 'static> + Send + 'static>(estimator: E) -> Self {
+        Self(Box::new(estimator))
+    }
+}
+
+impl<X, Y> BoxedModel<X, Y> {
+    /// The model behind the box, if it is an `M`, so that its learned values can be read.
+    pub fn downcast_ref<M: Any>(&self) -> Option<&M> {
+        self.0.as_any().downcast_ref()
+    }
+}
+
+trait ErasedModel<X, Y>: Model<X, Y> + Send + Sync {
+    fn as_any(&self) -> &dyn Any;
+}
+
+impl<X, Y, M: Model<X, Y> + Send + Sync + 'static> ErasedModel<X, Y> for M {
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+}
+
+type Boxes<'a, X, Y> = &'a [&'a BoxedEstimator<X, Y>];
+
+trait ErasedEstimator<X, Y>: Send + Sync {
+    fn as_any(&self) -> &dyn Any;
+    fn fit_erased(&self, train: &Dataset<X, Y>) -> Result<BoxedModel<X, Y>>;
+    fn name_erased(&self) -> String;
+    fn uses_weights_erased(&self) -> bool;
+    fn is_deterministic_erased(&self) -> bool;
+    fn max_concurrent_fits_erased(&self) -> Option<usize>;
+    fn shares_work_with_erased(&self, other: &dyn Any) -> bool;
+    fn across_candidates_erased(&self, all: Boxes<'_, X, Y>, train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>);
+    fn across_folds_erased(&self, all: Boxes<'_, X, Y>, data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>);
+}
+
+/// `None` unless they are all of this type.
+fn unbox<'a, E: Any, X, Y>(all: Boxes<'a, X, Y>) -> Option<Vec<&'a E>> {
+    all.iter().map(|boxed| boxed.0.as_any().downcast_ref()).collect()
+}
+
+impl<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send + Sync + 'static> + Send + 'static> ErasedEstimator<X, Y>
+    for E
+{
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn fit_erased(&self, train: &Dataset<X, Y>) -> Result<BoxedModel<X, Y>> {
+        Ok(BoxedModel(Box::new(self.fit(train)?)))
+    }
+
+    fn name_erased(&self) -> String {
+        self.name()
+    }
+
+    fn uses_weights_erased(&self) -> bool {
+        self.uses_weights()
+    }
+
+    fn is_deterministic_erased(&self) -> bool {
+        self.is_deterministic()
+    }
+
+    fn max_concurrent_fits_erased(&self) -> Option<usize> {
+        self.max_concurrent_fits()
+    }
+
+    fn shares_work_with_erased(&self, other: &dyn Any) -> bool {
+        other.downcast_ref().is_some_and(|other| self.shares_work_with(other))
+    }
+
+    fn across_candidates_erased(&self, all: Boxes<'_, X, Y>, train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
+        if let Some(all) = unbox(all) {
+            E::across_candidates(&all, train, test, fold);
+        }
+    }
+
+    fn across_folds_erased(&self, all: Boxes<'_, X, Y>, data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+        if let Some(all) = unbox(all) {
+            E::across_folds(&all, data, scaling, folds);
+        }
+    }
+}
+
+impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
+    type Model = BoxedModel<X, Y>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        self.0.fit_erased(train)
+    }
+
+    fn name(&self) -> String {
+        self.0.name_erased()
+    }
+
+    fn uses_weights(&self) -> bool {
+        self.0.uses_weights_erased()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.0.is_deterministic_erased()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.0.max_concurrent_fits_erased()
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.0.shares_work_with_erased(other.0.as_any())
+    }
+
+    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
+        if let Some(first) = all.first() {
+            first.0.across_candidates_erased(all, train, test, fold);
+        }
+    }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+        if let Some(first) = all.first() {
+            first.0.across_folds_erased(all, data, scaling, folds);
+        }
+    }
+}
+
+impl<X, Y> Model<X, Y> for BoxedModel<X, Y> {
+    forward_model!(|this, x, call| call(&*this.0, x));
+}
+
+impl<X, Y> fmt::Debug for BoxedEstimator<X, Y> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BoxedEstimator({})", self.0.name_erased())
+    }
+}
+
+impl<X, Y> fmt::Debug for BoxedModel<X, Y> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BoxedModel").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,161 @@
+//! Fitting candidates on folds: their shortcuts first, then the plain loop for what is left.
+//!
+//! The fold loop starts here, and a pipeline comes back here for its remaining steps.
+
+use std::sync::Mutex;
+
+use super::{Estimator, Fold, Folds, Model, Scaling};
+use crate::data::{Dataset, Rows, Target};
+use crate::error::{Result, ensure, error};
+use crate::parallel::lock;
+
+/// How many of the latest classes an item is compared with. It keeps a huge grid from taking
+/// quadratic time, at the price of some sharing.
+const CLASSES_SEARCHED: usize = 1024;
+
+/// The indices of the items, in classes of those that are `alike`.
+pub(crate) fn partition<T>(all: &[&T], alike: impl Fn(&T, &T) -> bool) -> Vec<Vec<usize>> {
+    let mut classes: Vec<Vec<usize>> = Vec::new();
+    for (index, item) in all.iter().enumerate() {
+        match classes.iter_mut().rev().take(CLASSES_SEARCHED).find(|class| alike(all[class[0]], item)) {
+            Some(class) => class.push(index),
+            None => classes.push(vec![index]),
+        }
+    }
+    classes
+}
+
+pub(crate) fn pick<'a, T>(all: &[&'a T], members: &[usize]) -> Vec<&'a T> {
+    members.iter().map(|&index| all[index]).collect()
+}
+
+/// Refuses weighted data for a step or estimator that would ignore the weights.
+pub(crate) fn ensure_weights_used<X, Y>(
+    data: &Dataset<X, Y>,
+    uses_weights: bool,
+    name: impl FnOnce() -> String,
+) -> Result<()> {
+    ensure!(
+        uses_weights || data.weights().is_none(),
+        Unsupported,
+        "the data has weights, but {} does not declare that it uses them; have its `uses_weights` return \
+         true, or wrap it in `IgnoreWeights` to fit it without them",
+        name()
+    );
+    Ok(())
+}
+
+/// One plain fit, under the rule on weights, with errors in the caller's row numbers.
+pub(crate) fn fit_checked<X, Y, E: Estimator<X, Y>>(estimator: &E, train: &Dataset<X, Y>) -> Result<E::Model> {
+    ensure_weights_used(train, estimator.uses_weights(), || estimator.name())?;
+    estimator.fit(train).map_err(|error| train.locate(error))
+}
+
+/// A shortcut is not offered weights that it would ignore; the plain fit then gives the error.
+fn may_shortcut<X, Y, E: Estimator<X, Y>>(group: &[&E], data: &Dataset<X, Y>) -> bool {
+    data.weights().is_none() || group.iter().all(|estimator| estimator.uses_weights())
+}
+
+/// Offers all the rows at once to each group of candidates that share work.
+pub(crate) fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
+    all: &[&E],
+    data: &Dataset<X, Y>,
+    scaling: Scaling,
+    folds: Folds<'_, Y>,
+) {
+    let groups = partition(all, E::shares_work_with);
+    folds.for_each_job(groups.len(), &|index, folds| {
+        let group = pick(all, &groups[index]);
+        folds.among(&groups[index], |folds| {
+            if may_shortcut(&group, data) && folds.has_pending() {
+                E::across_folds(&group, data, scaling, folds);
+            }
+        });
+    });
+}
+
+/// Runs whatever is pending, one fold of one group of sharing candidates at a time.
+pub(crate) fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Dataset<X, Y>, folds: Folds<'_, Y>) {
+    if !folds.has_pending() {
+        return;
+    }
+    let groups = partition(all, E::shares_work_with);
+    let cutter = Cutter { data, spares: Mutex::new(Vec::new()) };
+    let splits = folds.splits().len();
+    folds.for_each_job(groups.len() * splits, &|unit, folds| {
+        let members = &groups[unit / splits];
+        folds.among(members, |folds| {
+            folds.visit(unit % splits, &|fold| {
+                let done = cutter.with_sides(fold, |train, test| run_group(&pick(all, members), train, test, fold));
+                if let Err(error) = done {
+                    (0..members.len()).for_each(|candidate| fold.emit(candidate, Err(error.clone())));
+                }
+            });
+        });
+    });
+}
+
+/// Runs whatever is pending within one fold.
+pub(crate) fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
+    all: &[&E],
+    train: &Dataset<X, Y>,
+    test: &X,
+    fold: Fold<'_, Y>,
+) {
+    let groups = partition(all, E::shares_work_with);
+    fold.for_each_job(groups.len(), &|index, fold| {
+        fold.among(&groups[index], |fold| run_group(&pick(all, &groups[index]), train, test, fold));
+    });
+}
+
+fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
+    if may_shortcut(group, train) && fold.any_pending() {
+        E::across_candidates(group, train, test, fold);
+    }
+    if !fold.any_pending() {
+        return;
+    }
+    fold.for_each_job(group.len(), &|candidate, fold| {
+        if fold.is_pending(candidate) {
+            let model = fit_checked(group[candidate], train);
+            fold.emit(candidate, model.and_then(|model| model.predict_all(test, fold.wants())));
+        }
+    });
+}
+
+/// Copies out the sides of splits, into the buffers of earlier ones.
+struct Cutter<'a, X, Y> {
+    data: &'a Dataset<X, Y>,
+    spares: Mutex<Vec<Sides<X, Y>>>,
+}
+
+struct Sides<X, Y> {
+    train_rows: Vec<usize>,
+    train: Dataset<X, Y>,
+    test: X,
+}
+
+impl<X: Rows, Y: Target> Cutter<'_, X, Y> {
+    fn with_sides(&self, fold: Fold<'_, Y>, work: impl FnOnce(&Dataset<X, Y>, &X)) -> Result<()> {
+        let splits = fold.folds.splits();
+        let split = splits.at(fold.index());
+        let spare = lock(&self.spares).pop();
+        let (mut train_rows, train, test) =
+            spare.map_or_else(Default::default, |spare| (spare.train_rows, Some(spare.train), Some(spare.test)));
+        train_rows.clear();
+        train_rows.reserve(split.train_len());
+        split.train_runs().for_each(|run| train_rows.extend(run));
+
+        let context = self.data.context().in_fold(fold.index(), splits.exemptions());
+        let train = self.data.select_rows(&train_rows, train).with_context(context);
+        let test = self.data.x().select_rows(split.test(), test);
+        for (asked, given) in [(train.len(), train.x().n_rows()), (split.test().len(), test.n_rows())] {
+            if asked != given {
+                return Err(error!(InvalidOutput, "`select_rows` was asked for {asked} rows but gave {given}"));
+            }
+        }
+        work(&train, &test);
+        lock(&self.spares).push(Sides { train_rows, train, test });
+        Ok(())
+    }
+}

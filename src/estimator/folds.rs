@@ -1,0 +1,215 @@
+//! A shortcut's view of the fold loop: what is wanted, and where to put it.
+
+use std::time::{Duration, Instant};
+
+use crate::data::{Predictions, Wants};
+use crate::error::Result;
+use crate::parallel;
+use crate::split::Splits;
+
+/// A scaler that a pipeline has left for the model to apply, in
+/// [`Estimator::across_folds`](super::Estimator::across_folds).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scaling {
+    /// The features are to be used as they are.
+    None,
+    /// `StandardScaler`: each column less its weighted mean over the split's training rows, and
+    /// divided by its weighted standard deviation there. A constant column becomes 0.
+    Standard,
+}
+
+/// The fold loop's end of a shortcut.
+pub(crate) trait Outlet<Y>: Sync {
+    fn is_pending(&self, candidate: usize, split: usize) -> bool;
+    fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>);
+    fn spent(&self, split: usize, time: Duration);
+}
+
+/// The splits of a run, and where their predictions go. Candidates are counted by their index in
+/// the slice that the hook was given.
+pub struct Folds<'a, Y> {
+    splits: &'a Splits,
+    wants: Wants,
+    candidates: usize,
+    most_at_once: usize,
+    outlet: &'a dyn Outlet<Y>,
+}
+
+/// Changes a candidate's result on its way out of a wrapper.
+type Adapt<'a, Y> = &'a (dyn Fn(usize, Result<Predictions<Y>>) -> Result<Predictions<Y>> + Sync);
+
+impl<'a, Y> Folds<'a, Y> {
+    pub(crate) fn new(
+        splits: &'a Splits,
+        wants: Wants,
+        candidates: usize,
+        most_at_once: usize,
+        outlet: &'a dyn Outlet<Y>,
+    ) -> Self {
+        Self { splits, wants, candidates, most_at_once, outlet }
+    }
+
+    /// The splits, already checked against the data.
+    pub fn splits(&self) -> &'a Splits {
+        self.splits
+    }
+
+    /// The kinds of prediction to give, as far as the model supports them.
+    pub fn wants(&self) -> Wants {
+        self.wants
+    }
+
+    /// Whether this result is still needed. Use it to skip work; the results that you do emit must
+    /// not depend on it, or a resumed run would differ from an uninterrupted one.
+    #[inline]
+    pub fn is_pending(&self, candidate: usize, split: usize) -> bool {
+        candidate < self.candidates && split < self.splits.len() && self.outlet.is_pending(candidate, split)
+    }
+
+    /// Whether any candidate's result on this split is still needed.
+    pub fn any_pending(&self, split: usize) -> bool {
+        (0..self.candidates).any(|candidate| self.is_pending(candidate, split))
+    }
+
+    /// Hands over one candidate's predictions for one split's test rows, in their order. A result
+    /// that is not pending is dropped.
+    #[inline]
+    pub fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>) {
+        if candidate < self.candidates && split < self.splits.len() {
+            self.outlet.emit(candidate, split, result);
+        }
+    }
+
+    /// Runs `work` for each split that has a result pending, in parallel, within the run's limits.
+    pub fn for_each(&self, work: impl Fn(Fold<'_, Y>) + Sync) {
+        self.for_each_job(self.splits.len(), &|split, folds| folds.visit(split, &work));
+    }
+
+    /// Runs jobs in parallel. Where fits are limited, what runs inside each job is serial.
+    pub(super) fn for_each_job(&self, count: usize, job: &(dyn Fn(usize, Folds<'_, Y>) + Sync)) {
+        let serial_inside = self.most_at_once != usize::MAX && count > 1;
+        let inside = Self { most_at_once: if serial_inside { 1 } else { self.most_at_once }, ..*self };
+        parallel::for_each(count, self.most_at_once, &|index| job(index, inside));
+    }
+
+    /// Runs and times `work` on one split, if it has a result pending.
+    pub(super) fn visit(&self, split: usize, work: &dyn Fn(Fold<'_, Y>)) {
+        if self.any_pending(split) {
+            let start = Instant::now();
+            work(Fold { folds: *self, index: split });
+            self.outlet.spent(split, start.elapsed());
+        }
+    }
+
+    pub(super) fn has_pending(&self) -> bool {
+        (0..self.splits.len()).any(|split| self.any_pending(split))
+    }
+
+    /// Runs `body` on these candidates alone, numbered from 0.
+    pub(crate) fn among(&self, members: &[usize], body: impl FnOnce(Folds<'_, Y>)) {
+        if members.iter().copied().eq(0..self.candidates) {
+            return body(*self);
+        }
+        let outlet = Relay { outer: self.outlet, members: Some(members), adapt: None };
+        body(Folds { candidates: members.len(), outlet: &outlet, ..*self });
+    }
+
+    /// Runs `body`, passing each result that it emits through `adapt`.
+    pub(crate) fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Folds<'_, Y>)) {
+        let outlet = Relay { outer: self.outlet, members: None, adapt: Some(adapt) };
+        body(Folds { outlet: &outlet, ..*self });
+    }
+}
+
+/// One split of a run, and where its predictions go. Candidates are counted by their index in the
+/// slice that the hook was given.
+pub struct Fold<'a, Y> {
+    pub(super) folds: Folds<'a, Y>,
+    index: usize,
+}
+
+impl<Y> Fold<'_, Y> {
+    /// The split's index.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// As [`Folds::wants`].
+    pub fn wants(&self) -> Wants {
+        self.folds.wants
+    }
+
+    /// As [`Folds::is_pending`].
+    pub fn is_pending(&self, candidate: usize) -> bool {
+        self.folds.is_pending(candidate, self.index)
+    }
+
+    /// As [`Folds::emit`]. Pass an error that names a training row through
+    /// [`Dataset::locate`](crate::Dataset::locate) first; any other row is taken for a test row.
+    pub fn emit(&self, candidate: usize, result: Result<Predictions<Y>>) {
+        self.folds.emit(candidate, self.index, result);
+    }
+
+    pub(crate) fn any_pending(&self) -> bool {
+        self.folds.any_pending(self.index)
+    }
+
+    pub(super) fn for_each_job(&self, count: usize, job: &(dyn Fn(usize, Fold<'_, Y>) + Sync)) {
+        self.folds.for_each_job(count, &|index, folds| job(index, Fold { folds, index: self.index }));
+    }
+
+    pub(crate) fn among(&self, members: &[usize], body: impl FnOnce(Fold<'_, Y>)) {
+        self.folds.among(members, |folds| body(Fold { folds, index: self.index }));
+    }
+
+    pub(crate) fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Fold<'_, Y>)) {
+        self.folds.adapted(adapt, |folds| body(Fold { folds, index: self.index }));
+    }
+}
+
+struct Relay<'a, Y> {
+    outer: &'a dyn Outlet<Y>,
+    members: Option<&'a [usize]>,
+    adapt: Option<Adapt<'a, Y>>,
+}
+
+impl<Y> Relay<'_, Y> {
+    fn outer_index(&self, candidate: usize) -> usize {
+        self.members.map_or(candidate, |members| members[candidate])
+    }
+}
+
+impl<Y> Outlet<Y> for Relay<'_, Y> {
+    fn is_pending(&self, candidate: usize, split: usize) -> bool {
+        self.outer.is_pending(self.outer_index(candidate), split)
+    }
+
+    fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>) {
+        let result = match self.adapt {
+            Some(adapt) => adapt(candidate, result),
+            None => result,
+        };
+        self.outer.emit(self.outer_index(candidate), split, result);
+    }
+
+    fn spent(&self, split: usize, time: Duration) {
+        self.outer.spent(split, time);
+    }
+}
+
+impl<Y> Clone for Folds<'_, Y> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Y> Copy for Folds<'_, Y> {}
+
+impl<Y> Clone for Fold<'_, Y> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Y> Copy for Fold<'_, Y> {}

@@ -1,0 +1,73 @@
+//! The trait for what a fit learned: the parameters.
+
+use ndarray::Array1;
+
+use crate::data::{DecisionScores, Predictions, Probabilities, Wants};
+use crate::error::{ErrorKind, Result};
+
+/// A fitted model. Only [`predict`](Self::predict) is required; see
+/// [`Estimator`](super::Estimator) for an example.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a fitted model for features `{X}` and targets `{Y}`",
+    note = "fit an estimator first, and unwrap the result: `estimator.fit(&train)?`"
+)]
+pub trait Model<X, Y> {
+    /// One class or number for each row.
+    ///
+    /// # Errors
+    /// If `x` does not suit the model.
+    fn predict(&self, x: &X) -> Result<Array1<Y>>;
+
+    /// Each class's probability for each row.
+    ///
+    /// # Errors
+    /// By default, always, with [`ErrorKind::Unsupported`].
+    fn predict_proba(&self, _x: &X) -> Result<Probabilities<Y>> {
+        Err(Predictions::<Y>::no_probabilities())
+    }
+
+    /// Each class's raw score for each row, for metrics that only rank.
+    ///
+    /// # Errors
+    /// By default, always, with [`ErrorKind::Unsupported`].
+    fn decision_scores(&self, _x: &X) -> Result<DecisionScores<Y>> {
+        Err(Predictions::<Y>::no_decision_scores())
+    }
+
+    /// All that is wanted and supported. The fold loop calls this, so override it if the kinds of
+    /// prediction share work, and forward it in a wrapper.
+    ///
+    /// # Errors
+    /// If a kind of prediction that the model supports fails.
+    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+        Ok(Predictions::new(
+            wants.labels.then(|| self.predict(x)).transpose()?,
+            if_supported(wants.probabilities.then(|| self.predict_proba(x)))?,
+            if_supported(wants.decision_scores.then(|| self.decision_scores(x)))?,
+        ))
+    }
+}
+
+fn if_supported<T>(result: Option<Result<T>>) -> Result<Option<T>> {
+    result.filter(|result| !result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)).transpose()
+}
+
+/// Writes every method of `Model<X, Y>` for a wrapper. `$body` makes the call with
+/// `$call(&inner_model, features)`.
+macro_rules! forward_model {
+    (|$this:ident, $x:ident, $call:ident| $body:expr) => {
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict() -> ndarray::Array1<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_proba() -> $crate::Probabilities<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, decision_scores() -> $crate::DecisionScores<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_all(wants) -> $crate::Predictions<Y>);
+    };
+    (@one $this:ident, $x:ident, $call:ident, $body:expr, $method:ident($($wants:ident)?) -> $output:ty) => {
+        fn $method(&self, $x: &X $(, $wants: $crate::Wants)?) -> $crate::Result<$output> {
+            let $this = self;
+            let $call = |model, x| $crate::Model::<_, Y>::$method(model, x $(, $wants)?);
+            $body
+        }
+    };
+}
+
+pub(crate) use forward_model;

@@ -1,0 +1,130 @@
+//! The trait for a model's settings: its hyperparameters.
+
+use super::{BoxedEstimator, Fold, Folds, Model, Scaling};
+use crate::data::{Dataset, Rows, Target};
+use crate::error::Result;
+use crate::text::short_type_name;
+
+/// Settings that can be fitted to give a [`Model`]. Only [`fit`](Self::fit) is required.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::Array1;
+///
+/// struct PredictFirst;
+/// struct First(f64);
+///
+/// impl<X: Rows> Estimator<X, f64> for PredictFirst {
+///     type Model = First;
+///     fn fit(&self, train: &Dataset<X, f64>) -> Result<First> {
+///         Ok(First(train.y()[0]))
+///     }
+/// }
+///
+/// impl<X: Rows> Model<X, f64> for First {
+///     fn predict(&self, x: &X) -> Result<Array1<f64>> {
+///         Ok(Array1::from_elem(x.n_rows(), self.0))
+///     }
+/// }
+///
+/// let data = Dataset::new(vec!['a', 'b'], [7.0, 9.0])?;
+/// assert_eq!(PredictFirst.fit(&data)?.predict(data.x())?[1], 7.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// Settings and model are two types, so an estimator that was never fitted cannot predict:
+///
+/// ```compile_fail,E0599
+/// # use foldwise::prelude::*;
+/// fn predict_unfitted(settings: impl Estimator<Vec<char>, f64>) {
+///     settings.predict(&vec!['a']);
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an estimator for features `{X}` and targets `{Y}`",
+    note = "a pipeline must end in an estimator: add one with `.then(..)`",
+    note = "classifiers take class labels, regressors take `f32` or `f64`, and both take an `Array2` of floats"
+)]
+pub trait Estimator<X, Y>: Sync {
+    /// What a fit learns.
+    type Model: Model<X, Y>;
+
+    /// Learns from the training rows.
+    ///
+    /// # Errors
+    /// If the settings or the data do not allow a fit. Wrap your own errors with
+    /// [`Error::custom`](crate::Error::custom).
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model>;
+
+    /// The name that errors use. By default, the type's.
+    fn name(&self) -> String {
+        short_type_name::<Self>()
+    }
+
+    /// Whether the fit honours [`Dataset::weights`]. By default it does not, and weighted data is
+    /// refused unless the estimator is wrapped in [`IgnoreWeights`](super::IgnoreWeights).
+    fn uses_weights(&self) -> bool {
+        false
+    }
+
+    /// Whether the same data, with the same [`Dataset::seed`], gives the same model. By default it does.
+    fn is_deterministic(&self) -> bool {
+        true
+    }
+
+    /// The most fits that may run at once, as for a model on a GPU. By default there is no limit.
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether the two hooks can serve both candidates with shared work. By default they cannot,
+    /// and each hook sees one candidate at a time. It must be symmetric and transitive.
+    fn shares_work_with(&self, _other: &Self) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
+    /// A shortcut that serves several candidates within one fold, such as one neighbour search
+    /// for every `k`.
+    ///
+    /// It must [emit](Fold::emit) what fitting each on `train` and predicting `test` would give.
+    /// Whatever it does not emit runs in the plain loop, so to decline, or to leave bad input for
+    /// `fit` to report, just return.
+    fn across_candidates(_all: &[&Self], _train: &Dataset<X, Y>, _test: &X, _fold: Fold<'_, Y>)
+    where
+        Self: Sized,
+        X: Rows,
+        Y: Target,
+    {
+    }
+
+    /// A shortcut that serves several folds from one look at all the rows, such as leave-one-out
+    /// from leverages. Whatever it does not [emit](Folds::emit) runs fold by fold.
+    ///
+    /// `scaling` is a step that is still to be learned from each split's training rows and applied
+    /// to the features; decline any that you do not handle.
+    ///
+    /// **This hook sees held-out targets**, so its author answers for keeping them out of each
+    /// split's predictions. `check_estimator` tests that.
+    fn across_folds(_all: &[&Self], _data: &Dataset<X, Y>, _scaling: Scaling, _folds: Folds<'_, Y>)
+    where
+        Self: Sized,
+        X: Rows,
+        Y: Target,
+    {
+    }
+
+    /// Erases the type, so that one search can span model families. Candidates of one type still
+    /// share work.
+    fn boxed(self) -> BoxedEstimator<X, Y>
+    where
+        Self: Sized + Send + 'static,
+        Self::Model: Send + Sync + 'static,
+        X: Rows,
+        Y: Target,
+    {
+        BoxedEstimator::new(self)
+    }
+}

@@ -1,0 +1,165 @@
+//! The traits for steps that turn features into other features.
+
+use super::{Scaling, partition};
+use crate::data::{ColumnNames, Dataset, Rows, Target};
+use crate::error::Result;
+use crate::text::short_type_name;
+
+/// The features that the step `T` makes of `X`.
+pub type Transformed<T, X, Y> = <<T as Transformer<X, Y>>::Fitted as Transform<X>>::Output;
+
+/// A fold's training set and test features, after the step `T`.
+pub type TransformedFold<T, X, Y> = (Dataset<Transformed<T, X, Y>, Y>, Transformed<T, X, Y>);
+
+/// The settings of a preprocessing step. In a pipeline it is fitted anew in every fold. Only
+/// [`fit`](Self::fit) is required.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::Array2;
+///
+/// /// A text's length, as a share of the longest in training.
+/// struct RelativeLength;
+/// struct Longest(usize);
+///
+/// impl<Y> Transformer<Vec<&str>, Y> for RelativeLength {
+///     type Fitted = Longest;
+///     fn fit(&self, train: &Dataset<Vec<&str>, Y>) -> Result<Longest> {
+///         Ok(Longest(train.x().iter().map(|text| text.len()).fold(1, usize::max)))
+///     }
+/// }
+///
+/// impl Transform<Vec<&str>> for Longest {
+///     type Output = Array2<f64>;
+///     fn transform(&self, x: &Vec<&str>) -> Result<Array2<f64>> {
+///         Ok(Array2::from_shape_fn((x.len(), 1), |(row, _)| x[row].len() as f64 / self.0 as f64))
+///     }
+/// }
+///
+/// let fitted = RelativeLength.fit(&Dataset::new(vec!["a", "four"], [0, 1])?)?;
+/// assert_eq!(fitted.transform(&vec!["to"])?[[0, 0]], 0.5);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a step for features `{X}` and targets `{Y}`",
+    note = "only the last step of a pipeline can be an estimator; each one before it must be a `Transformer`"
+)]
+pub trait Transformer<X, Y>: Sync {
+    /// What a fit learns.
+    type Fitted: Transform<X>;
+
+    /// Learns from the training rows.
+    ///
+    /// # Errors
+    /// If the settings or the data do not allow a fit.
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Fitted>;
+
+    /// Fits, and gives the training set for the next step. Pipelines train through this.
+    ///
+    /// It may cross-fit, or change rows and weights; [`Transform::transform`] never does.
+    ///
+    /// # Errors
+    /// If fitting or transforming fails.
+    #[expect(clippy::type_complexity, reason = "the pair reads better than a name for it")]
+    fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Dataset<Transformed<Self, X, Y>, Y>)> {
+        let fitted = self.fit(train)?;
+        let transformed = fitted.transform_dataset(train)?;
+        Ok((fitted, transformed))
+    }
+
+    /// The name that errors use. By default, the type's.
+    fn name(&self) -> String {
+        short_type_name::<Self>()
+    }
+
+    /// Whether the fit honours [`Dataset::weights`], or learns nothing that they could change. By
+    /// default it does not, and weighted data is refused unless the step is wrapped in
+    /// [`IgnoreWeights`](super::IgnoreWeights).
+    fn uses_weights(&self) -> bool {
+        false
+    }
+
+    /// Whether the same data, with the same [`Dataset::seed`], gives the same fit. By default it does.
+    fn is_deterministic(&self) -> bool {
+        true
+    }
+
+    /// Whether the two are interchangeable, so that a search fits them once a fold.
+    fn same_as(&self, _other: &Self) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
+    /// Whether [`across_candidates`](Self::across_candidates) can serve both with shared work. By
+    /// default, if they are the same.
+    fn shares_work_with(&self, other: &Self) -> bool
+    where
+        Self: Sized,
+    {
+        self.same_as(other)
+    }
+
+    /// Serves several candidates within one fold. `emit` takes the indices of candidates that are
+    /// the same, and their transformed fold. Whatever it does not emit runs in the plain loop.
+    ///
+    /// By default each distinct step is fitted once. Override it if distinct settings share work,
+    /// as one decomposition serves every number of components.
+    #[expect(clippy::type_complexity, reason = "the callback reads better than a name for it")]
+    fn across_candidates(
+        all: &[&Self],
+        train: &Dataset<X, Y>,
+        test: &X,
+        emit: &mut dyn FnMut(&[usize], Result<TransformedFold<Self, X, Y>>),
+    ) where
+        Self: Sized,
+        X: Rows,
+        Y: Target,
+    {
+        for same in partition(all, Self::same_as) {
+            let fitted = all[same[0]].fit_transform(train).map_err(|error| train.locate(error));
+            emit(&same, fitted.and_then(|(fitted, train)| Ok((train, fitted.transform(test)?))));
+        }
+    }
+
+    /// Lets the step skip the folds, given all the rows and any scaling that is still `pending`.
+    ///
+    /// A step that learns nothing, and treats each row alone, returns the transformed data, if no
+    /// scaling is pending. `StandardScaler` returns the data as it is, with itself as pending. Any
+    /// other step must return `None`, the default: **learning from `data` here would leak.**
+    #[expect(clippy::type_complexity, reason = "the pair reads better than a name for it")]
+    fn defer(
+        &self,
+        _data: &Dataset<X, Y>,
+        _pending: Scaling,
+    ) -> Option<(Dataset<Transformed<Self, X, Y>, Y>, Scaling)> {
+        None
+    }
+}
+
+/// A fitted step. See [`Transformer`] for an example.
+pub trait Transform<X> {
+    /// The features that it makes.
+    type Output: Rows;
+
+    /// One output row for each input row, in order.
+    ///
+    /// # Errors
+    /// If `x` does not suit the step.
+    fn transform(&self, x: &X) -> Result<Self::Output>;
+
+    /// The names of the output columns, given those of the input. By default there are none.
+    fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        None
+    }
+
+    /// Transforms a data set's features and column names, and keeps the rest.
+    ///
+    /// # Errors
+    /// If transforming fails, or changes the number of rows.
+    fn transform_dataset<Y>(&self, data: &Dataset<X, Y>) -> Result<Dataset<Self::Output, Y>> {
+        let x = self.transform(data.x()).map_err(|error| data.locate(error))?;
+        Ok(data.with_x(x)?.named(self.column_names(data.column_names())))
+    }
+}

@@ -1,0 +1,213 @@
+//! The entry points for cross-validating one estimator.
+
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use ndarray::Array1;
+
+use super::fold_loop::FoldLoop;
+use super::keeping::Keeping;
+use super::{Answers, HeldOut, RunOptions, ScoreBoard, Scores, Verdict, run_option_methods};
+use crate::data::{Dataset, Rows, Target, Wants};
+use crate::error::{Result, ensure};
+use crate::estimator::Estimator;
+use crate::metrics::Scorer;
+use crate::split::{Splits, Splitter};
+use crate::text::counted;
+
+/// Fits the estimator on each split's training rows, and scores it on the test rows.
+///
+/// # Errors
+/// If the data cannot be split as asked, a split breaks a rule, a fit fails or a score is
+/// undefined. The error names the first such fold.
+pub fn cross_val_score<X: Rows, Y: Target>(
+    estimator: &impl Estimator<X, Y>,
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+    scorer: impl Scorer<Y>,
+) -> Result<Scores> {
+    CrossValidation::new(splitter).score(estimator, data, scorer)
+}
+
+/// Runs the folds once and keeps the held-out predictions, for any number of questions afterwards.
+///
+/// # Errors
+/// If the data cannot be split as asked, a split breaks a rule, or a fit fails.
+pub fn cross_validate<X: Rows, Y: Target>(
+    estimator: &impl Estimator<X, Y>,
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+) -> Result<HeldOut<Y>> {
+    CrossValidation::new(splitter).run(estimator, data)
+}
+
+/// Each row's prediction by the model that did not train on it, in the data's order.
+///
+/// # Errors
+/// As for [`cross_validate`], and unless the splits test every row exactly once.
+pub fn cross_val_predict<X: Rows, Y: Target>(
+    estimator: &impl Estimator<X, Y>,
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+) -> Result<Array1<Y>> {
+    CrossValidation::new(splitter).predict(estimator, data)
+}
+
+/// Cross-validation with options. [`cross_val_score`], [`cross_validate`] and
+/// [`cross_val_predict`] are shorthand for it.
+#[derive(Debug, Clone)]
+pub struct CrossValidation<S, Keep = ()> {
+    splitter: S,
+    options: RunOptions,
+    training_scores: bool,
+    keep: PhantomData<Keep>,
+}
+
+/// Marks a [`CrossValidation`] that [keeps its models](CrossValidation::keep_models).
+#[derive(Debug, Clone, Copy)]
+pub struct KeepModels;
+
+impl<S> CrossValidation<S> {
+    /// Cross-validation over this splitter's splits.
+    pub fn new(splitter: S) -> Self {
+        Self { splitter, options: RunOptions::default(), training_scores: false, keep: PhantomData }
+    }
+
+    /// Keeps each fold's model, for [`HeldOut::models`]. Every fold is then fitted in full.
+    pub fn keep_models(self) -> CrossValidation<S, KeepModels> {
+        let Self { splitter, options, training_scores, .. } = self;
+        CrossValidation { splitter, options, training_scores, keep: PhantomData }
+    }
+
+    /// As [`cross_validate`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn run<X: Rows, Y: Target>(&self, estimator: &impl Estimator<X, Y>, data: &Dataset<X, Y>) -> Result<HeldOut<Y>>
+    where
+        S: Splitter<X, Y>,
+    {
+        if self.training_scores {
+            return self.run_keeping(estimator, data, drop);
+        }
+        self.hold_out(estimator, data, data.checked_splits(&self.splitter)?, Wants::ALL)
+    }
+}
+
+impl<S> CrossValidation<S, KeepModels> {
+    /// As [`cross_validate`], with the models.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn run<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send>>(
+        &self,
+        estimator: &E,
+        data: &Dataset<X, Y>,
+    ) -> Result<HeldOut<Y, E::Model>>
+    where
+        S: Splitter<X, Y>,
+    {
+        self.run_keeping(estimator, data, |model| model)
+    }
+}
+
+impl<S, Keep> CrossValidation<S, Keep> {
+    run_option_methods!();
+
+    /// Has each fold's model predict its own training rows too, for [`HeldOut::training_scores`].
+    /// Every fold is then fitted in full.
+    #[must_use]
+    pub fn training_scores(mut self) -> Self {
+        self.training_scores = true;
+        self
+    }
+
+    /// As [`cross_val_score`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn score<X: Rows, Y: Target>(
+        &self,
+        estimator: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+        scorer: impl Scorer<Y>,
+    ) -> Result<Scores>
+    where
+        S: Splitter<X, Y>,
+    {
+        let mut board = ScoreBoard::new(data, data.checked_splits(&self.splitter)?, &[&scorer], 1)?;
+        board.run(std::slice::from_ref(estimator), &[0], 0..board.splits().len(), &self.options)?;
+        board.scores(0, 0)
+    }
+
+    /// As [`cross_val_predict`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn predict<X: Rows, Y: Target>(
+        &self,
+        estimator: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+    ) -> Result<Array1<Y>>
+    where
+        S: Splitter<X, Y>,
+    {
+        let splits = data.checked_splits(&self.splitter)?;
+        // For each row: how often it is tested, and where among the held-out predictions.
+        let mut tested = vec![(0, 0); data.len()];
+        for (position, &row) in splits.test_rows(0..splits.len()).iter().enumerate() {
+            tested[row] = (tested[row].0 + 1, position);
+        }
+        for (row, &(times, _)) in tested.iter().enumerate() {
+            ensure!(
+                times == 1,
+                InvalidSplit,
+                "row {} is tested {}, but one prediction a row needs each tested once; use `cross_validate`, \
+                 which gives the predictions with their rows",
+                data.number_of(row),
+                counted(times, "time")
+            );
+        }
+        let held_out = self.hold_out(estimator, data, splits, Wants::LABELS)?;
+        Ok(tested.iter().map(|&(_, position)| held_out.predictions()[position].clone()).collect())
+    }
+
+    fn run_keeping<X: Rows, Y: Target, E: Estimator<X, Y>, M: Send>(
+        &self,
+        estimator: &E,
+        data: &Dataset<X, Y>,
+        keep: fn(E::Model) -> M,
+    ) -> Result<HeldOut<Y, M>>
+    where
+        S: Splitter<X, Y>,
+    {
+        let training_scores = self.training_scores;
+        let keeping = Keeping::new(estimator, |model, train| {
+            let on_training = training_scores.then(|| Verdict::of(&model, train)).transpose()?;
+            Ok((keep(model), on_training))
+        });
+        let held_out = self.hold_out(&keeping, data, data.checked_splits(&self.splitter)?, Wants::ALL)?;
+        let (models, on_training): (Vec<_>, Vec<_>) = keeping.into_kept().into_iter().unzip();
+        Ok(held_out.with_kept(models, on_training.into_iter().collect()))
+    }
+
+    fn hold_out<X: Rows, Y: Target>(
+        &self,
+        estimator: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+        splits: Splits,
+        wants: Wants,
+    ) -> Result<HeldOut<Y>> {
+        let slots: Vec<_> = splits.iter().map(|_| OnceLock::new()).collect();
+        let fold_loop = FoldLoop { data, splits: &splits, range: 0..splits.len(), wants, options: &self.options };
+        let outcome = fold_loop.run(&[estimator], &|_, split, predicted| {
+            slots[split].get_or_init(|| predicted);
+            Ok(())
+        })?;
+        if let Some(error) = outcome.failures.into_values().next() {
+            return Err(error);
+        }
+        let predictions = slots.into_iter().filter_map(OnceLock::into_inner).collect();
+        HeldOut::new(Answers::new(data, splits), predictions, outcome.times)
+    }
+}

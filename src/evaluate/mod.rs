@@ -1,0 +1,25 @@
+//! The fold loop, and the questions that it answers.
+
+mod answers;
+mod confusion;
+mod cross_validation;
+mod curves;
+mod fold_loop;
+mod held_out;
+mod jobs;
+mod keeping;
+mod options;
+mod score_board;
+mod scores;
+mod test_set;
+mod three_way;
+
+pub(crate) use answers::{Answers, Truth};
+pub use cross_validation::{CrossValidation, KeepModels, cross_val_predict, cross_val_score, cross_validate};
+pub use curves::*;
+pub use held_out::HeldOut;
+pub(crate) use options::{RunOptions, run_option_methods};
+pub(crate) use score_board::ScoreBoard;
+pub use scores::Scores;
+pub use test_set::{TestSet, Verdict, train_test_split};
+pub use three_way::*;

@@ -1,0 +1,131 @@
+//! Rows that are locked away for one final look.
+
+use super::answers::Truth;
+use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use crate::error::{Result, ensure};
+use crate::estimator::Model;
+use crate::metrics::Scorer;
+use crate::split::Splitter;
+
+/// Locks some rows away for a final test, and gives back the rest to train and tune on.
+///
+/// It takes the data by value, so that the test rows are not left lying about.
+///
+/// # Errors
+/// If the splitter fails, breaks a rule, or does not give exactly one split.
+pub fn train_test_split<X: Rows, Y: Target>(
+    data: Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+) -> Result<(Dataset<X, Y>, TestSet<X, Y>)> {
+    let (train, test) = data.cut(splitter)?;
+    Ok((train, TestSet(test)))
+}
+
+/// Held-out rows that can be evaluated once. Tuning against a test set makes its score optimistic,
+/// so a second look does not compile:
+///
+/// ```compile_fail,E0382
+/// # use foldwise::prelude::*;
+/// fn look_twice(test: TestSet<Vec<char>, f64>, model: &impl Model<Vec<char>, f64>) {
+///     let first = test.evaluate(model);
+///     let second = test.evaluate(model);
+/// }
+/// ```
+#[derive(Debug)]
+pub struct TestSet<X, Y>(pub(super) Dataset<X, Y>);
+
+impl<X, Y: Target> TestSet<X, Y> {
+    /// The number of rows, which is never 0.
+    #[expect(clippy::len_without_is_empty, reason = "a test set is never empty")]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Has the model predict the test rows.
+    ///
+    /// # Errors
+    /// If predicting fails.
+    pub fn evaluate(self, model: &(impl Model<X, Y> + ?Sized)) -> Result<Verdict<Y>> {
+        Verdict::of(model, &self.0).map_err(|error| error.at("test set"))
+    }
+
+    /// Tests several models in the one look. Report them all: picking the best here would be tuning.
+    ///
+    /// # Errors
+    /// If there are no models, or one fails to predict.
+    pub fn evaluate_all(self, models: &[&dyn Model<X, Y>]) -> Result<Vec<Verdict<Y>>> {
+        ensure!(!models.is_empty(), InvalidSetting, "there are no models to test; pass at least one");
+        let test = |(index, model): (usize, &&dyn Model<X, Y>)| {
+            let place = || format!("test set, model {} of {}", index + 1, models.len());
+            Verdict::of(*model, &self.0).map_err(|error| error.at(place()))
+        };
+        models.iter().enumerate().map(test).collect()
+    }
+}
+
+/// A model's predictions for a [`TestSet`], to be scored by any number of metrics.
+#[derive(Debug, Clone)]
+pub struct Verdict<Y> {
+    truth: Truth<Y>,
+    groups: Option<Vec<usize>>,
+    times: Option<Vec<i64>>,
+    /// Holds labels.
+    predicted: Predictions<Y>,
+}
+
+impl<Y: Target> Verdict<Y> {
+    pub(crate) fn of<X>(model: &(impl Model<X, Y> + ?Sized), data: &Dataset<X, Y>) -> Result<Self> {
+        let predicted = model.predict_all(data.x(), Wants::ALL).map_err(|error| data.locate(error))?;
+        predicted.ensure_rows(data.len())?;
+        predicted.labels()?;
+        Ok(Self {
+            truth: Truth::of(data, &(0..data.len()).collect::<Vec<_>>()),
+            groups: data.groups().map(<[_]>::to_vec),
+            times: data.times().map(<[_]>::to_vec),
+            predicted,
+        })
+    }
+
+    /// The score on the test rows, weighted if they have weights.
+    ///
+    /// # Errors
+    /// If the score is undefined, or needs a kind of prediction that the model lacks.
+    pub fn score(&self, scorer: impl Scorer<Y>) -> Result<f64> {
+        self.truth.score(&scorer, 0..self.truth.y.len(), &self.predicted)
+    }
+
+    /// Each test row's number in the data set that you built.
+    pub fn rows(&self) -> &[usize] {
+        &self.truth.numbers
+    }
+
+    /// Each test row's true target.
+    pub fn truth(&self) -> &[Y] {
+        &self.truth.y
+    }
+
+    /// Each test row's weight.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.truth.weights.as_deref()
+    }
+
+    /// Each test row's group, as in [`Dataset::groups`].
+    pub fn groups(&self) -> Option<&[usize]> {
+        self.groups.as_deref()
+    }
+
+    /// Each test row's time.
+    pub fn times(&self) -> Option<&[i64]> {
+        self.times.as_deref()
+    }
+
+    /// Each test row's predicted class or number.
+    pub fn predictions(&self) -> &[Y] {
+        self.predicted.labels().unwrap_or_default()
+    }
+
+    /// All that the model predicted, probabilities and decision scores included.
+    pub fn all_predictions(&self) -> &Predictions<Y> {
+        &self.predicted
+    }
+}

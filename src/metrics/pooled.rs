@@ -1,0 +1,46 @@
+//! Scoring a repeat's held-out rows together.
+
+use super::{Goal, Pooling, Scorer};
+use crate::data::{Predictions, Wants};
+use crate::error::{Error, Result, error};
+
+/// Scores each repeat's held-out rows together, in place of each fold's on their own.
+///
+/// Use it where folds are too small for the metric, as with R² or F1 under leave-one-out. There is
+/// one value a repeat, and their spread is no standard error, so comparing, racing and the
+/// one-standard-error rule refuse it. Ranking metrics such as AUC refuse to be pooled.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pooled<S>(pub S);
+
+impl<Y, S: Scorer<Y>> Scorer<Y> for Pooled<S> {
+    fn name(&self) -> String {
+        format!("pooled {}", self.0.name())
+    }
+
+    fn goal(&self) -> Goal {
+        self.0.goal()
+    }
+
+    fn wants(&self) -> Wants {
+        self.0.wants()
+    }
+
+    fn pooling(&self) -> Pooling {
+        Pooling::Always
+    }
+
+    fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
+        if self.0.pooling() == Pooling::Refused {
+            return Err(pooling_refused(&self.0.name()));
+        }
+        self.0.score(truth, predicted, weights)
+    }
+}
+
+pub(crate) fn pooling_refused(name: &str) -> Error {
+    error!(
+        Unsupported,
+        "{name} cannot be pooled over folds, since it would rank the outputs of different models; score each \
+         fold on its own, with repeated stratified folds such as `StratifiedKFold::new(5).repeats(10)`"
+    )
+}

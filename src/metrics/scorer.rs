@@ -1,0 +1,120 @@
+//! The trait behind every metric.
+
+use crate::data::{Predictions, Wants};
+use crate::error::Result;
+
+/// Which way a score is better. A loss keeps its sign.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// Higher is better, as for accuracy.
+    Maximize,
+    /// Lower is better, as for an error or a loss.
+    Minimize,
+}
+
+impl Goal {
+    /// The score, negated if need be so that higher is better.
+    pub(crate) fn merit(self, score: f64) -> f64 {
+        match self {
+            Self::Maximize => score,
+            Self::Minimize => -score,
+        }
+    }
+}
+
+/// Whether a scorer takes the held-out rows of several folds together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pooling {
+    /// Each fold is scored alone, and pooling on request is sound.
+    Allowed,
+    /// Each repeat's held-out rows are scored together, as by [`Pooled`](super::Pooled).
+    Always,
+    /// Pooling is refused: the metric ranks outputs, and each fold's come from another model.
+    Refused,
+}
+
+/// A way to score predictions against the truth.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// /// The share of rows, by weight, that are predicted too low.
+/// struct Shortfall;
+///
+/// impl Scorer<f64> for Shortfall {
+///     fn name(&self) -> String {
+///         "shortfall".into()
+///     }
+///     fn goal(&self) -> Goal {
+///         Goal::Minimize
+///     }
+///     fn score(&self, truth: &[f64], predicted: &Predictions<f64>, weights: Option<&[f64]>) -> Result<f64> {
+///         let predicted = predicted.labels()?;
+///         let weight = |row: usize| weights.map_or(1.0, |weights| weights[row]);
+///         let short: f64 = (0..truth.len()).filter(|&row| predicted[row] < truth[row]).map(weight).sum();
+///         Ok(short / (0..truth.len()).map(weight).sum::<f64>())
+///     }
+/// }
+///
+/// assert_eq!(Shortfall.compute(&[1.0, 2.0], &[0.0, 2.0])?, 0.5);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot score targets of type `{Y}`",
+    note = "class labels take metrics such as `Accuracy` and `F1::of(class)`; `f32` and `f64` take `Mse` or `R2`"
+)]
+pub trait Scorer<Y>: Sync {
+    /// The name that results print. It includes any setting that changes the value.
+    fn name(&self) -> String;
+
+    /// Which way is better.
+    fn goal(&self) -> Goal;
+
+    /// What it needs predicted. By default, labels.
+    fn wants(&self) -> Wants {
+        Wants::LABELS
+    }
+
+    /// Whether it takes several folds' rows together. By default, on request.
+    fn pooling(&self) -> Pooling {
+        Pooling::Allowed
+    }
+
+    /// The score of these rows. The fold loop turns a NaN or an infinity into an error.
+    ///
+    /// # Errors
+    /// If the input is invalid, or the score is undefined on it.
+    fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64>;
+
+    /// The score of two plain slices: the truth first.
+    ///
+    /// # Errors
+    /// As for [`score`](Self::score).
+    fn compute(&self, truth: &[Y], predicted: &[Y]) -> Result<f64>
+    where
+        Y: Clone,
+    {
+        self.score(truth, &predicted.to_vec().into(), None)
+    }
+}
+
+impl<Y, S: Scorer<Y> + ?Sized> Scorer<Y> for &S {
+    fn name(&self) -> String {
+        (**self).name()
+    }
+
+    fn goal(&self) -> Goal {
+        (**self).goal()
+    }
+
+    fn wants(&self) -> Wants {
+        (**self).wants()
+    }
+
+    fn pooling(&self) -> Pooling {
+        (**self).pooling()
+    }
+
+    fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
+        (**self).score(truth, predicted, weights)
+    }
+}

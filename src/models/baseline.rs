@@ -1,0 +1,123 @@
+//! Models that ignore the features: the scores to beat.
+
+use ndarray::{Array1, Array2};
+
+use crate::data::{Coded, Dataset, Label, Probabilities, Real, Rows, ensure_finite};
+use crate::error::{Result, ensure};
+use crate::estimator::{Estimator, Model};
+use crate::stats;
+
+/// Predicts the weighted mean of the training targets.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec!['a', 'b'], [0.0, 10.0])?.with_weights([9.0, 1.0])?;
+/// assert_eq!(MeanBaseline.fit(&data)?.mean(), 1.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "DummyRegressor")]
+pub struct MeanBaseline;
+
+/// A fitted [`MeanBaseline`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct MeanModel {
+    mean: f64,
+}
+
+impl MeanModel {
+    /// What it predicts.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+}
+
+fn total_weight<X, Y>(train: &Dataset<X, Y>) -> Result<f64> {
+    let total = train.weights().map_or(train.len() as f64, |weights| weights.iter().sum());
+    ensure!(total > 0.0, InvalidData, "every training row has weight 0; drop such rows before splitting");
+    Ok(total)
+}
+
+impl<X: Rows, Y: Real> Estimator<X, Y> for MeanBaseline {
+    type Model = MeanModel;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<MeanModel> {
+        ensure_finite(train.y(), "the target")?;
+        total_weight(train)?;
+        let y: Vec<f64> = train.y().iter().map(|y| y.widen()).collect();
+        Ok(MeanModel {
+            mean: train.weights().map_or_else(|| stats::mean(&y), |weights| stats::weighted_mean(&y, weights)),
+        })
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+}
+
+impl<X: Rows, Y: Real> Model<X, Y> for MeanModel {
+    fn predict(&self, x: &X) -> Result<Array1<Y>> {
+        Ok(Array1::from_elem(x.n_rows(), Y::narrow(self.mean)))
+    }
+}
+
+/// Predicts the class with the most training weight, and the classes' shares as probabilities.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], ["cat", "dog", "dog", "dog"])?;
+/// let model = MostFrequentBaseline.fit(&data)?;
+/// assert_eq!(model.predict(data.x())?[0], "dog");
+/// assert_eq!(model.predict_proba(data.x())?.of(&"cat")[0], 0.25);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[doc(alias = "DummyClassifier")]
+pub struct MostFrequentBaseline;
+
+/// A fitted [`MostFrequentBaseline`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct MostFrequentModel<Y> {
+    /// Ascending, and at least one.
+    classes: Vec<Y>,
+    shares: Vec<f64>,
+}
+
+impl<Y> MostFrequentModel<Y> {
+    /// What it predicts. In a perfect tie, the smallest label.
+    pub fn class(&self) -> &Y {
+        let shares = &self.shares;
+        &self.classes[(1..shares.len()).fold(0, |best, class| if shares[class] > shares[best] { class } else { best })]
+    }
+}
+
+impl<X: Rows, Y: Label> Estimator<X, Y> for MostFrequentBaseline {
+    type Model = MostFrequentModel<Y>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        let total = total_weight(train)?;
+        let Coded { distinct, codes } = Coded::new(train.y());
+        let mut weights = vec![0.0; distinct.len()];
+        for (row, class) in codes.into_iter().enumerate() {
+            weights[class] += train.weights().map_or(1.0, |weights| weights[row]);
+        }
+        let present = distinct.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
+        let (classes, shares) = present.map(|(class, weight)| (class, weight / total)).unzip();
+        Ok(MostFrequentModel { classes, shares })
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+}
+
+impl<X: Rows, Y: Label> Model<X, Y> for MostFrequentModel<Y> {
+    fn predict(&self, x: &X) -> Result<Array1<Y>> {
+        Ok(Array1::from_elem(x.n_rows(), self.class().clone()))
+    }
+
+    fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
+        let values = Array2::from_shape_fn((x.n_rows(), self.shares.len()), |(_, class)| self.shares[class]);
+        Ok(Probabilities::trusted(self.classes.as_slice().into(), values))
+    }
+}

@@ -1,0 +1,15 @@
+//! The built-in models.
+
+mod baseline;
+#[cfg(feature = "models")]
+mod knn;
+#[cfg(feature = "models")]
+mod linear;
+#[cfg(feature = "models")]
+mod logistic;
+#[cfg(feature = "models")]
+mod tree;
+
+pub use baseline::*;
+#[cfg(feature = "models")]
+pub use {knn::*, linear::*, logistic::*, tree::*};

@@ -1,0 +1,124 @@
+//! A pipeline that ends in an estimator.
+//!
+//! It declares that it uses weights because it refuses them itself, naming the step.
+
+use super::steps::{first_steps, rests};
+use super::{FittedPipeline, Pipeline};
+use crate::data::{Dataset, Predictions, Rows, Target};
+use crate::error::Result;
+use crate::estimator::{
+    Estimator, Fold, Folds, Model, Scaling, Transformed, Transformer, fit_checked, offer_folds, partition,
+    run_candidates, run_folds,
+};
+
+impl<E> Pipeline<E> {
+    fn placed<X, Y>(&self, result: Result<Predictions<Y>>) -> Result<Predictions<Y>>
+    where
+        E: Estimator<X, Y>,
+    {
+        result.map_err(|error| error.at(self.place(&self.step.name())))
+    }
+}
+
+impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
+    type Model = FittedPipeline<E::Model>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        let place = self.place(&self.step.name());
+        let model = fit_checked(&self.step, train).map_err(|error| error.at(&place))?;
+        Ok(FittedPipeline::new(model, place, train))
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.step.is_deterministic()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.step.max_concurrent_fits()
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.step.shares_work_with(&other.step)
+    }
+
+    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        let placed = |candidate: usize, result| all[candidate].placed(result);
+        fold.adapted(&placed, |fold| run_candidates(&first_steps(all), train, test, fold));
+    }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        let placed = |candidate: usize, result| all[candidate].placed(result);
+        folds.adapted(&placed, |folds| offer_folds(&first_steps(all), data, scaling, folds));
+    }
+}
+
+impl<X, Y, T: Transformer<X, Y>, Next, Rest, FittedNext, FittedRest> Estimator<X, Y>
+    for Pipeline<T, Pipeline<Next, Rest>>
+where
+    Pipeline<Next, Rest>: Estimator<Transformed<T, X, Y>, Y, Model = FittedPipeline<FittedNext, FittedRest>>,
+    FittedPipeline<FittedNext, FittedRest>: Model<Transformed<T, X, Y>, Y>,
+{
+    type Model = FittedPipeline<T::Fitted, FittedPipeline<FittedNext, FittedRest>>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        let (first, output) = self.fit_first(train)?;
+        Ok(first.followed_by(self.rest.fit(&output)?))
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.step.is_deterministic() && self.rest.is_deterministic()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.rest.max_concurrent_fits()
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.step.shares_work_with(&other.step)
+    }
+
+    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        Self::share_first(all, train, test, |same, result| match result {
+            Ok((train, test)) => fold.among(same, |fold| run_candidates(&rests(all, same), &train, &test, fold)),
+            Err(error) => same.iter().for_each(|&candidate| fold.emit(candidate, Err(error.clone()))),
+        });
+    }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        for same in partition(&first_steps(all), T::same_as) {
+            let Some((output, scaling)) = all[same[0]].defer_first(data, scaling) else { continue };
+            let rests = rests(all, &same);
+            folds.among(&same, |folds| {
+                offer_folds(&rests, &output, scaling, folds);
+                // The step learned nothing, so the folds can be cut from its output.
+                if scaling == Scaling::None {
+                    run_folds(&rests, &output, folds);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Scaling columns to mean 0 and standard deviation 1.
+
+use ndarray::Array2;
+
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_width};
+use crate::error::Result;
+use crate::estimator::{Scaling, Transform, Transformer};
+use crate::stats::Standardization;
+
+/// Gives each column weighted mean 0 and standard deviation 1 over the training rows.
+///
+/// A column that is constant in training, or varies only by rounding, becomes 0 for every row.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let train = Dataset::new(array![[10.0], [14.0]], [0, 1])?;
+/// let scaler = StandardScaler::new().fit(&train)?;
+/// assert_eq!(scaler.transform(&array![[18.0]])?, array![[3.0]]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StandardScaler;
+
+impl StandardScaler {
+    /// The scaler has no settings.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+/// A fitted [`StandardScaler`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct FittedStandardScaler(Standardization);
+
+impl FittedStandardScaler {
+    /// Each column's training mean.
+    pub fn means(&self) -> &[f64] {
+        &self.0.means
+    }
+
+    /// Each column's training standard deviation, with `n` as the divisor; 0 for a constant column.
+    pub fn standard_deviations(&self) -> &[f64] {
+        &self.0.deviations
+    }
+}
+
+impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
+    type Fitted = FittedStandardScaler;
+
+    fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedStandardScaler> {
+        Standardization::fit(train.x().view(), train.weights()).map(FittedStandardScaler)
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, _other: &Self) -> bool {
+        true
+    }
+
+    fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
+        // Scaled `f32` features are rounded, which a model working in `f64` would not reproduce.
+        let is_f64 = size_of::<F>() == size_of::<f64>();
+        (is_f64 && pending == Scaling::None).then(|| (data.clone(), Scaling::Standard))
+    }
+}
+
+impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
+    type Output = Array2<F>;
+
+    fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
+        ensure_width(x.ncols(), self.0.means.len())?;
+        ensure_finite_matrix(x.view())?;
+        Ok(self.0.apply(x.view()))
+    }
+
+    fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        input.cloned()
+    }
+}

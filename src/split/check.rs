@@ -1,0 +1,140 @@
+//! The rules that every split obeys, whoever made it.
+
+use super::{Split, Splits};
+use crate::data::Dataset;
+use crate::error::{Result, ensure, error};
+
+impl Splits {
+    /// Checks these splits against the data, as the fold loop does before any fit.
+    ///
+    /// # Errors
+    /// If there are no splits; if a row is out of range or a side is empty; or if a row, a copy of
+    /// it or its group is on both sides, or a training row is not earlier than every test row,
+    /// unless the splits declare themselves exempt from that rule.
+    pub fn check<X, Y>(&self, data: &Dataset<X, Y>) -> Result<()> {
+        ensure!(
+            self.n_rows() == data.len(),
+            InvalidSplit,
+            "the splits are of {} rows but the data has {}; split the data that you evaluate",
+            self.n_rows(),
+            data.len()
+        );
+        ensure!(!self.is_empty(), InvalidSplit, "the splitter gave no splits; at least one is needed");
+        let groups = data.groups().filter(|_| !self.exemptions().groups);
+        let mut rules = Rules {
+            n_rows: data.len(),
+            number: &|row| data.number_of(row),
+            copies: data.copies().map(Bundles::new),
+            groups: groups.map(Bundles::new),
+            times: data.times().filter(|_| !self.exemptions().time),
+        };
+        rules.check_all(self)
+    }
+}
+
+struct Rules<'a> {
+    n_rows: usize,
+    number: &'a dyn Fn(usize) -> usize,
+    copies: Option<Bundles<'a>>,
+    groups: Option<Bundles<'a>>,
+    times: Option<&'a [i64]>,
+}
+
+impl Rules<'_> {
+    fn check_all(&mut self, splits: &Splits) -> Result<()> {
+        let mut each = splits.iter().enumerate();
+        each.try_for_each(|(index, split)| self.check(split).map_err(|error| error.at(splits.place(index))))
+    }
+
+    fn check(&mut self, split: Split<'_>) -> Result<()> {
+        self.check_rows(split)?;
+        let number = self.number;
+        if let Some((row, _)) = self.copies.as_mut().and_then(|copies| copies.straddling(split)) {
+            return Err(error!(Leak, "copies of row {} are on both sides; keep them together", number(row)));
+        }
+        if let Some((train, test)) = self.groups.as_mut().and_then(|groups| groups.straddling(split)) {
+            return Err(error!(
+                Leak,
+                "training row {} and test row {} are in one group; keep each group on one side, or say \
+                 `.across_groups()` if the model will be used on the same groups",
+                number(train),
+                number(test)
+            ));
+        }
+        if let Some(times) = self.times
+            && let Some(test) = split.test().iter().copied().min_by_key(|&row| times[row])
+            && let Some(train) = split.train().find(|&row| times[row] >= times[test])
+        {
+            return Err(error!(
+                Leak,
+                "training row {} (time {}) is not earlier than test row {} (time {}); use `TimeSeriesSplit` or \
+                 `HoldOut::latest`, or say `.ignoring_time()` if time does not matter to your question",
+                number(train),
+                times[train],
+                number(test),
+                times[test]
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_rows(&self, split: Split<'_>) -> Result<()> {
+        let (test, n_rows) = (split.test(), self.n_rows);
+        let in_range = |row: usize| {
+            ensure!(row < n_rows, InvalidSplit, "row {row} is out of range; the data has {n_rows} rows");
+            Ok(())
+        };
+        let Some(&last) = test.last() else {
+            return Err(error!(InvalidSplit, "the test side is empty; give it at least one row"));
+        };
+        in_range(last)?;
+        if let Some(pair) = test.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(error!(
+                InvalidSplit,
+                "row {} is tested twice; list each test row once",
+                (self.number)(pair[0])
+            ));
+        }
+        ensure!(split.train_len() > 0, InvalidSplit, "the training side is empty; give it at least one row");
+        if split.is_complement() {
+            return Ok(());
+        }
+        let mut later = test.iter().peekable();
+        for run in split.train_runs() {
+            in_range(run.end - 1)?;
+            while later.next_if(|&&row| row < run.start).is_some() {}
+            if let Some(&row) = later.next_if(|row| run.contains(row)) {
+                return Err(error!(Leak, "row {} is on both sides; train on it or test it", (self.number)(row)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Rows that must stay on one side: groups, or the copies of a row.
+struct Bundles<'a> {
+    of_row: &'a [usize],
+    sizes: Vec<usize>,
+    /// How many of each bundle's rows the current split tests; all zero between splits.
+    tested: Vec<usize>,
+}
+
+impl<'a> Bundles<'a> {
+    fn new(of_row: &'a [usize]) -> Self {
+        let mut sizes = vec![0; of_row.iter().max().map_or(0, |last| last + 1)];
+        of_row.iter().for_each(|&bundle| sizes[bundle] += 1);
+        Self { of_row, tested: vec![0; sizes.len()], sizes }
+    }
+
+    /// A training row and a test row of one bundle. If bundles are tested whole, it takes O(test rows).
+    fn straddling(&mut self, split: Split<'_>) -> Option<(usize, usize)> {
+        let of_row = self.of_row;
+        let bundles = || split.test().iter().map(|&row| of_row[row]);
+        bundles().for_each(|bundle| self.tested[bundle] += 1);
+        let whole = bundles().all(|bundle| self.tested[bundle] == self.sizes[bundle]);
+        let train = if whole { None } else { split.train().find(|&row| self.tested[of_row[row]] > 0) };
+        bundles().for_each(|bundle| self.tested[bundle] = 0);
+        let train = train?;
+        split.test().iter().find(|&&row| of_row[row] == of_row[train]).map(|&test| (train, test))
+    }
+}

@@ -1,0 +1,234 @@
+//! A list of training and test sides, stored compactly.
+
+use std::ops::Range;
+
+use crate::data::Exemptions;
+use crate::random::mix;
+
+/// The splits that a [`Splitter`](super::Splitter) made: positions in one data set.
+///
+/// Each side is kept in ascending order. Consecutive splits form a *repeat*, whose held-out rows
+/// can be pooled.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let mut splits = Splits::new(4);
+/// splits.push([0, 1], [2]);
+/// splits.push_complement([3]);
+/// let last = splits.get(1).unwrap();
+/// assert_eq!(last.train().collect::<Vec<_>>(), [0, 1, 2]);
+/// assert_eq!(last.test(), [3]);
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Splits {
+    n_rows: usize,
+    test_rows: Vec<usize>,
+    /// Stretches of consecutive training rows, so that a window over sorted times is one entry.
+    train_runs: Vec<Range<usize>>,
+    entries: Vec<Entry>,
+    /// The index of each repeat's first split.
+    repeat_starts: Vec<usize>,
+    exemptions: Exemptions,
+}
+
+/// Where a split ends in the shared lists; it starts where the one before it ends.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+struct Entry {
+    test_end: usize,
+    runs_end: usize,
+    is_complement: bool,
+}
+
+impl Splits {
+    /// No splits yet, of data with this many rows.
+    pub fn new(n_rows: usize) -> Self {
+        Self {
+            n_rows,
+            test_rows: Vec::new(),
+            train_runs: Vec::new(),
+            entries: Vec::new(),
+            repeat_starts: vec![0],
+            exemptions: Exemptions::default(),
+        }
+    }
+
+    /// Adds a split that trains on every row that it does not test.
+    pub fn push_complement(&mut self, test: impl IntoIterator<Item = usize>) {
+        let start = self.test_rows.len();
+        self.test_rows.extend(test);
+        self.test_rows[start..].sort_unstable();
+        self.entries.push(Entry {
+            test_end: self.test_rows.len(),
+            runs_end: self.train_runs.len(),
+            is_complement: true,
+        });
+    }
+
+    /// Adds a split with both sides listed. Training rows may repeat.
+    pub fn push(&mut self, train: impl IntoIterator<Item = usize>, test: impl IntoIterator<Item = usize>) {
+        let mut train: Vec<usize> = train.into_iter().collect();
+        train.sort_unstable();
+        self.push_complement(test);
+        let last = self.len() - 1;
+        if !self.at(last).train().eq(train.iter().copied()) {
+            // Saturating, so that an absurd row survives to be refused by `check`.
+            let run = |rows: &[usize]| rows[0].min(usize::MAX - 1)..rows[0].saturating_add(rows.len());
+            self.train_runs.extend(train.chunk_by(|row, next| next - row == 1).map(run));
+            self.entries[last].runs_end = self.train_runs.len();
+            self.entries[last].is_complement = false;
+        }
+    }
+
+    /// Makes the splits pushed from now on a new repeat. It does nothing while the current one is empty.
+    pub fn start_repeat(&mut self) {
+        if self.repeat_starts.last() != Some(&self.len()) {
+            self.repeat_starts.push(self.len());
+        }
+    }
+
+    /// Declares that these splits may put one group on both sides.
+    #[must_use]
+    pub fn across_groups(mut self) -> Self {
+        self.exemptions.groups = true;
+        self
+    }
+
+    /// Declares that these splits may train on rows that are not earlier than the test rows.
+    #[must_use]
+    pub fn ignoring_time(mut self) -> Self {
+        self.exemptions.time = true;
+        self
+    }
+
+    /// The number of splits.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no splits.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The number of rows in the data that was split.
+    pub fn n_rows(&self) -> usize {
+        self.n_rows
+    }
+
+    /// The split at this index.
+    pub fn get(&self, index: usize) -> Option<Split<'_>> {
+        (index < self.len()).then(|| self.at(index))
+    }
+
+    /// Every split, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Split<'_>> + DoubleEndedIterator + Clone {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    /// The indices of each repeat's splits.
+    pub fn repeats(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+        let ends = self.repeat_starts[1..].iter().copied().chain([self.len()]);
+        self.repeat_starts.iter().zip(ends).map(|(&start, end)| start..end).filter(|repeat| !repeat.is_empty())
+    }
+
+    /// A digest of the rows on each side of each split, the same on every platform and release.
+    pub fn fingerprint(&self) -> u64 {
+        let runs = self.train_runs.iter().flat_map(|run| [run.start, run.end]);
+        let ends = self.entries.iter().flat_map(|entry| [entry.test_end, entry.runs_end]);
+        let words = [self.n_rows, self.len()].into_iter().chain(ends).chain(self.test_rows.iter().copied()).chain(runs);
+        // Position and word are mixed on their own and summed, so that the steps overlap in time.
+        words.enumerate().fold(0, |sum: u64, (index, word)| sum.wrapping_add(mix((index as u64) << 9, word as u64)))
+    }
+
+    /// [`get`](Self::get), for an index known to be in range.
+    #[inline]
+    pub(crate) fn at(&self, index: usize) -> Split<'_> {
+        let start = index.checked_sub(1).map_or_else(Entry::default, |before| self.entries[before]);
+        let end = self.entries[index];
+        Split {
+            n_rows: self.n_rows,
+            test: &self.test_rows[start.test_end..end.test_end],
+            train_runs: (!end.is_complement).then(|| &self.train_runs[start.runs_end..end.runs_end]),
+        }
+    }
+
+    /// The test rows of these splits, one split after another.
+    #[inline]
+    pub(crate) fn test_rows(&self, splits: Range<usize>) -> &[usize] {
+        &self.test_rows[self.test_span(splits)]
+    }
+
+    /// Where these splits' test rows lie among those of all the splits.
+    #[inline]
+    pub(crate) fn test_span(&self, splits: Range<usize>) -> Range<usize> {
+        let offset = |index: usize| index.checked_sub(1).map_or(0, |before| self.entries[before].test_end);
+        offset(splits.start)..offset(splits.end)
+    }
+
+    pub(crate) fn exemptions(&self) -> Exemptions {
+        self.exemptions
+    }
+
+    /// `fold 3 of 10`, for errors.
+    pub(crate) fn place(&self, index: usize) -> String {
+        format!("fold {} of {}", index + 1, self.len())
+    }
+}
+
+impl<'a> IntoIterator for &'a Splits {
+    type Item = Split<'a>;
+    type IntoIter = Box<dyn ExactSizeIterator<Item = Split<'a>> + 'a>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        Box::new(self.iter())
+    }
+}
+
+/// One training side and its test side.
+#[derive(Debug, Clone, Copy)]
+pub struct Split<'a> {
+    n_rows: usize,
+    test: &'a [usize],
+    train_runs: Option<&'a [Range<usize>]>,
+}
+
+impl<'a> Split<'a> {
+    /// The test rows, ascending.
+    #[inline]
+    pub fn test(&self) -> &'a [usize] {
+        self.test
+    }
+
+    /// The training rows, ascending. A resampled row comes once for each copy.
+    pub fn train(&self) -> impl Iterator<Item = usize> + Clone + use<'a> {
+        self.train_runs().flatten()
+    }
+
+    /// The number of training rows, copies included.
+    #[inline]
+    pub fn train_len(&self) -> usize {
+        match self.train_runs {
+            Some(runs) => runs.iter().map(ExactSizeIterator::len).sum(),
+            None => self.n_rows.saturating_sub(self.test.len()),
+        }
+    }
+
+    /// Whether it trains on every row that it does not test, once each. Only then may a shortcut
+    /// subtract the test rows from a total.
+    #[inline]
+    pub fn is_complement(&self) -> bool {
+        self.train_runs.is_none()
+    }
+
+    /// The training rows as stretches of consecutive rows, some of which may be empty.
+    pub(crate) fn train_runs(&self) -> impl Iterator<Item = Range<usize>> + Clone + use<'a> {
+        let Self { n_rows, test, train_runs } = *self;
+        (0..train_runs.map_or(test.len() + 1, <[_]>::len)).map(move |index| match train_runs {
+            Some(runs) => runs[index].clone(),
+            None => {
+                let start = index.checked_sub(1).map_or(0, |before| test[before].saturating_add(1));
+                start..test.get(index).map_or(n_rows, |&row| row.min(n_rows))
+            }
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! The trait behind every splitting scheme.
+
+use super::Splits;
+use crate::data::{Dataset, Rows, Target};
+use crate::error::{Result, ensure};
+
+/// A way to cut a data set into training and test sides.
+///
+/// The fold loop [checks](Splits::check) what any splitter returns, so yours cannot leak by accident.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// struct OddAndEven;
+///
+/// impl<X, Y> Splitter<X, Y> for OddAndEven {
+///     fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+///         let mut splits = Splits::new(data.len());
+///         splits.push_complement((0..data.len()).step_by(2));
+///         splits.push_complement((1..data.len()).step_by(2));
+///         Ok(splits)
+///     }
+/// }
+///
+/// let splits = OddAndEven.split(&Dataset::new(vec!['a'; 5], 0..5)?)?;
+/// assert_eq!(splits.get(1).unwrap().test(), [1, 3]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a splitter for targets of type `{Y}`",
+    note = "pass a splitter such as `KFold::new(5)`"
+)]
+pub trait Splitter<X, Y>: Sync {
+    /// The splits of this data, as positions in it.
+    ///
+    /// # Errors
+    /// If the data cannot be split as asked.
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits>;
+}
+
+impl<X, Y, S: Splitter<X, Y> + ?Sized> Splitter<X, Y> for &S {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        (**self).split(data)
+    }
+}
+
+/// Splits that are already made can stand wherever a splitter does, on the same rows.
+impl<X, Y> Splitter<X, Y> for Splits {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        self.check(data).map(|()| self.clone())
+    }
+}
+
+impl<X, Y> Dataset<X, Y> {
+    /// A splitter's splits of this data, checked against every rule.
+    pub(crate) fn checked_splits(&self, splitter: &impl Splitter<X, Y>) -> Result<Splits> {
+        let splits = splitter.split(self)?;
+        splits.check(self).map(|()| splits)
+    }
+}
+
+impl<X: Rows, Y: Target> Dataset<X, Y> {
+    /// Cuts the data into a training part and a held-out part, as early stopping needs.
+    ///
+    /// For a final test, use `train_test_split`, which locks the held-out part away.
+    ///
+    /// # Errors
+    /// If the splitter fails, breaks a rule, or does not give exactly one split.
+    pub fn cut(&self, splitter: impl Splitter<X, Y>) -> Result<(Self, Self)> {
+        let splits = self.checked_splits(&splitter)?;
+        ensure!(
+            splits.len() == 1,
+            InvalidSetting,
+            "the splitter gives {} splits where one is needed; use `HoldOut`",
+            splits.len()
+        );
+        let mut context = self.context().clone();
+        context.exemptions = splits.exemptions();
+        let side = |rows: &[usize]| Ok(self.select(rows)?.with_context(context.clone()));
+        let split = splits.at(0);
+        Ok((side(&split.train().collect::<Vec<_>>())?, side(split.test())?))
+    }
+}

@@ -1,0 +1,11 @@
+//! Moments, quantiles and tests that several layers share.
+
+mod moments;
+mod paired;
+mod quantile;
+mod standardization;
+
+pub(crate) use moments::{binary_unit, mean, sample_std, weighted_mean};
+pub(crate) use paired::CorrectedT;
+pub(crate) use quantile::{sorted_quantile, weighted_median};
+pub(crate) use standardization::{Standardization, is_rounding_noise};

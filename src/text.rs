@@ -1,0 +1,67 @@
+//! Numbers, type names and aligned tables, as results print them.
+
+use std::fmt;
+
+/// Three decimals, or three significant digits where decimals would hide the value.
+pub(crate) fn number(value: f64) -> String {
+    let size = value.abs();
+    if size == 0.0 || (0.01..1e7).contains(&size) {
+        format!("{value:.3}")
+    } else if (1e-4..0.01).contains(&size) {
+        format!("{value:.5}")
+    } else {
+        format!("{value:.2e}")
+    }
+}
+
+/// `1 fold`, `2 folds`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A type's name without its path and parameters.
+pub(crate) fn short_type_name<T: ?Sized>() -> String {
+    let name = std::any::type_name::<T>();
+    let path = name.split('<').next().unwrap_or(name);
+    path.rsplit("::").next().unwrap_or(path).to_owned()
+}
+
+/// Rows of cells in aligned columns, without a final newline.
+pub(crate) struct Table {
+    rows: Vec<Vec<String>>,
+    left_aligned: Vec<usize>,
+}
+
+impl Table {
+    /// Columns are right-aligned, but for those listed in `left_aligned`.
+    pub(crate) fn new(header: impl IntoIterator<Item: ToString>, left_aligned: &[usize]) -> Self {
+        let mut table = Self { rows: Vec::new(), left_aligned: left_aligned.to_vec() };
+        table.push(header);
+        table
+    }
+
+    pub(crate) fn push(&mut self, cells: impl IntoIterator<Item: ToString>) {
+        let on_one_line = |cell: String| cell.replace(char::is_control, " ");
+        self.rows.push(cells.into_iter().map(|cell| on_one_line(cell.to_string())).collect());
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for row in &self.rows {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = cell.chars().count().max(*width);
+            }
+        }
+        for (index, row) in self.rows.iter().enumerate() {
+            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+                let padding = " ".repeat(width - cell.chars().count());
+                if self.left_aligned.contains(&column) { format!("{cell}{padding}") } else { padding + cell }
+            });
+            let line = cells.collect::<Vec<_>>().join("  ");
+            write!(f, "{}{}", if index == 0 { "" } else { "\n" }, line.trim_end())?;
+        }
+        Ok(())
+    }
+}
