@@ -2,7 +2,8 @@
 
 use ndarray::Array2;
 
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_width};
+use super::common::{FAR_FROM_TRAINING, finite_output};
+use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::stats::Standardization;
@@ -74,8 +75,7 @@ impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         ensure_width(x.ncols(), self.0.means.len())?;
-        ensure_finite_matrix(x.view())?;
-        Ok(self.0.apply(x.view()))
+        finite_output(x, self.0.apply(x.view()), FAR_FROM_TRAINING)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

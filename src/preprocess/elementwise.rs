@@ -1,0 +1,74 @@
+//! One function, applied to every value.
+
+use ndarray::Array2;
+
+use super::closure::Function;
+use super::common::{first_non_finite, run_once};
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix};
+use crate::error::{Result, error};
+use crate::estimator::{Scaling, Transform, Transformer};
+
+/// Applies a function to every value. It learns nothing, so it is its own fitted form.
+///
+/// A value or a result that is not finite is an error that names the row and the column.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// assert_eq!(Elementwise::new(f64::sqrt).transform(&array![[4.0, 9.0]])?, array![[2.0, 3.0]]);
+/// assert!(Elementwise::log().transform(&array![[0.0]]).is_err());
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Elementwise(Function);
+
+impl Elementwise {
+    /// Any function of one number.
+    pub fn new(function: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Self {
+        Self(Function::custom(function))
+    }
+
+    /// The natural logarithm. A column named `a` becomes `log(a)`.
+    pub fn log() -> Self {
+        Self(Function::Log)
+    }
+}
+
+impl<F: Real, Y> Transformer<Array2<F>, Y> for Elementwise {
+    type Fitted = Self;
+
+    fn fit(&self, _train: &Dataset<Array2<F>, Y>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self == other
+    }
+
+    fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
+        run_once(self, data, pending)
+    }
+}
+
+impl<F: Real> Transform<Array2<F>> for Elementwise {
+    type Output = Array2<F>;
+
+    fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
+        ensure_finite_matrix(x.view())?;
+        let output = x.mapv(|value| F::narrow(self.0.of(value.widen())));
+        let Some((row, column)) = first_non_finite(&output) else { return Ok(output) };
+        Err(error!(InvalidData, "column {column} is {:?}, {}", x[[row, column]], self.0.complaint()).in_row(row))
+    }
+
+    fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        match self.0 {
+            Function::Log => Some(input?.iter().map(|name| format!("log({name})")).collect()),
+            _ => input.cloned(),
+        }
+    }
+}

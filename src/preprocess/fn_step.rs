@@ -1,0 +1,104 @@
+//! A step that learns nothing, from one closure.
+
+use std::fmt;
+
+use super::closure::Closure;
+use super::common::run_once;
+use crate::data::{ColumnNames, Dataset, Rows};
+use crate::error::{Result, ensure};
+use crate::estimator::{Scaling, Transform, Transformer};
+
+/// Turns any [`Rows`] into any other with a closure. It learns nothing, so it is its own fitted form.
+///
+/// **Each output row must depend on its own input row alone.** At the head of a pipeline the
+/// closure runs once, on all the rows, so a column mean taken in it would leak. To learn from the
+/// rows, implement [`Transformer`].
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::{Array2, array};
+///
+/// let lengths = FnStep::new(|texts: &Vec<&str>| {
+///     Array2::from_shape_fn((texts.len(), 1), |(row, _)| texts[row].len() as f64)
+/// });
+/// assert_eq!(lengths.transform(&vec!["a", "four"])?, array![[1.0], [4.0]]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[doc(alias = "FunctionTransformer")]
+pub struct FnStep<X, Output> {
+    function: Closure<X, Result<Output>>,
+    names: Option<ColumnNames>,
+}
+
+impl<X, Output> FnStep<X, Output> {
+    /// A step from a closure that cannot fail.
+    pub fn new(function: impl Fn(&X) -> Output + Send + Sync + 'static) -> Self {
+        Self::fallible(move |x| Ok(function(x)))
+    }
+
+    /// A step from a closure that can fail. [`Error::in_row`](crate::Error::in_row) names the row.
+    pub fn fallible(function: impl Fn(&X) -> Result<Output> + Send + Sync + 'static) -> Self {
+        Self { function: Closure::new(function), names: None }
+    }
+
+    /// Names the output columns, in order.
+    #[must_use]
+    pub fn named(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { names: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+}
+
+impl<X: Rows, Y, Output: Rows> Transformer<X, Y> for FnStep<X, Output> {
+    type Fitted = Self;
+
+    fn fit(&self, _train: &Dataset<X, Y>) -> Result<Self> {
+        Ok(self.clone())
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self == other
+    }
+
+    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Output, Y>, Scaling)> {
+        run_once(self, data, pending)
+    }
+}
+
+impl<X: Rows, Output: Rows> Transform<X> for FnStep<X, Output> {
+    type Output = Output;
+
+    fn transform(&self, x: &X) -> Result<Output> {
+        let output = self.function.call(x)?;
+        let (given, made) = (x.n_rows(), output.n_rows());
+        ensure!(made == given, InvalidOutput, "the closure made {made} rows of {given}; give one row for each");
+        Ok(output)
+    }
+
+    fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        self.names.clone()
+    }
+}
+
+// Deriving these would ask the same of `X` and `Output`.
+
+impl<X, Output> Clone for FnStep<X, Output> {
+    fn clone(&self) -> Self {
+        Self { function: self.function.clone(), names: self.names.clone() }
+    }
+}
+
+impl<X, Output> PartialEq for FnStep<X, Output> {
+    fn eq(&self, other: &Self) -> bool {
+        self.function == other.function && self.names == other.names
+    }
+}
+
+impl<X, Output> fmt::Debug for FnStep<X, Output> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FnStep").field("names", &self.names).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,140 @@
+//! Fitting a regressor to a function of the target.
+
+use ndarray::Array1;
+
+use super::closure::Function;
+use crate::data::{Dataset, Predictions, Real, Rows, Target, ensure_finite};
+use crate::error::{Result, error};
+use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
+
+/// Fits a regressor to a function of the target, and maps its predictions back.
+///
+/// Scores are therefore on the original scale, and can be compared with any other model's.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec!['a', 'b'], [1.0_f64, 100.0])?;
+/// let geometric_mean = TransformedTarget::log(MeanBaseline).fit(&data)?;
+/// assert!((geometric_mean.predict(data.x())?[0] - 10.0_f64).abs() < 1e-12);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[doc(alias = "TransformedTargetRegressor")]
+pub struct TransformedTarget<E> {
+    estimator: E,
+    forward: Function,
+    back: Function,
+}
+
+impl<E> TransformedTarget<E> {
+    /// Trains on `forward(y)` and predicts `back(prediction)`. The two need not be exact inverses:
+    /// `back` may correct a bias. A result that is not finite is an error that names the row.
+    pub fn new(
+        estimator: E,
+        forward: impl Fn(f64) -> f64 + Send + Sync + 'static,
+        back: impl Fn(f64) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { estimator, forward: Function::custom(forward), back: Function::custom(back) }
+    }
+
+    /// Trains on the natural logarithm, so every training target must be positive.
+    pub fn log(estimator: E) -> Self {
+        Self { estimator, forward: Function::Log, back: Function::Exp }
+    }
+
+    fn mapped_data<X, Y: Real>(&self, data: &Dataset<X, Y>) -> Result<Dataset<X, Y>> {
+        data.with_y(mapped(&self.forward, data.y(), "the target").map_err(|error| data.locate(error))?)
+    }
+
+    fn mapped_back<Y: Real>(&self, predictions: Predictions<Y>) -> Result<Predictions<Y>> {
+        match predictions.labels() {
+            Ok(values) => mapped(&self.back, values, PREDICTION).map(Predictions::from),
+            Err(_) => Ok(Predictions::new(None, None, None)),
+        }
+    }
+
+    /// The inner estimators, and the data as they all see it. A bad target is left for `fit` to report.
+    fn unwrapped<'a, X, Y: Real>(all: &[&'a Self], data: &Dataset<X, Y>) -> Option<(Vec<&'a E>, Dataset<X, Y>)> {
+        let data = all.first()?.mapped_data(data).ok()?;
+        Some((all.iter().map(|wrapper| &wrapper.estimator).collect(), data))
+    }
+}
+
+const PREDICTION: &str = "the prediction on the transformed scale";
+
+fn mapped<Y: Real>(function: &Function, values: &[Y], what: &str) -> Result<Vec<Y>> {
+    ensure_finite(values, what)?;
+    let results: Vec<Y> = values.iter().map(|value| Y::narrow(function.of(value.widen()))).collect();
+    match results.iter().position(|result| !result.is_finite()) {
+        None => Ok(results),
+        Some(row) => Err(error!(InvalidData, "{what} is {:?}, {}", values[row], function.complaint()).in_row(row)),
+    }
+}
+
+/// A fitted [`TransformedTarget`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct TransformedTargetModel<M> {
+    model: M,
+    back: Function,
+}
+
+impl<M> TransformedTargetModel<M> {
+    /// The model of the transformed target, whose learned values are on that scale.
+    pub fn inner(&self) -> &M {
+        &self.model
+    }
+}
+
+impl<X, Y: Real, E: Estimator<X, Y>> Estimator<X, Y> for TransformedTarget<E> {
+    type Model = TransformedTargetModel<E::Model>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        Ok(TransformedTargetModel { model: self.estimator.fit(&self.mapped_data(train)?)?, back: self.back.clone() })
+    }
+
+    fn name(&self) -> String {
+        self.estimator.name()
+    }
+
+    fn uses_weights(&self) -> bool {
+        self.estimator.uses_weights()
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.estimator.is_deterministic()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.estimator.max_concurrent_fits()
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.forward == other.forward && self.estimator.shares_work_with(&other.estimator)
+    }
+
+    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        let Some((estimators, train)) = Self::unwrapped(all, train) else { return };
+        let back = |candidate: usize, result: Result<_>| all[candidate].mapped_back(result?);
+        fold.adapted(&back, |fold| E::across_candidates(&estimators, &train, test, fold));
+    }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        let Some((estimators, data)) = Self::unwrapped(all, data) else { return };
+        let back = |candidate: usize, result: Result<_>| all[candidate].mapped_back(result?);
+        folds.adapted(&back, |folds| E::across_folds(&estimators, &data, scaling, folds));
+    }
+}
+
+impl<X, Y: Real, M: Model<X, Y>> Model<X, Y> for TransformedTargetModel<M> {
+    fn predict(&self, x: &X) -> Result<Array1<Y>> {
+        mapped(&self.back, &self.model.predict(x)?.to_vec(), PREDICTION).map(Array1::from)
+    }
+}
