@@ -1,8 +1,22 @@
 //! Ways to score predictions.
 
+mod closure;
+mod labels;
+mod of_class;
 mod pooled;
+mod regression;
 mod scorer;
+mod scores;
+mod sum;
+mod weights;
+mod zero_division;
 
+pub use closure::FnScorer;
+pub use labels::*;
+pub use of_class::OfClass;
 pub use pooled::Pooled;
 pub(crate) use pooled::pooling_refused;
+pub use regression::*;
 pub use scorer::{Goal, Pooling, Scorer};
+pub use scores::*;
+pub use zero_division::ZeroDivision;

@@ -9,6 +9,15 @@ use crate::error::{Error, Result, error};
 /// Use it where folds are too small for the metric, as with R² or F1 under leave-one-out. There is
 /// one value a repeat, and their spread is no standard error, so comparing, racing and the
 /// one-standard-error rule refuse it. Ranking metrics such as AUC refuse to be pooled.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 5], [3.0, 9.0, 1.0, 7.0, 5.0])?;
+/// let one_row_each = KFold::new(5);
+/// assert!(cross_val_score(&MeanBaseline, &data, &one_row_each, R2).is_err());
+/// assert_eq!(cross_val_score(&MeanBaseline, &data, &one_row_each, Pooled(R2))?.mean(), -0.5625);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pooled<S>(pub S);
 
@@ -34,6 +43,10 @@ impl<Y, S: Scorer<Y>> Scorer<Y> for Pooled<S> {
             return Err(pooling_refused(&self.0.name()));
         }
         self.0.score(truth, predicted, weights)
+    }
+
+    fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
+        self.0.proportion(truth, predicted)
     }
 }
 

@@ -95,6 +95,23 @@ pub trait Scorer<Y>: Sync {
     {
         self.score(truth, &predicted.to_vec().into(), None)
     }
+
+    /// The score of two plain slices, with a weight for each row.
+    ///
+    /// # Errors
+    /// As for [`score`](Self::score).
+    fn compute_weighted(&self, truth: &[Y], predicted: &[Y], weights: &[f64]) -> Result<f64>
+    where
+        Y: Clone,
+    {
+        self.score(truth, &predicted.to_vec().into(), Some(weights))
+    }
+
+    /// If the unweighted score is one count of rows over another, `(hits, trials)`, from which a
+    /// binomial interval follows. `None` by default, for invalid input, and if there are no trials.
+    fn proportion(&self, _truth: &[Y], _predicted: &Predictions<Y>) -> Option<(usize, usize)> {
+        None
+    }
 }
 
 impl<Y, S: Scorer<Y> + ?Sized> Scorer<Y> for &S {
@@ -117,4 +134,29 @@ impl<Y, S: Scorer<Y> + ?Sized> Scorer<Y> for &S {
     fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
         (**self).score(truth, predicted, weights)
     }
+
+    fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
+        (**self).proportion(truth, predicted)
+    }
 }
+
+/// The scoring methods of a [`Scorer<Y>`] that has an inherent `on_slices(truth, predicted, weights)`.
+/// Unlike the trait's defaults, they copy nothing.
+macro_rules! score_on_slices {
+    () => {
+        #[inline]
+        fn score(&self, truth: &[Y], predicted: &$crate::Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
+            self.on_slices(truth, predicted.labels()?, weights)
+        }
+
+        fn compute(&self, truth: &[Y], predicted: &[Y]) -> Result<f64> {
+            self.on_slices(truth, predicted, None)
+        }
+
+        fn compute_weighted(&self, truth: &[Y], predicted: &[Y], weights: &[f64]) -> Result<f64> {
+            self.on_slices(truth, predicted, Some(weights))
+        }
+    };
+}
+
+pub(super) use score_on_slices;

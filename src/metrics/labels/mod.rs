@@ -1,0 +1,17 @@
+//! Metrics of predicted classes.
+
+mod agreement;
+mod confusion_matrix;
+mod cost;
+mod counts;
+mod printing;
+mod ratio;
+mod ratio_metrics;
+
+pub use agreement::{Accuracy, BalancedAccuracy, CohenKappa, Mcc};
+pub use confusion_matrix::{ConfusionMatrix, Normalize, NormalizedMatrix};
+pub use cost::CostMatrix;
+pub use counts::ClassCounts;
+pub use printing::ClassReport;
+pub use ratio::ClassAverage;
+pub use ratio_metrics::{F1, FBeta, FalsePositiveRate, Jaccard, Precision, Recall, Specificity};

@@ -1,0 +1,188 @@
+//! The one mechanism behind precision, recall and their kin: a ratio of one class's counts, taken
+//! for a named class or averaged over all.
+
+use std::fmt::{self, Debug};
+
+use super::{ClassCounts, ConfusionMatrix};
+use crate::data::Label;
+use crate::error::{Result, ensure, error};
+use crate::metrics::sum::RunningSum;
+use crate::metrics::weights::Weights;
+use crate::metrics::zero_division::{ensure_valid_stand_in, name_with_stand_in};
+use crate::metrics::{Goal, OfClass};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Ratio {
+    Precision,
+    Recall,
+    Specificity,
+    FalsePositiveRate,
+    Jaccard,
+    FBeta(f64),
+}
+
+impl Ratio {
+    /// The numerator and the denominator.
+    fn parts(self, counts: &ClassCounts) -> (f64, f64) {
+        let &ClassCounts { true_positives, false_positives, false_negatives, true_negatives } = counts;
+        match self {
+            Self::Precision => (true_positives, counts.predicted_positives()),
+            Self::Recall => (true_positives, counts.support()),
+            Self::Specificity => (true_negatives, counts.negatives()),
+            Self::FalsePositiveRate => (false_positives, counts.negatives()),
+            Self::Jaccard => (true_positives, counts.support() + false_positives),
+            Self::FBeta(beta) => {
+                // The usual formula divided through by 1 + beta², so that nothing overflows.
+                let (for_alarms, for_misses) = (1.0 / (1.0 + beta * beta), 1.0 / (1.0 + (beta * beta).recip()));
+                (true_positives, true_positives + for_alarms * false_positives + for_misses * false_negatives)
+            }
+        }
+    }
+
+    pub(super) fn value(self, counts: &ClassCounts) -> Option<f64> {
+        let (numerator, denominator) = self.parts(counts);
+        (denominator > 0.0).then(|| numerator / denominator)
+    }
+
+    pub(super) fn of_counts(self, counts: &ClassCounts) -> Result<f64> {
+        let undefined = || error!(Undefined, "{self} is undefined, since {}; score more rows", self.why_undefined());
+        self.value(counts).ok_or_else(undefined)
+    }
+
+    fn why_undefined(self) -> &'static str {
+        match self {
+            Self::Precision => "no row is predicted as the class",
+            Self::Recall => "no row is of the class",
+            Self::Specificity | Self::FalsePositiveRate => "every row is of the class",
+            Self::Jaccard | Self::FBeta(_) => "no row is of the class or predicted as it",
+        }
+    }
+
+    pub(super) fn goal(self) -> Goal {
+        if self == Self::FalsePositiveRate { Goal::Minimize } else { Goal::Maximize }
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Precision => "precision",
+            Self::Recall => "recall",
+            Self::Specificity => "specificity",
+            Self::FalsePositiveRate => "false positive rate",
+            Self::Jaccard => "Jaccard index",
+            Self::FBeta(beta) => return write!(f, "F{beta}"),
+        })
+    }
+}
+
+/// Marks a metric as an average over the classes that are true or predicted in the scored rows.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let (truth, predicted) = ([0, 0, 0, 1], [0, 0, 0, 0]);
+/// let each_class_alike: Recall<ClassAverage> = Recall::macro_average();
+/// assert_eq!(each_class_alike.compute(&truth, &predicted)?, 0.5);
+/// assert_eq!(Recall::weighted_average().compute(&truth, &predicted)?, 0.75);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ClassAverage(pub(super) Average);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Average {
+    Macro,
+    Micro,
+    Weighted,
+}
+
+impl fmt::Display for Average {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Macro => "macro",
+            Self::Micro => "micro",
+            Self::Weighted => "support-weighted",
+        })
+    }
+}
+
+/// A ratio, the classes `S` that it is taken over, and what stands in where it is undefined.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct RatioScore<S> {
+    pub(super) ratio: Ratio,
+    pub(super) classes: S,
+    pub(super) zero_division: Option<f64>,
+}
+
+impl<S> RatioScore<S> {
+    pub(super) fn new(ratio: Ratio, classes: S) -> Self {
+        Self { ratio, classes, zero_division: None }
+    }
+
+    fn ensure_valid(&self) -> Result<()> {
+        if let Ratio::FBeta(beta) = self.ratio {
+            ensure!(beta > 0.0 && beta.is_finite(), InvalidSetting, "beta is {beta}; give a finite number above 0");
+        }
+        self.zero_division.map_or(Ok(()), ensure_valid_stand_in)
+    }
+
+    fn of_class(&self, class: &dyn Debug, counts: &ClassCounts) -> Result<f64> {
+        self.ratio.value(counts).or(self.zero_division).ok_or_else(|| {
+            error!(
+                Undefined,
+                "{} of {class:?} is undefined, since {}; use stratified folds, score the folds together with \
+                 `Pooled(..)`, or set `.zero_division(value)`",
+                self.ratio,
+                self.ratio.why_undefined()
+            )
+        })
+    }
+}
+
+impl<C: Debug> RatioScore<OfClass<C>> {
+    pub(super) fn name(&self) -> String {
+        name_with_stand_in(format!("{} of {:?}", self.ratio, self.classes.0), self.zero_division)
+    }
+
+    pub(super) fn score<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
+        self.ensure_valid()?;
+        let (class, weights) = (&self.classes.0, Weights::checked(truth.len(), predicted.len(), weights)?);
+        self.of_class(class, &ClassCounts::tally(class, truth, predicted, weights))
+    }
+
+    pub(super) fn proportion<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y]) -> Option<(usize, usize)> {
+        if matches!(self.ratio, Ratio::FBeta(_)) {
+            return None;
+        }
+        let weights = Weights::checked(truth.len(), predicted.len(), None).ok()?;
+        let (hits, trials) = self.ratio.parts(&ClassCounts::tally(&self.classes.0, truth, predicted, weights));
+        (trials > 0.0).then_some((hits as usize, trials as usize))
+    }
+}
+
+impl RatioScore<ClassAverage> {
+    pub(super) fn name(&self) -> String {
+        name_with_stand_in(format!("{} {}", self.classes.0, self.ratio), self.zero_division)
+    }
+
+    pub(super) fn score<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
+        self.ensure_valid()?;
+        self.of_matrix(&ConfusionMatrix::checked(truth, predicted, weights)?)
+    }
+
+    /// The matrix must hold a row.
+    pub(super) fn of_matrix<Y: Label>(&self, matrix: &ConfusionMatrix<Y>) -> Result<f64> {
+        let (classes, all_counts) = (matrix.classes(), matrix.scaled_counts());
+        let weight_of: fn(&ClassCounts) -> f64 = match self.classes.0 {
+            // The summed counts leave a ratio undefined only if there is just the one class.
+            Average::Micro => return self.of_class(&classes[0], &ClassCounts::sum(&all_counts)),
+            Average::Macro => |_| 1.0,
+            Average::Weighted => ClassCounts::support,
+        };
+        let mut sum = RunningSum::default();
+        for (class, counts) in classes.iter().zip(&all_counts).filter(|(_, counts)| weight_of(counts) > 0.0) {
+            sum.add(weight_of(counts) * self.of_class(class, counts)?);
+        }
+        Ok(sum.value() / RunningSum::of(all_counts.iter().map(weight_of)))
+    }
+}

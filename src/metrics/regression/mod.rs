@@ -1,0 +1,11 @@
+//! Metrics of predicted quantities.
+
+mod absolute;
+mod output;
+mod relative;
+mod squared;
+
+pub use absolute::{Mae, MaxError, MedianAbsoluteError, Pinball};
+pub use output::Quantity;
+pub use relative::{GammaDeviance, Mape, Msle, PoissonDeviance};
+pub use squared::{ExplainedVariance, Mse, R2, Rmse};

@@ -1,0 +1,232 @@
+//! Probabilities and decision scores, checked against the truth: every class's, or one class's.
+
+use std::fmt::Debug;
+
+use ndarray::{Array1, ArrayView2};
+
+use super::ranking::Ranking;
+use crate::data::{Label, Predictions, Probabilities, Real, Wants};
+use crate::error::{Error, Result, ensure, error};
+use crate::metrics::weights::Weights;
+
+/// What a metric that needs only an order asks for.
+pub(super) const ANY_SCORES: Wants = Wants { labels: false, probabilities: true, decision_scores: true };
+
+/// One column of scores a class, with the truth and the weights of their rows.
+pub(super) struct ScoreTable<'a, Y> {
+    pub(super) truth: &'a [Y],
+    pub(super) weights: Weights<'a>,
+    /// Ascending.
+    pub(super) classes: &'a [Y],
+    pub(super) values: ArrayView2<'a, f64>,
+}
+
+impl<'a, Y: Label> ScoreTable<'a, Y> {
+    pub(super) fn of_probabilities(
+        truth: &'a [Y],
+        table: &'a Probabilities<Y>,
+        weights: Option<&'a [f64]>,
+    ) -> Result<Self> {
+        Self::new(truth, table.classes(), table.values(), weights)
+    }
+
+    /// The probabilities if there are any, and otherwise the decision scores.
+    pub(super) fn of_any(truth: &'a [Y], predicted: &'a Predictions<Y>, weights: Option<&'a [f64]>) -> Result<Self> {
+        if predicted.holds().probabilities {
+            return Self::of_probabilities(truth, predicted.probabilities()?, weights);
+        }
+        ensure!(
+            predicted.holds().decision_scores,
+            Unsupported,
+            "the model gives neither probabilities nor decision scores; implement `predict_proba` or \
+             `decision_scores`, or score its labels"
+        );
+        let table = predicted.decision_scores()?;
+        Self::new(truth, table.classes(), table.values(), weights)
+    }
+
+    fn new(truth: &'a [Y], classes: &'a [Y], values: ArrayView2<'a, f64>, weights: Option<&'a [f64]>) -> Result<Self> {
+        Ok(Self { truth, weights: Weights::checked(truth.len(), values.nrows(), weights)?, classes, values })
+    }
+
+    /// `None` for a class that training never saw.
+    #[inline]
+    pub(super) fn column_of(&self, class: &Y) -> Option<usize> {
+        self.classes.binary_search(class).ok()
+    }
+
+    /// The weighted mean of a term of each row, given its position and its true class's column.
+    pub(super) fn mean(&self, term: impl Fn(usize, Option<usize>) -> f64 + Sync) -> f64 {
+        self.weights.mean(|rows| rows.map(|row| term(row, self.column_of(&self.truth[row]))))
+    }
+
+    /// A class that training never saw scores 0 in every row. One that no row is of either is a mistake.
+    fn one_class<C: Debug + ?Sized>(&self, class: &C) -> Result<ClassScores<'a>>
+    where
+        Y: PartialEq<C>,
+    {
+        let column = self.classes.iter().position(|known| known == class);
+        let scores = column.map_or_else(|| Array1::zeros(self.truth.len()), |at| self.values.column(at).to_owned());
+        let one_class = ClassScores::new(class, self.truth, scores, self.weights);
+        ensure!(
+            column.is_some() || one_class.positive.contains(&true),
+            Undefined,
+            "class {class:?} is neither true in these rows nor known to the model; name one that is, such as {:?}",
+            self.classes[0]
+        );
+        Ok(one_class)
+    }
+}
+
+/// One class's score in each row, and whether the row is of that class. Each score that has weight is finite.
+pub(crate) struct ClassScores<'a> {
+    /// As `Debug` prints it.
+    class: String,
+    positive: Vec<bool>,
+    scores: Array1<f64>,
+    weights: Weights<'a>,
+}
+
+impl<'a> ClassScores<'a> {
+    fn new<Y: PartialEq<C>, C: Debug + ?Sized>(
+        class: &C,
+        truth: &[Y],
+        scores: Array1<f64>,
+        weights: Weights<'a>,
+    ) -> Self {
+        Self { class: format!("{class:?}"), positive: truth.iter().map(|y| y == class).collect(), scores, weights }
+    }
+
+    pub(super) fn of_slice<Y: PartialEq<C>, C: Debug + ?Sized, F: Real>(
+        class: &C,
+        truth: &[Y],
+        scores: &[F],
+        weights: Option<&'a [f64]>,
+    ) -> Result<Self> {
+        let weights = Weights::checked(truth.len(), scores.len(), weights)?;
+        let scores = Self::new(class, truth, scores.iter().map(|score| score.widen()).collect(), weights);
+        scores.ensure_each(f64::is_finite, "score", "be a finite number")
+    }
+
+    pub(super) fn of_probability_slice<Y: PartialEq<C>, C: Debug + ?Sized, F: Real>(
+        class: &C,
+        truth: &[Y],
+        probabilities: &[F],
+        weights: Option<&'a [f64]>,
+    ) -> Result<Self> {
+        let scores = Self::of_slice(class, truth, probabilities, weights)?;
+        scores.ensure_each(|score| (0.0..=1.0).contains(&score), "probability", "be from 0 to 1")
+    }
+
+    /// From the probabilities if there are any, and otherwise from the decision scores.
+    pub(crate) fn of_any<Y: Label + PartialEq<C>, C: Debug + ?Sized>(
+        class: &C,
+        truth: &'a [Y],
+        predicted: &'a Predictions<Y>,
+        weights: Option<&'a [f64]>,
+    ) -> Result<Self> {
+        ScoreTable::of_any(truth, predicted, weights)?.one_class(class)
+    }
+
+    pub(crate) fn of_probabilities<Y: Label + PartialEq<C>, C: Debug + ?Sized>(
+        class: &C,
+        truth: &'a [Y],
+        probabilities: &'a Probabilities<Y>,
+        weights: Option<&'a [f64]>,
+    ) -> Result<Self> {
+        ScoreTable::of_probabilities(truth, probabilities, weights)?.one_class(class)
+    }
+
+    fn ensure_each(self, holds: fn(f64) -> bool, noun: &str, rule: &str) -> Result<Self> {
+        match self.weights.present().find(|&(row, _)| !holds(self.scores[row])) {
+            Some((row, _)) => {
+                Err(error!(InvalidData, "the {noun} is {}; it must {rule}", self.scores[row]).in_row(row))
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// The weighted mean of a term of whether each row is of the class, and its score.
+    pub(super) fn mean(&self, term: impl Fn(bool, f64) -> f64 + Sync) -> f64 {
+        self.weights.mean(|rows| rows.map(|row| term(self.positive[row], self.scores[row])))
+    }
+
+    pub(super) fn ranking(&self) -> Ranking {
+        let rows = self.weights.present().map(|(row, weight)| (self.positive[row], self.scores[row], weight));
+        Ranking::new(rows, self.weights.are_given())
+    }
+
+    /// The ranking, for a `metric` that needs rows both of the class and of others.
+    pub(super) fn two_sided_ranking(&self, metric: &str) -> Result<Ranking> {
+        let ranking = self.ranking();
+        let which = match (ranking.positives() > 0.0, ranking.negatives() > 0.0) {
+            (true, true) => return Ok(ranking),
+            (true, false) => "every",
+            (false, _) => "no",
+        };
+        Err(nothing_to_rank(metric, &format!("{which} row is of class {}", self.class)))
+    }
+}
+
+pub(super) fn nothing_to_rank(metric: &str, reason: &str) -> Error {
+    error!(
+        Undefined,
+        "{metric} is undefined, since {reason}; put both classes in every fold, with repeated stratified folds \
+         such as `StratifiedKFold::new(5).repeats(10)`"
+    )
+}
+
+/// `compute` and `compute_weighted` for a metric with an inherent `on_table(&ScoreTable)`. They
+/// shadow the methods of `Scorer`, whose predicted labels such a metric cannot score.
+macro_rules! compute_on_probabilities {
+    () => {
+        /// The score of a plain slice of true classes, and each class's probability.
+        ///
+        /// # Errors
+        /// If the input is invalid, or the score is undefined on it.
+        pub fn compute<Y: Label>(&self, truth: &[Y], probabilities: &$crate::Probabilities<Y>) -> Result<f64> {
+            self.on_table(&ScoreTable::of_probabilities(truth, probabilities, None)?)
+        }
+
+        /// As [`compute`](Self::compute), with a weight for each row.
+        ///
+        /// # Errors
+        /// If the input is invalid, or the score is undefined on it.
+        pub fn compute_weighted<Y: Label>(
+            &self,
+            truth: &[Y],
+            probabilities: &$crate::Probabilities<Y>,
+            weights: &[f64],
+        ) -> Result<f64> {
+            self.on_table(&ScoreTable::of_probabilities(truth, probabilities, Some(weights))?)
+        }
+    };
+}
+
+/// The same for a metric of one class `C`, with an inherent `on_slices(truth, scores, weights)`.
+macro_rules! compute_on_scores {
+    ($scores:ident) => {
+        #[doc = concat!("The score of two plain slices: the true classes, and the named class's ", stringify!($scores), ".")]
+        ///
+        /// # Errors
+        /// If the input is invalid, or the score is undefined on it.
+        pub fn compute<Y: PartialEq<C>, F: Real>(&self, truth: &[Y], $scores: &[F]) -> Result<f64> {
+            self.on_slices(truth, $scores, None)
+        }
+
+        /// As [`compute`](Self::compute), with a weight for each row.
+        ///
+        /// # Errors
+        /// If the input is invalid, or the score is undefined on it.
+        pub fn compute_weighted<Y: PartialEq<C>, F: Real>(
+            &self,
+            truth: &[Y],
+            $scores: &[F],
+            weights: &[f64],
+        ) -> Result<f64> {
+            self.on_slices(truth, $scores, Some(weights))
+        }
+    };
+}
+
+pub(super) use {compute_on_probabilities, compute_on_scores};

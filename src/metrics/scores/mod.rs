@@ -1,0 +1,16 @@
+//! Metrics and curves of predicted probabilities and decision scores.
+
+mod calibration;
+mod curves;
+mod inputs;
+mod losses;
+mod ranking;
+mod ranking_metrics;
+mod top_k;
+
+pub use calibration::{CalibrationBins, CalibrationCurve};
+pub use curves::{PrecisionRecallCurve, RocCurve};
+pub(crate) use inputs::ClassScores;
+pub use losses::{Brier, ClassLoss, LogLoss};
+pub use ranking_metrics::{AveragePrecision, RankingAverage, RocAuc};
+pub use top_k::TopKAccuracy;

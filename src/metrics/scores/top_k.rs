@@ -1,0 +1,63 @@
+//! Whether the true class is among a row's best few.
+
+use super::inputs::{ANY_SCORES, ScoreTable, compute_on_probabilities};
+use crate::data::{Label, Predictions, Wants};
+use crate::error::{Result, ensure};
+use crate::metrics::{Goal, Scorer};
+
+/// The share of rows whose true class is among the `k` with the highest probability, or decision
+/// score if the model gives no probabilities.
+///
+/// Classes that tie for the last places share them, so the labels' names have no say. A class that
+/// training never saw is a miss. It compares scores within a row only, so folds can be pooled.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let probabilities = Probabilities::new(['a', 'b', 'c'], array![[0.5, 0.3, 0.2], [0.5, 0.3, 0.2]])?;
+/// assert_eq!(TopKAccuracy::new(2).compute(&['b', 'c'], &probabilities)?, 0.5);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TopKAccuracy {
+    k: usize,
+}
+
+impl TopKAccuracy {
+    /// Counts the `k` best classes of each row; `k` is at least 1.
+    pub fn new(k: usize) -> Self {
+        Self { k }
+    }
+
+    compute_on_probabilities!();
+
+    fn on_table<Y: Label>(&self, table: &ScoreTable<'_, Y>) -> Result<f64> {
+        ensure!(self.k > 0, InvalidSetting, "k is 0, so no class would count; give 1 or more");
+        Ok(table.mean(|row, true_column| {
+            let Some(column) = true_column else { return 0.0 };
+            let scores = table.values.row(row);
+            let above = scores.iter().filter(|&&score| score > scores[column]).count();
+            let tied = scores.iter().filter(|&&score| score == scores[column]).count();
+            self.k.saturating_sub(above).min(tied) as f64 / tied as f64
+        }))
+    }
+}
+
+impl<Y: Label> Scorer<Y> for TopKAccuracy {
+    fn name(&self) -> String {
+        format!("top-{} accuracy", self.k)
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Maximize
+    }
+
+    fn wants(&self) -> Wants {
+        ANY_SCORES
+    }
+
+    fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
+        self.on_table(&ScoreTable::of_any(truth, predicted, weights)?)
+    }
+}
