@@ -1,31 +1,146 @@
-//! K-fold.
+//! K-fold, plain and stratified.
 
-use super::{Splits, Splitter};
-use crate::data::Dataset;
+use std::sync::Arc;
+
+use super::balance::Balancer;
+use super::layout::Layout;
+use super::shuffling::{Shuffling, shuffling_methods};
+use super::strata::{Strata, deal};
+use super::units::Units;
+use super::{ByClass, ByQuantiles, Splits, Splitter};
+use crate::data::{Dataset, Label, Real};
 use crate::error::{Result, ensure};
-use crate::random::{DEFAULT_SEED, Random};
 
-/// Tests every row once, in folds whose sizes differ by at most one.
-#[derive(Debug, Clone, PartialEq)]
+/// Tests every row once, in shuffled folds whose sizes differ by at most one.
+///
+/// If the data has groups, each fold holds whole groups, and sizes differ by no more than the
+/// largest group. [`in_order`](Self::in_order), folds are blocks of consecutive rows; groups are
+/// still placed by size. Data with times is refused, and so are more folds than rows or groups.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec!['a'; 7], 0..7)?;
+/// let splits = KFold::new(3).split(&data)?;
+/// let sizes: Vec<_> = splits.iter().map(|split| split.test().len()).collect();
+/// assert_eq!(sizes, [3, 2, 2]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(alias = "GroupKFold", alias = "RepeatedKFold")]
 pub struct KFold {
     folds: usize,
+    shuffling: Shuffling,
 }
 
 impl KFold {
-    /// This many shuffled folds.
+    /// This many folds: at least 2.
     pub fn new(folds: usize) -> Self {
-        Self { folds }
+        Self { folds, shuffling: Shuffling::DEFAULT }
     }
+
+    shuffling_methods!();
+
+    pub(super) fn split_layout(self, layout: &Layout<'_>, strata: Option<Arc<Strata>>) -> Result<Splits> {
+        let Self { folds, shuffling } = self;
+        let name = if strata.is_some() { "StratifiedKFold" } else { "KFold" };
+        let mut splits = layout.timeless_splits(name, shuffling.ignores_time)?;
+        let units = Units::of(layout);
+        ensure_folds(folds, units.len(), &units)?;
+        let streams = shuffling.streams(layout.n_rows, folds)?;
+        let balancer = units.bundles().map(|bundles| Balancer::for_folds(bundles, strata.as_deref(), folds));
+        let mut balancer = balancer.transpose()?;
+        for mut random in streams {
+            let fold_of_row = match &mut balancer {
+                Some(balancer) => balancer.assign(random.as_mut()),
+                None => deal(in_turn(layout.n_rows, folds), strata.as_deref(), random.as_mut()),
+            };
+            splits.start_repeat();
+            splits.push_folds(&fold_of_row, folds);
+        }
+        Ok(splits.knowing_strata(strata))
+    }
+}
+
+/// Folds 0, 1, 2 and so on, round and round: any stretch of it is as even as can be.
+fn in_turn(rows: usize, folds: usize) -> Vec<u32> {
+    let mut turns = (0..folds as u32).collect::<Vec<_>>().repeat(rows.div_ceil(folds));
+    turns.truncate(rows);
+    turns
+}
+
+/// Refuses a number of folds that `most` units, described by `units`, cannot fill.
+pub(super) fn ensure_folds(folds: usize, most: usize, units: &dyn std::fmt::Display) -> Result<()> {
+    ensure!(folds >= 2, InvalidSetting, "k-fold needs at least 2 folds, not {folds}; for one split, use `HoldOut`");
+    ensure!(most >= 2, InvalidSetting, "{units} cannot make {folds} folds; splitting needs at least 2");
+    ensure!(folds <= most, InvalidSetting, "{units} cannot make {folds} folds; use at most {most}");
+    Ok(())
 }
 
 impl<X, Y> Splitter<X, Y> for KFold {
     fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
-        let (folds, rows) = (self.folds, data.len());
-        ensure!((2..=rows).contains(&folds), InvalidSetting, "{rows} rows cannot make {folds} folds");
-        let mut order: Vec<usize> = (0..rows).collect();
-        Random::new(DEFAULT_SEED, 0).shuffle(&mut order);
-        let mut splits = Splits::new(rows);
-        (0..folds).for_each(|fold| splits.push_complement(order[fold..].iter().step_by(folds).copied()));
-        Ok(splits)
+        self.split_layout(&Layout::of(data)?, None)
+    }
+}
+
+/// [`KFold`] in which each class's counts, as well as the sizes, differ by at most one between folds.
+///
+/// A class with fewer rows than there are folds misses some; printing the [`Splits`] shows it. If
+/// the data has groups, they stay whole, and a search evens out the classes as far as it can while
+/// each fold stays within the largest group of its even share of the rows.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec!['a'; 9], [0, 0, 0, 0, 0, 0, 1, 1, 1])?;
+/// for split in &StratifiedKFold::new(3).split(&data)? {
+///     assert_eq!(data.select(split.test())?.y(), [0, 0, 1]);
+/// }
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(alias = "StratifiedGroupKFold", alias = "RepeatedStratifiedKFold")]
+pub struct StratifiedKFold<By = ByClass> {
+    folds: usize,
+    shuffling: Shuffling,
+    by: By,
+}
+
+impl StratifiedKFold {
+    /// This many folds: at least 2.
+    pub fn new(folds: usize) -> Self {
+        Self { folds, shuffling: Shuffling::DEFAULT, by: ByClass }
+    }
+
+    /// Stratifies a numeric target, cut into this many bins of about equal counts. Equal values share a bin.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let data = Dataset::new(vec!['a'; 6], [0.1, 0.2, 0.3, 70.0, 80.0, 90.0])?;
+    /// for split in &StratifiedKFold::new(3).by_quantiles(2).split(&data)? {
+    ///     assert!(matches!(data.select(split.test())?.y(), [..1.0, 70.0..]));
+    /// }
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    pub fn by_quantiles(self, bins: usize) -> StratifiedKFold<ByQuantiles> {
+        StratifiedKFold { folds: self.folds, shuffling: self.shuffling, by: ByQuantiles { bins } }
+    }
+}
+
+impl<By> StratifiedKFold<By> {
+    shuffling_methods!();
+
+    fn plain(&self) -> KFold {
+        KFold { folds: self.folds, shuffling: self.shuffling }
+    }
+}
+
+impl<X, Y: Label> Splitter<X, Y> for StratifiedKFold {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        self.plain().split_layout(&Layout::of(data)?, Some(Strata::of_classes(data.y())))
+    }
+}
+
+impl<X, Y: Real> Splitter<X, Y> for StratifiedKFold<ByQuantiles> {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        self.plain().split_layout(&Layout::of(data)?, Some(Strata::of_quantiles(data, self.by)?))
     }
 }

@@ -1,10 +1,26 @@
 //! Ways to cut rows into training and test sides.
 
+mod balance;
+mod bootstrap;
 mod check;
+mod hold_out;
 mod k_fold;
+mod layout;
+mod leave_out;
+mod predefined;
+mod shuffling;
+mod size;
 mod splits;
 mod splitter;
+mod strata;
+mod summary;
+mod units;
 
-pub use k_fold::*;
+pub use bootstrap::Bootstrap;
+pub use hold_out::{HoldOut, Unstratified};
+pub use k_fold::{KFold, StratifiedKFold};
+pub use leave_out::{LeaveOneOut, LeavePOut};
+pub use predefined::PredefinedSplit;
 pub use splits::{Split, Splits};
 pub use splitter::Splitter;
+pub use strata::{ByClass, ByQuantiles};

@@ -1,14 +1,18 @@
 //! A list of training and test sides, stored compactly.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::strata::{Strata, starts};
+use super::summary::Known;
 use crate::data::Exemptions;
 use crate::random::mix;
 
 /// The splits that a [`Splitter`](super::Splitter) made: positions in one data set.
 ///
 /// Each side is kept in ascending order. Consecutive splits form a *repeat*, whose held-out rows
-/// can be pooled.
+/// can be pooled. Printing them gives a table of sizes, groups and classes; see also
+/// [`summary`](Self::summary).
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -29,6 +33,7 @@ pub struct Splits {
     /// The index of each repeat's first split.
     repeat_starts: Vec<usize>,
     exemptions: Exemptions,
+    known: Known,
 }
 
 /// Where a split ends in the shared lists; it starts where the one before it ends.
@@ -49,6 +54,7 @@ impl Splits {
             entries: Vec::new(),
             repeat_starts: vec![0],
             exemptions: Exemptions::default(),
+            known: Known::default(),
         }
     }
 
@@ -57,26 +63,58 @@ impl Splits {
         let start = self.test_rows.len();
         self.test_rows.extend(test);
         self.test_rows[start..].sort_unstable();
-        self.entries.push(Entry {
-            test_end: self.test_rows.len(),
-            runs_end: self.train_runs.len(),
-            is_complement: true,
-        });
+        self.end_complements([self.test_rows.len()].into_iter());
     }
 
     /// Adds a split with both sides listed. Training rows may repeat.
     pub fn push(&mut self, train: impl IntoIterator<Item = usize>, test: impl IntoIterator<Item = usize>) {
         let mut train: Vec<usize> = train.into_iter().collect();
         train.sort_unstable();
+        // Saturating, so that an absurd row survives to be refused by `check`.
+        let run = |rows: &[usize]| rows[0].min(usize::MAX - 1)..rows[0].saturating_add(rows.len());
+        self.push_runs(train.chunk_by(|row, next| next - row == 1).map(run), test);
+    }
+
+    /// [`push`](Self::push), with the training rows as ascending stretches, each as long as it can be.
+    pub(super) fn push_runs(&mut self, train: impl Iterator<Item = Range<usize>>, test: impl IntoIterator<Item = usize>) {
         self.push_complement(test);
-        let last = self.len() - 1;
-        if !self.at(last).train().eq(train.iter().copied()) {
-            // Saturating, so that an absurd row survives to be refused by `check`.
-            let run = |rows: &[usize]| rows[0].min(usize::MAX - 1)..rows[0].saturating_add(rows.len());
-            self.train_runs.extend(train.chunk_by(|row, next| next - row == 1).map(run));
+        let (last, start) = (self.len() - 1, self.train_runs.len());
+        self.train_runs.extend(train);
+        if self.at(last).train_runs().filter(|run| !run.is_empty()).eq(self.train_runs[start..].iter().cloned()) {
+            self.train_runs.truncate(start);
+        } else {
             self.entries[last].runs_end = self.train_runs.len();
             self.entries[last].is_complement = false;
         }
+    }
+
+    /// Adds a split for each fold below `folds`, which tests its rows and trains on the rest.
+    pub(super) fn push_folds(&mut self, fold_of_row: &[u32], folds: usize) {
+        // The extra place counts the rows that are never tested.
+        let mut sizes = vec![0; folds + 1];
+        fold_of_row.iter().for_each(|&fold| sizes[folds.min(fold as usize)] += 1);
+        let (start, mut next) = (self.test_rows.len(), starts(sizes[..folds].iter().copied()));
+        self.test_rows.resize(start + fold_of_row.len() - sizes[folds], 0);
+        let test_rows = &mut self.test_rows[start..];
+        for (row, &fold) in fold_of_row.iter().enumerate() {
+            if let Some(place) = next.get_mut(fold as usize) {
+                test_rows[*place] = row;
+                *place += 1;
+            }
+        }
+        self.end_complements(next.into_iter().map(|end| start + end));
+    }
+
+    /// Adds a split for each row, which tests it and trains on the rest.
+    pub(super) fn push_each_row(&mut self) {
+        let start = self.test_rows.len();
+        self.test_rows.extend(0..self.n_rows);
+        self.end_complements(start + 1..self.test_rows.len() + 1);
+    }
+
+    fn end_complements(&mut self, test_ends: impl Iterator<Item = usize>) {
+        let runs_end = self.train_runs.len();
+        self.entries.extend(test_ends.map(|test_end| Entry { test_end, runs_end, is_complement: true }));
     }
 
     /// Makes the splits pushed from now on a new repeat. It does nothing while the current one is empty.
@@ -167,6 +205,24 @@ impl Splits {
 
     pub(crate) fn exemptions(&self) -> Exemptions {
         self.exemptions
+    }
+
+    pub(super) fn exempt_from(self, exemptions: Exemptions) -> Self {
+        Self { exemptions, ..self }
+    }
+
+    pub(super) fn known(&self) -> &Known {
+        &self.known
+    }
+
+    pub(super) fn knowing_groups(mut self, groups: Option<&[usize]>) -> Self {
+        self.known.groups = groups.map(|groups| groups.iter().map(|&group| group as u32).collect());
+        self
+    }
+
+    pub(super) fn knowing_strata(mut self, strata: Option<Arc<Strata>>) -> Self {
+        self.known.strata = strata;
+        self
     }
 
     /// `fold 3 of 10`, for errors.

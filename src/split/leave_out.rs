@@ -1,0 +1,129 @@
+//! Leaving out each row or group, or each set of a few.
+
+use super::layout::Layout;
+use super::units::Units;
+use super::{Splits, Splitter};
+use crate::data::Dataset;
+use crate::error::{Result, ensure};
+use crate::limits::ensure_fits;
+
+/// The most splits that leaving out two or more may make.
+const MOST_SPLITS: usize = 1_000_000;
+
+/// Tests each row on its own, in order. If the data has groups, it tests each group, in ascending order.
+///
+/// Metrics such as R² and F1 have no value on one row: score with `Pooled`. Data with times is refused.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec!['a'; 4], 0..4)?;
+/// assert_eq!(LeaveOneOut.split(&data)?.len(), 4);
+/// let splits = LeaveOneOut.split(&data.with_groups(["bo", "ann", "bo", "ann"])?)?;
+/// assert_eq!(splits.get(0).unwrap().test(), [1, 3]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[doc(alias = "LeaveOneGroupOut", alias = "LOOCV")]
+pub struct LeaveOneOut;
+
+impl LeaveOneOut {
+    /// The same as the bare `LeaveOneOut`.
+    pub fn new() -> Self {
+        Self
+    }
+
+    /// Accepts data with times, and trains on rows of any time.
+    pub fn ignoring_time(self) -> LeavePOut {
+        LeavePOut::new(1).ignoring_time()
+    }
+}
+
+impl<X, Y> Splitter<X, Y> for LeaveOneOut {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        LeavePOut::new(1).split(data)
+    }
+}
+
+/// Tests every set of `p` rows, or of `p` groups if the data has groups.
+///
+/// The count of sets grows very fast: for `p` of 2 or more, over a million are refused. So is data with times.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let splits = LeavePOut::new(2).split(&Dataset::new(vec!['a'; 5], 0..5)?)?;
+/// assert_eq!(splits.len(), 10);
+/// assert_eq!(splits.get(1).unwrap().test(), [0, 2]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[doc(alias = "LeavePGroupsOut")]
+pub struct LeavePOut {
+    p: usize,
+    ignores_time: bool,
+}
+
+impl LeavePOut {
+    /// Leaves out `p` at a time.
+    pub fn new(p: usize) -> Self {
+        Self { p, ignores_time: false }
+    }
+
+    /// Accepts data with times, and trains on rows of any time.
+    #[must_use]
+    pub fn ignoring_time(mut self) -> Self {
+        self.ignores_time = true;
+        self
+    }
+
+    fn split_layout(self, layout: &Layout<'_>) -> Result<Splits> {
+        let p = self.p;
+        let mut splits = layout.timeless_splits(if p == 1 { "LeaveOneOut" } else { "LeavePOut" }, self.ignores_time)?;
+        let units = Units::of(layout);
+        ensure!(p > 0, InvalidSetting, "leaving out 0 rows tests nothing; leave out at least 1");
+        ensure!(p < units.len(), InvalidSetting, "leaving out {p} of {units} leaves none to train on; at least {} are needed", p as u128 + 1);
+        if p == 1 {
+            push_each(&mut splits, &units);
+            return Ok(splits);
+        }
+        let count = combinations(units.len(), p);
+        ensure!(
+            count <= MOST_SPLITS as f64,
+            TooLarge,
+            "leaving out {p} of {units} makes {} splits, past the limit of {MOST_SPLITS}; sample them with \
+             `HoldOut` and `.repeats(n)`",
+            if count < 1e15 { format!("{count}") } else { "over 1e15".to_owned() }
+        );
+        let mean_rows = (layout.n_rows as f64 * p as f64 / units.len() as f64).ceil();
+        ensure_fits::<usize>(&[count as usize, mean_rows as usize], "the splits", "leave out fewer")?;
+
+        let mut singles = Splits::new(layout.n_rows);
+        push_each(&mut singles, &units);
+        let mut chosen: Vec<usize> = (0..p).collect();
+        loop {
+            splits.push_complement(chosen.iter().flat_map(|&unit| singles.at(unit).test()).copied());
+            let Some(moved) = (0..p).rfind(|&place| chosen[place] < units.len() - p + place) else {
+                return Ok(splits);
+            };
+            let next = chosen[moved] + 1..;
+            chosen[moved..].iter_mut().zip(next).for_each(|(unit, next)| *unit = next);
+        }
+    }
+}
+
+fn push_each(splits: &mut Splits, units: &Units) {
+    match units.bundles() {
+        Some(bundles) => splits.push_folds(&bundles.of_row, units.len()),
+        None => splits.push_each_row(),
+    }
+}
+
+/// `n` choose `p`, exact while it is small. Past the range of `f64` it is infinite.
+fn combinations(n: usize, p: usize) -> f64 {
+    (0..p.min(n - p)).fold(1.0, |count, taken| (count * (n - taken) as f64 / (taken + 1) as f64).round())
+}
+
+impl<X, Y> Splitter<X, Y> for LeavePOut {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        self.split_layout(&Layout::of(data)?)
+    }
+}
