@@ -2,27 +2,69 @@
 
 use std::fmt;
 
-use crate::error::{Result, error};
+use super::ranking::ranked;
+use crate::error::{Error, Result, error};
 use crate::evaluate::Scores;
+use crate::stats;
 use crate::text::{Table, number};
 
-/// Means this close, relative to the largest fold score, differ only by rounding and are tied.
-const TIE: f64 = 8.0 * f64::EPSILON;
-
-/// Every candidate's result, in the order given. It prints as a table, best first.
+/// Every candidate's result, in the order given. It prints as a table: the ranked candidates best
+/// first, then those that were dropped, then those that failed.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let search = GridSearch::new([5, 500], |&k| KnnClassifier::new(k), StratifiedKFold::new(5), Accuracy);
+/// let tuned = search.fit(&foldwise::datasets::iris())?;
+/// let rows = tuned.table().rows();
+/// assert_eq!((rows[0].rank(), rows[1].rank()), (Some(1), None));
+/// assert!(rows[1].failure().is_some());
+/// println!("{}", tuned.table());
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct SearchTable {
     rows: Vec<SearchRow>,
+    reported_names: Vec<String>,
     best_index: usize,
     best_scores: Scores,
 }
 
-/// One candidate's result.
+/// One candidate's result, in a [`SearchTable`].
 #[derive(Debug, Clone)]
 pub struct SearchRow {
     settings: String,
-    scores: Result<Scores>,
+    standing: Standing,
     rank: Option<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Standing {
+    Scored { scores: Scores, reported: Vec<Result<Scores>> },
+    Dropped(Dropped),
+    Failed(Error),
+}
+
+/// How far a candidate got before racing or halving dropped it. It prints as
+/// `dropped after 3 of 10 folds`; see [`SearchRow::dropped`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dropped {
+    pub(super) stage: String,
+    /// At least one.
+    pub(super) values: Vec<f64>,
+}
+
+impl Dropped {
+    /// The fold scores on which it was dropped. They come from fewer folds, fewer rows or a smaller
+    /// budget than a ranked candidate's, so do not compare the two.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+}
+
+impl fmt::Display for Dropped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "dropped {}", self.stage)
+    }
 }
 
 impl SearchRow {
@@ -31,30 +73,79 @@ impl SearchRow {
         &self.settings
     }
 
-    /// Its scores.
+    /// Its scores on every fold, by the scorer that ranks.
     ///
     /// # Errors
-    /// Why it has none.
+    /// If it failed or was dropped.
     pub fn scores(&self) -> Result<&Scores> {
-        self.scores.as_ref().map_err(Clone::clone)
+        match &self.standing {
+            Standing::Scored { scores, .. } => Ok(scores),
+            Standing::Dropped(dropped) => {
+                Err(error!(Undefined, "the candidate was {dropped}; `dropped()` has its scores up to there"))
+            }
+            Standing::Failed(error) => Err(error.clone()),
+        }
     }
 
-    /// 1 for the best. Tied candidates share a rank, and one that failed has none.
+    /// Its scores by each scorer given to [`also_report`](crate::GridSearch::also_report), in that
+    /// order, or why one is undefined. There are none if it failed or was dropped.
+    pub fn reported(&self) -> &[Result<Scores>] {
+        if let Standing::Scored { reported, .. } = &self.standing { reported } else { &[] }
+    }
+
+    /// 1 for the best mean. Tied candidates share a rank, and one that failed or was dropped has none.
     pub fn rank(&self) -> Option<usize> {
         self.rank
+    }
+
+    /// How far it got, if racing or halving dropped it.
+    pub fn dropped(&self) -> Option<&Dropped> {
+        if let Standing::Dropped(dropped) = &self.standing { Some(dropped) } else { None }
+    }
+
+    /// Why it failed, if it did.
+    pub fn failure(&self) -> Option<&Error> {
+        if let Standing::Failed(error) = &self.standing { Some(error) } else { None }
+    }
+
+    /// Its scores, if it has a rank.
+    pub(super) fn full_scores(&self) -> Option<&Scores> {
+        if let Standing::Scored { scores, .. } = &self.standing { Some(scores) } else { None }
+    }
+
+    fn note(&self) -> Option<String> {
+        match &self.standing {
+            Standing::Scored { reported, .. } => {
+                reported.iter().find_map(|scores| scores.as_ref().err()).map(Error::to_string)
+            }
+            Standing::Dropped(dropped) => Some(format!("{dropped}, scoring {}", number(stats::mean(&dropped.values)))),
+            Standing::Failed(error) => Some(format!("failed: {error}")),
+        }
     }
 }
 
 impl SearchTable {
-    /// Ranks the candidates, given their settings and scores. It fails if they all did.
-    pub(super) fn new(results: Vec<(String, Result<Scores>)>) -> Result<Self> {
-        let ranks = ranks(&results.iter().map(|(_, scores)| scores.as_ref().ok()).collect::<Vec<_>>());
-        let row = |((settings, scores), rank)| SearchRow { settings, scores, rank };
-        let rows: Vec<SearchRow> = results.into_iter().zip(ranks).map(row).collect();
-        let best_index = rows.iter().position(|row| row.rank == Some(1)).unwrap_or(0);
-        let best = rows.get(best_index).ok_or_else(|| error!(InvalidSetting, "there are no candidates"))?;
-        let none_left = |error: crate::Error| error.at(format!("no candidate could be scored; with {}", best.settings));
-        Ok(Self { best_scores: best.scores().map_err(none_left)?.clone(), best_index, rows })
+    /// Ranks the candidates, given their settings and results. It fails if none was scored.
+    pub(super) fn new(results: Vec<(String, Standing)>, reported_names: Vec<String>) -> Result<Self> {
+        let row = |(settings, standing)| SearchRow { settings, standing, rank: None };
+        let mut rows: Vec<SearchRow> = results.into_iter().map(row).collect();
+        let Some(goal) = rows.iter().find_map(SearchRow::full_scores).map(Scores::goal) else {
+            let failure = rows.iter().find_map(|row| Some((row.failure()?.clone(), &row.settings)));
+            return Err(match failure {
+                Some((error, settings)) => error.at(format!("no candidate could be scored; with {settings}")),
+                None => error!(InvalidSetting, "there are no candidates"),
+            });
+        };
+        let scored = rows.iter().enumerate().filter_map(|(index, row)| Some((index, row.full_scores()?.values())));
+        let ranks = ranked(scored, goal);
+        ranks.iter().for_each(|&(index, rank)| rows[index].rank = Some(rank));
+        let best_index = ranks[0].0;
+        Ok(Self { best_scores: rows[best_index].scores()?.clone(), best_index, rows, reported_names })
+    }
+
+    /// Makes another ranked candidate the winner.
+    pub(super) fn with_winner(self, best_index: usize) -> Result<Self> {
+        Ok(Self { best_scores: self.rows[best_index].scores()?.clone(), best_index, ..self })
     }
 
     /// One row a candidate, in the order given.
@@ -62,9 +153,14 @@ impl SearchTable {
         &self.rows
     }
 
-    /// The winner's index. Among tied candidates, the first wins.
+    /// The winner's index: the first candidate of rank 1, unless a selection rule chose another.
     pub fn best_index(&self) -> usize {
         self.best_index
+    }
+
+    /// The winner's row.
+    pub fn best_row(&self) -> &SearchRow {
+        &self.rows[self.best_index]
     }
 
     /// The winner's scores.
@@ -73,39 +169,28 @@ impl SearchTable {
     }
 }
 
-fn ranks(all: &[Option<&Scores>]) -> Vec<Option<usize>> {
-    let mut scored: Vec<(usize, f64, f64)> = Vec::new();
-    for (index, scores) in all.iter().enumerate().filter_map(|(index, scores)| Some((index, (*scores)?))) {
-        let largest = scores.values().iter().fold(0.0, |largest, value| value.abs().max(largest));
-        scored.push((index, scores.goal().merit(scores.mean()), TIE * largest));
-    }
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut ranks = vec![None; all.len()];
-    let mut leader = 0;
-    for (position, &(index, merit, slack)) in scored.iter().enumerate() {
-        if scored[leader].1 - merit > slack.max(scored[leader].2) {
-            leader = position;
-        }
-        ranks[index] = Some(leader + 1);
-    }
-    ranks
-}
-
 impl fmt::Display for SearchTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = Table::new(["rank", "settings", &self.best_scores.title(), "sd", ""], &[1, 4]);
-        let mut rows: Vec<&SearchRow> = self.rows.iter().collect();
-        rows.sort_by_key(|row| row.rank.unwrap_or(usize::MAX));
-        for row in rows {
+        let title = self.best_scores.title();
+        let weighted = if self.best_scores.is_weighted() { "weighted " } else { "" };
+        let mut header = ["rank", "settings", &title, "sd"].map(String::from).to_vec();
+        header.extend(self.reported_names.iter().map(|name| format!("{weighted}{name}")));
+        let mut table = Table::new(&header, &[1, header.len()]);
+
+        let mut order: Vec<(usize, &SearchRow)> = self.rows.iter().enumerate().collect();
+        order.sort_by_key(|(_, row)| (row.rank.unwrap_or(usize::MAX), row.failure().is_some()));
+        for (position, (index, row)) in order.into_iter().enumerate() {
             let dash = || "-".to_owned();
-            let scores = row.scores.as_ref().ok();
-            table.push([
-                row.rank.map_or_else(dash, |rank| rank.to_string()),
-                row.settings.clone(),
-                scores.map(Scores::mean).map_or_else(dash, number),
-                scores.and_then(Scores::std).map_or_else(dash, number),
-                row.scores.as_ref().err().map(|error| format!("failed: {error}")).unwrap_or_default(),
-            ]);
+            let scores = row.full_scores();
+            let reported = (0..self.reported_names.len())
+                .map(|column| row.reported().get(column)?.as_ref().ok().map(Scores::mean));
+            let figures = [scores.map(Scores::mean), scores.and_then(Scores::std)].into_iter().chain(reported);
+            let chosen = (index == self.best_index && position > 0).then(|| "chosen".to_owned());
+
+            let mut cells = vec![row.rank.map_or_else(dash, |rank| rank.to_string()), row.settings.clone()];
+            cells.extend(figures.map(|figure| figure.map_or_else(dash, number)));
+            cells.push(chosen.into_iter().chain(row.note()).collect::<Vec<_>>().join("; "));
+            table.push(cells);
         }
         table.fmt(f)
     }

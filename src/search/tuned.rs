@@ -7,18 +7,36 @@ use crate::estimator::{Model, forward_model};
 use crate::evaluate::Scores;
 
 /// A finished search. It predicts with the winner, refitted on all the rows.
+///
+/// A search [without refit](crate::GridSearch::fit_without_refit) gives a `Tuned<P>`, which has the
+/// same results and no model.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = foldwise::datasets::iris();
+/// let tuned = GridSearch::new([5, 119], |&k| KnnClassifier::new(k), StratifiedKFold::new(5), Accuracy).fit(&data)?;
+/// assert_eq!(*tuned.best_params(), 5);
+/// assert_eq!(tuned.predict(data.x())?[0], "setosa");
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone)]
-pub struct Tuned<P, M> {
+pub struct Tuned<P, M = ()> {
     candidates: Arc<Vec<P>>,
     table: SearchTable,
     model: M,
 }
 
-impl<P, M> Tuned<P, M> {
-    pub(super) fn new(candidates: Arc<Vec<P>>, table: SearchTable, model: M) -> Self {
-        Self { candidates, table, model }
+impl<P> Tuned<P> {
+    pub(super) fn new(candidates: Arc<Vec<P>>, table: SearchTable) -> Self {
+        Self { candidates, table, model: () }
     }
 
+    pub(super) fn with_model<M>(self, model: M) -> Tuned<P, M> {
+        Tuned { candidates: self.candidates, table: self.table, model }
+    }
+}
+
+impl<P, M> Tuned<P, M> {
     /// The winner's settings.
     pub fn best_params(&self) -> &P {
         &self.candidates[self.table.best_index()]

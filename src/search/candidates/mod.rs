@@ -1,0 +1,19 @@
+//! Lists of settings to try.
+
+mod grid;
+mod list;
+mod ranges;
+mod record;
+mod sample;
+mod spacing;
+mod unit_cube;
+
+pub use grid::Grid;
+pub use list::Candidates;
+pub use ranges::{ParamRange, choice, integer, log_uniform, uniform};
+pub use record::ParamsRecord;
+pub use sample::RandomGrid;
+pub use spacing::{linspace, logspace};
+
+#[doc(no_inline)]
+pub use crate::random_grid;

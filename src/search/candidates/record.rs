@@ -1,0 +1,61 @@
+//! The struct with named fields that each use of a grid macro declares.
+
+/// A candidate made by [`grid!`](crate::grid) or [`random_grid!`](crate::random_grid). Each use of
+/// those declares its own struct, and [`Grid::chain`](crate::Grid::chain) converts between them.
+pub trait ParamsRecord {
+    /// The fields' names, in order.
+    const NAMES: &'static str;
+
+    /// The fields' values, as a tuple.
+    type Values;
+
+    /// Takes the candidate apart.
+    fn into_values(self) -> Self::Values;
+
+    /// Puts a candidate together.
+    fn from_values(values: Self::Values) -> Self;
+}
+
+pub(super) const fn have_same_names<P: ParamsRecord, Q: ParamsRecord>() -> bool {
+    let (ours, theirs) = (P::NAMES.as_bytes(), Q::NAMES.as_bytes());
+    let mut agreed = 0;
+    while agreed < ours.len() && agreed < theirs.len() && ours[agreed] == theirs[agreed] {
+        agreed += 1;
+    }
+    agreed == ours.len() && agreed == theirs.len()
+}
+
+/// Declares a struct with these fields, each of a type of its own.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __params_record {
+    ($record:ident: $($field:ident),+) => {
+        #[allow(non_camel_case_types, non_snake_case)]
+        #[derive(Clone, Copy, PartialEq)]
+        struct $record<$($field),+> {
+            $($field: $field),+
+        }
+
+        #[allow(non_camel_case_types)]
+        impl<$($field: ::core::fmt::Debug),+> ::core::fmt::Debug for $record<$($field),+> {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.write_str(&[$(::std::format!("{} = {:?}", ::core::stringify!($field), self.$field)),+].join(", "))
+            }
+        }
+
+        #[allow(non_camel_case_types, non_snake_case)]
+        impl<$($field),+> $crate::ParamsRecord for $record<$($field),+> {
+            const NAMES: &'static ::core::primitive::str = ::core::concat!($(::core::stringify!($field), " "),+);
+
+            type Values = ($($field,)+);
+
+            fn into_values(self) -> Self::Values {
+                ($(self.$field,)+)
+            }
+
+            fn from_values(($($field,)+): Self::Values) -> Self {
+                Self { $($field),+ }
+            }
+        }
+    };
+}

@@ -1,0 +1,122 @@
+//! Dropping candidates, fold by fold, once they are shown to be worse than the leader.
+
+use std::collections::BTreeMap;
+
+use super::Dropped;
+use super::ranking::{ranked, rounding};
+use super::run::Stage;
+use super::selection::ensure_spread;
+use crate::data::{Rows, Target};
+use crate::error::{Result, ensure};
+use crate::metrics::{Goal, Scorer};
+use crate::stats::CorrectedT;
+
+/// When a race drops a candidate, for [`GridSearch::racing_with`](crate::GridSearch::racing_with).
+///
+/// After the first folds, and again as more come in, each candidate's fold scores are compared with
+/// the leader's by a one-sided paired t-test. A candidate that ties with the leader stays. If its
+/// differences are all equal, so that t is undefined, the sign test decides. If a leader fails on a
+/// later fold, those that it beat return.
+///
+/// The test is a screen, not evidence to report: it is repeated, and it ignores the overlap of the
+/// training sets. It also takes the first folds for a fair sample, which in-order folds of sorted
+/// rows are not.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let search = GridSearch::new([5, 119], |&k| KnnClassifier::new(k), StratifiedKFold::new(10), Accuracy);
+/// let tuned = search.racing_with(Racing::new().first_folds(5).level(0.05)).fit(&foldwise::datasets::iris())?;
+/// assert!(tuned.table().rows()[1].dropped().is_some());
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[must_use]
+pub struct Racing {
+    first_folds: Option<usize>,
+    level: f64,
+}
+
+impl Default for Racing {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Racing {
+    /// The first test comes after a fifth of the folds, and at least 2. The level is 0.2.
+    pub fn new() -> Self {
+        Self { first_folds: None, level: 0.2 }
+    }
+
+    /// Scores every candidate on this many folds, at least 2, before dropping any.
+    pub fn first_folds(self, folds: usize) -> Self {
+        Self { first_folds: Some(folds), ..self }
+    }
+
+    /// Drops a candidate whose one-sided p-value is below this, which is above 0 and below 0.5.
+    /// Lower is more careful, and costs more fits.
+    pub fn level(self, level: f64) -> Self {
+        Self { level, ..self }
+    }
+
+    fn first_test(&self, folds: usize) -> usize {
+        self.first_folds.unwrap_or((folds / 5).max(2))
+    }
+
+    pub(super) fn check<Y>(&self, scorer: &dyn Scorer<Y>, folds: usize) -> Result<()> {
+        let (first, level) = (self.first_test(folds), self.level);
+        ensure!(first >= 2, InvalidSetting, "first_folds = {first}, but a paired test needs at least 2; raise it");
+        ensure!(level > 0.0 && level < 0.5, InvalidSetting, "level = {level} is not between 0 and 0.5; try 0.1");
+        ensure_spread("racing", scorer, folds, first.saturating_add(1))
+    }
+
+    /// Races the `entrants`, and gives those that were dropped. The rest fail or finish every fold.
+    pub(super) fn run<X: Rows, Y: Target>(
+        &self,
+        stage: &mut Stage<'_, X, Y>,
+        entrants: &[usize],
+    ) -> Result<Vec<(usize, Dropped)>> {
+        let folds = stage.board.splits().len();
+        let mut running = entrants.to_vec();
+        let mut beaten_by: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let mut end = self.first_test(folds);
+        loop {
+            stage.run_until(&running, end)?;
+            let failed: Vec<usize> = running.extract_if(.., |member| stage.has_failed(*member)).collect();
+            let returning: Vec<usize> = failed.iter().filter_map(|leader| beaten_by.remove(leader)).flatten().collect();
+            if !returning.is_empty() {
+                running.extend(returning);
+                running.sort_unstable();
+                continue;
+            }
+            if end == folds || running.is_empty() {
+                break;
+            }
+            let values = |member: usize| stage.board.values_so_far(member);
+            let leader = ranked(running.iter().map(|&member| (member, values(member))), stage.goal)[0].0;
+            let to_beat = values(leader);
+            let beaten = running.extract_if(.., |member| p_value(&values(*member), &to_beat, stage.goal) < self.level);
+            beaten_by.entry(leader).or_default().extend(beaten);
+            // Growing steps keep the number of tests, and of passes over the data, logarithmic.
+            end = if running.len() == 1 { folds } else { folds.min(end + (end / 4).max(1)) };
+        }
+        let dropped = |member: usize| {
+            let values = stage.board.values_so_far(member);
+            (member, Dropped { stage: format!("after {} of {folds} folds", values.len()), values })
+        };
+        Ok(beaten_by.into_values().flatten().map(dropped).collect())
+    }
+}
+
+/// One-sided, against the hypothesis that the candidate is as good as the leader.
+fn p_value(candidate: &[f64], leader: &[f64], goal: Goal) -> f64 {
+    // Halved, so that no difference overflows.
+    let gaps: Vec<f64> = leader.iter().zip(candidate).map(|(lead, own)| goal.merit(lead / 2.0 - own / 2.0)).collect();
+    let noise = rounding(candidate).max(rounding(leader)) / 2.0;
+    match CorrectedT::new(&gaps, 0.0).filter(|test| test.mean > noise) {
+        None => 1.0,
+        // Scores that count rows often differ by one row twice running, which is no certainty.
+        Some(test) if test.standard_error <= noise => 0.5f64.powf(gaps.len() as f64),
+        Some(test) => test.p_value() / 2.0,
+    }
+}

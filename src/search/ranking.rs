@@ -1,0 +1,33 @@
+//! Ordering candidates by their mean score.
+
+use crate::metrics::Goal;
+use crate::stats;
+
+/// Scores this close, relative to the largest fold score, differ only by rounding and are tied.
+const TIE: f64 = 8.0 * f64::EPSILON;
+
+/// How far rounding may have moved these scores, or their mean.
+pub(super) fn rounding(values: &[f64]) -> f64 {
+    TIE * values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
+/// Takes candidates with their fold scores, and gives each with its rank, best first. Tied
+/// candidates share a rank, and come in the order of their indices.
+pub(super) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>, goal: Goal) -> Vec<(usize, usize)> {
+    let summary = |(index, values): (usize, V)| {
+        let values = values.as_ref();
+        (index, goal.merit(stats::mean(values)), rounding(values))
+    };
+    let mut scored: Vec<(usize, f64, f64)> = all.into_iter().map(summary).collect();
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut ranks = Vec::with_capacity(scored.len());
+    let mut leader = 0;
+    for (position, &(index, merit, slack)) in scored.iter().enumerate() {
+        if scored[leader].1 - merit > slack.max(scored[leader].2) {
+            leader = position;
+        }
+        ranks.push((index, leader + 1));
+    }
+    ranks.sort_by_key(|&(index, rank)| (rank, index));
+    ranks
+}
