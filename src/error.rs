@@ -117,6 +117,48 @@ impl Error {
     }
 }
 
+impl ErrorKind {
+    const ALL: [Self; 12] = [
+        Self::InvalidData,
+        Self::InvalidSetting,
+        Self::InvalidSplit,
+        Self::Leak,
+        Self::InvalidOutput,
+        Self::Undefined,
+        Self::Unsupported,
+        Self::NotConverged,
+        Self::TooLarge,
+        Self::Stopped,
+        Self::Storage,
+        Self::Custom,
+    ];
+}
+
+impl Error {
+    /// What a caught panic said.
+    pub(crate) fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Self::new(ErrorKind::Custom, format!("panicked: {}", text.unwrap_or("no message")))
+    }
+
+    fn places(&self) -> Vec<String> {
+        let row = self.0.row.map(|(Row::Position(row) | Row::Number(row))| format!("row {row}"));
+        self.0.places.iter().cloned().chain(row).collect()
+    }
+
+    /// The kind, the message and the places: all but the source, for storing or sending.
+    pub(crate) fn to_parts(&self) -> Vec<String> {
+        [vec![format!("{:?}", self.kind()), self.0.message.clone()], self.places()].concat()
+    }
+
+    pub(crate) fn from_parts(parts: &[String]) -> Option<Self> {
+        let [kind, message, places @ ..] = parts else { return None };
+        let mut error = Self::new(ErrorKind::ALL.into_iter().find(|known| format!("{known:?}") == *kind)?, message);
+        error.0.places = places.to_vec();
+        Some(error)
+    }
+}
+
 /// `error!(Kind, "format", args..)` builds an [`Error`].
 macro_rules! error {
     ($kind:ident, $($message:tt)+) => {
@@ -138,10 +180,7 @@ pub(crate) use {ensure, error};
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut places = self.0.places.clone();
-        if let Some(Row::Position(row) | Row::Number(row)) = self.0.row {
-            places.push(format!("row {row}"));
-        }
+        let places = self.places();
         if !places.is_empty() {
             write!(f, "{}: ", places.join(", "))?;
         }

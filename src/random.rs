@@ -3,6 +3,8 @@
 //! Everything is built on the raw ChaCha stream, because `rand` changes its algorithms between
 //! versions. Changing anything here changes users' splits.
 
+use std::fmt::{self, Write};
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -59,4 +61,20 @@ pub(crate) fn mix(digest: u64, word: u64) -> u64 {
     z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     z ^ (z >> 31)
+}
+
+/// A digest of some text: FNV-1a over its bytes, then mixed.
+pub(crate) fn digest_of(text: impl fmt::Display) -> u64 {
+    struct Fnv(u64);
+
+    impl fmt::Write for Fnv {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0 = text.bytes().fold(self.0, |state, byte| (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+            Ok(())
+        }
+    }
+
+    let mut state = Fnv(0xcbf2_9ce4_8422_2325);
+    let failed = write!(state, "{text}").is_err();
+    mix(state.0, failed.into())
 }

@@ -1,5 +1,9 @@
 //! What a data set carries from the run that cut it out, so that inner runs need no routing.
 
+use std::any::Any;
+use std::sync::{Arc, Weak};
+
+use crate::error::Result;
 use crate::random::mix;
 
 /// The rules that a set of splits declares itself exempt from.
@@ -9,7 +13,20 @@ pub(crate) struct Exemptions {
     pub(crate) time: bool,
 }
 
-#[derive(Debug, Clone, Default)]
+/// The run that a fit is part of.
+pub(crate) trait EnclosingRun: Any + Send + Sync {
+    fn is_stopped(&self) -> bool;
+}
+
+/// The processes that all hold this data, and share its fits.
+pub(crate) trait Ranks: Send + Sync {
+    fn rank(&self) -> usize;
+    fn count(&self) -> usize;
+    /// Waits for every rank to call this, and gives all their messages in rank order.
+    fn exchange(&self, message: &str) -> Result<Vec<String>>;
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Context {
     pub(crate) seed: u64,
     /// The indices of the enclosing folds, outermost first.
@@ -17,11 +34,18 @@ pub(crate) struct Context {
     /// Those of the innermost enclosing splits: they say which question the user asks of data that
     /// has both groups and times.
     pub(crate) exemptions: Exemptions,
+    /// Weak, since a model may keep its training set after the run has ended.
+    pub(crate) run: Option<Weak<dyn EnclosingRun>>,
+    pub(crate) ranks: Option<Arc<dyn Ranks>>,
 }
 
 impl Context {
     /// The context of a fit in one fold of a run over data with this context.
     pub(crate) fn in_fold(&self, fold: usize, exemptions: Exemptions) -> Self {
-        Self { seed: mix(self.seed, fold as u64), path: [&self.path[..], &[fold]].concat(), exemptions }
+        Self { seed: mix(self.seed, fold as u64), path: [&self.path[..], &[fold]].concat(), exemptions, ..self.clone() }
+    }
+
+    pub(crate) fn enclosing_run(&self) -> Option<Arc<dyn EnclosingRun>> {
+        self.run.as_ref()?.upgrade()
     }
 }

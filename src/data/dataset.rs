@@ -179,6 +179,12 @@ impl<X, Y> Dataset<X, Y> {
         self.roles.context.seed
     }
 
+    /// Whether the run that this training set belongs to was cancelled or is out of time. A long
+    /// fit can check it, and give up with an error of kind [`Stopped`](crate::ErrorKind::Stopped).
+    pub fn is_stopped(&self) -> bool {
+        self.roles.context.enclosing_run().is_some_and(|run| run.is_stopped())
+    }
+
     /// Turns the position given to [`Error::in_row`] into that row's [number](Self::row_number).
     pub fn locate(&self, error: Error) -> Error {
         error.renumber(|position| self.row_number(position))

@@ -2,15 +2,17 @@
 
 mod context;
 mod dataset;
+mod fingerprint;
 mod label;
 mod per_class;
 mod predictions;
 mod real;
 mod rows;
 
-pub(crate) use context::{Context, Exemptions};
+pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
 pub(crate) use dataset::ensure_valid_weights;
 pub use dataset::{ColumnNames, Dataset};
+pub use fingerprint::Fingerprint;
 pub(crate) use label::Coded;
 pub use label::{Label, Target};
 pub use per_class::{DecisionScores, Probabilities};

@@ -116,7 +116,7 @@ fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Datas
         return;
     }
     fold.for_each_job(group.len(), &|candidate, fold| {
-        if fold.is_pending(candidate) {
+        if fold.is_due(candidate) {
             let model = fit_checked(group[candidate], train);
             fold.emit(candidate, model.and_then(|model| model.predict_all(test, fold.wants())));
         }

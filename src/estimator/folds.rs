@@ -22,6 +22,9 @@ pub enum Scaling {
 /// The fold loop's end of a shortcut.
 pub(crate) trait Outlet<Y>: Sync {
     fn is_pending(&self, candidate: usize, split: usize) -> bool;
+    /// Pending, and worth starting work for now. A result that is only pending is welcome if it
+    /// comes out of shared work.
+    fn is_due(&self, candidate: usize, split: usize) -> bool;
     fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>);
     fn spent(&self, split: usize, time: Duration);
 }
@@ -67,9 +70,9 @@ impl<'a, Y> Folds<'a, Y> {
         candidate < self.candidates && split < self.splits.len() && self.outlet.is_pending(candidate, split)
     }
 
-    /// Whether any candidate's result on this split is still needed.
+    /// Whether to work on this split now, for the sake of any candidate.
     pub fn any_pending(&self, split: usize) -> bool {
-        (0..self.candidates).any(|candidate| self.is_pending(candidate, split))
+        split < self.splits.len() && (0..self.candidates).any(|candidate| self.outlet.is_due(candidate, split))
     }
 
     /// Hands over one candidate's predictions for one split's test rows, in their order. A result
@@ -151,6 +154,10 @@ impl<Y> Fold<'_, Y> {
         self.folds.emit(candidate, self.index, result);
     }
 
+    pub(super) fn is_due(&self, candidate: usize) -> bool {
+        self.folds.outlet.is_due(candidate, self.index)
+    }
+
     pub(crate) fn any_pending(&self) -> bool {
         self.folds.any_pending(self.index)
     }
@@ -183,6 +190,10 @@ impl<Y> Relay<'_, Y> {
 impl<Y> Outlet<Y> for Relay<'_, Y> {
     fn is_pending(&self, candidate: usize, split: usize) -> bool {
         self.outer.is_pending(self.outer_index(candidate), split)
+    }
+
+    fn is_due(&self, candidate: usize, split: usize) -> bool {
+        self.outer.is_due(self.outer_index(candidate), split)
     }
 
     fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>) {

@@ -55,6 +55,16 @@ pub(crate) struct Answers<Y> {
     layout: Arc<Layout>,
 }
 
+impl<Y> Answers<Y> {
+    pub(super) fn repeat_of(&self, split: usize) -> usize {
+        self.repeats.partition_point(|repeat| repeat.end <= split)
+    }
+
+    pub(super) fn fingerprint(&self) -> u64 {
+        self.layout.fingerprint
+    }
+}
+
 impl<Y: Target> Answers<Y> {
     pub(crate) fn new<X: Rows>(data: &Dataset<X, Y>, splits: Splits) -> Self {
         let truth = Truth::of(data, splits.test_rows(0..splits.len()));

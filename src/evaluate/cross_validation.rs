@@ -7,6 +7,7 @@ use ndarray::Array1;
 
 use super::fold_loop::FoldLoop;
 use super::keeping::Keeping;
+use super::run::Failures;
 use super::{Answers, HeldOut, RunOptions, ScoreBoard, Scores, Verdict, run_option_methods};
 use crate::data::{Dataset, Rows, Target, Wants};
 use crate::error::{Result, ensure};
@@ -199,15 +200,26 @@ impl<S, Keep> CrossValidation<S, Keep> {
         wants: Wants,
     ) -> Result<HeldOut<Y>> {
         let slots: Vec<_> = splits.iter().map(|_| OnceLock::new()).collect();
-        let fold_loop = FoldLoop { data, splits: &splits, range: 0..splits.len(), wants, options: &self.options };
-        let outcome = fold_loop.run(&[estimator], &|_, split, predicted| {
-            slots[split].get_or_init(|| predicted);
-            Ok(())
-        })?;
-        if let Some(error) = outcome.failures.into_values().next() {
-            return Err(error);
-        }
-        let predictions = slots.into_iter().filter_map(OnceLock::into_inner).collect();
-        HeldOut::new(Answers::new(data, splits), predictions, outcome.times)
+        let (run, failures) = (self.options.run(data)?, Failures::new(1));
+        let fold_loop = FoldLoop {
+            data,
+            splits: &splits,
+            range: 0..splits.len(),
+            wants,
+            run: &run,
+            is_wanted: &|candidate, split| failures.allows(candidate, split),
+            take: &|candidate, split, predicted| {
+                run.report(candidate, split, predicted.as_ref().map(|_| None));
+                match predicted {
+                    Ok(predicted) => drop(slots[split].set(predicted)),
+                    Err(error) => failures.record(candidate, split, error),
+                }
+            },
+        };
+        run.plan(splits.len());
+        let times = fold_loop.run(&[estimator])?;
+        failures.of(0).map_or(Ok(()), Err)?;
+        let predictions = slots.into_iter().map(|slot| slot.into_inner().ok_or_else(|| run.stop_reason()));
+        HeldOut::new(Answers::new(data, splits), predictions.collect::<Result<_>>()?, times)
     }
 }

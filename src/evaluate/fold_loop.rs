@@ -1,21 +1,16 @@
 //! The one loop that runs candidates over splits. It owns threads, checks and errors.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::RunOptions;
-use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use super::run::Run;
+use crate::data::{Dataset, EnclosingRun, Predictions, Rows, Target, Wants};
 use crate::error::{Error, Result, ensure};
-use crate::estimator::{Estimator, Folds, Outlet, Scaling, offer_folds, run_folds};
+use crate::estimator::{Estimator, Folds, Outlet, Scaling, offer_folds, partition, run_folds};
 use crate::limits::ensure_fits;
-use crate::parallel::lock;
 use crate::split::Splits;
-
-/// Takes a candidate's predictions for a split as they come, on any thread. An error fails the candidate.
-pub(super) type Collect<'a, Y> = &'a (dyn Fn(usize, usize, Predictions<Y>) -> Result<()> + Sync);
 
 pub(super) struct FoldLoop<'a, X, Y> {
     pub(super) data: &'a Dataset<X, Y>,
@@ -24,109 +19,97 @@ pub(super) struct FoldLoop<'a, X, Y> {
     /// The splits to run now.
     pub(super) range: Range<usize>,
     pub(super) wants: Wants,
-    pub(super) options: &'a RunOptions,
-}
-
-pub(super) struct Outcome {
-    /// Each failed candidate's error on its first failing split.
-    pub(super) failures: BTreeMap<usize, Error>,
-    /// The time spent on each split that was run.
-    pub(super) times: Vec<Duration>,
+    pub(super) run: &'a Arc<Run>,
+    /// Whether a candidate's result on a split is needed from this process.
+    pub(super) is_wanted: &'a (dyn Fn(usize, usize) -> bool + Sync),
+    /// Takes each such result once, as it comes, on any thread.
+    pub(super) take: &'a (dyn Fn(usize, usize, Result<Predictions<Y>>) + Sync),
 }
 
 impl<X: Rows, Y: Target> FoldLoop<'_, X, Y> {
-    pub(super) fn run<E: Estimator<X, Y>>(&self, candidates: &[&E], collect: Collect<'_, Y>) -> Result<Outcome> {
+    /// Runs until nothing is wanted or the run stops, and gives the time spent on each split.
+    pub(super) fn run<E: Estimator<X, Y>>(&self, candidates: &[&E]) -> Result<Vec<Duration>> {
         let limit = candidates.iter().filter_map(|candidate| candidate.max_concurrent_fits()).min();
         ensure!(limit != Some(0), InvalidSetting, "`max_concurrent_fits` is 0; allow at least one fit");
-        let number = |row| self.data.number_of(row);
-        let ledger = Ledger::new(candidates.len(), self.splits, self.range.clone(), &number, collect)?;
-        let folds = Folds::new(self.splits, self.wants, candidates.len(), limit.unwrap_or(usize::MAX), &ledger);
+        let (count, splits) = (candidates.len(), self.range.len());
+        ensure_fits::<bool>(&[count, splits], "the list of fits", "use fewer candidates or folds")?;
+        let ledger = Ledger {
+            fold_loop: self,
+            done: (0..count * splits).map(|_| AtomicBool::new(false)).collect(),
+            due: AtomicUsize::new(0),
+            nanoseconds: (0..splits).map(|_| AtomicU64::new(0)).collect(),
+        };
+        let folds = Folds::new(self.splits, self.wants, count, limit.unwrap_or(usize::MAX), &ledger);
+        let data = self.run.enclose(self.data);
+
+        // Candidates that share a leading step go through a fold together, so none would be fully
+        // scored until the last fold. A run that may end early takes them in growing waves, at the
+        // price of fitting that step once a wave.
+        let in_waves = self.run.may_end_early() && partition(candidates, E::shares_work_with).len() < count;
         let start = Instant::now();
-        self.options.install(|| {
-            offer_folds(candidates, self.data, Scaling::None, folds);
-            run_folds(candidates, self.data, folds);
-        })?;
-        Ok(ledger.close(start.elapsed()))
+        self.run.install(|| {
+            let smallest_wave = if in_waves { rayon::current_num_threads().div_ceil(splits.max(1)) } else { count };
+            let mut due = 0;
+            while due < count && !self.run.is_stopped() {
+                due += smallest_wave.max(due / 2);
+                ledger.due.store(due, Relaxed);
+                offer_folds(candidates, &data, Scaling::None, folds);
+                run_folds(candidates, &data, folds);
+            }
+        });
+
+        // Splits that a shortcut served all at once have an even share of the run.
+        let share = start.elapsed().div_f64(splits.max(1) as f64);
+        let timed = ledger.nanoseconds.into_iter().map(AtomicU64::into_inner);
+        Ok(timed.map(|time| if time == 0 { share } else { Duration::from_nanos(time) }).collect())
     }
 }
 
 /// Which results have come in.
-struct Ledger<'a, Y> {
-    splits: &'a Splits,
-    range: Range<usize>,
-    number: &'a (dyn Fn(usize) -> usize + Sync),
-    collect: Collect<'a, Y>,
+struct Ledger<'a, X, Y> {
+    fold_loop: &'a FoldLoop<'a, X, Y>,
     /// By candidate, then by split.
     done: Vec<AtomicBool>,
-    /// For each candidate, the split from which on nothing is needed. A failure stops only later
-    /// splits, so that the one reported does not depend on the order in which threads finish.
-    ends: Vec<AtomicUsize>,
-    failures: Mutex<BTreeMap<usize, Error>>,
+    /// How many of the candidates, from the first, work is started for.
+    due: AtomicUsize,
     nanoseconds: Vec<AtomicU64>,
 }
 
-impl<'a, Y> Ledger<'a, Y> {
-    fn new(
-        candidates: usize,
-        splits: &'a Splits,
-        range: Range<usize>,
-        number: &'a (dyn Fn(usize) -> usize + Sync),
-        collect: Collect<'a, Y>,
-    ) -> Result<Self> {
-        ensure_fits::<bool>(&[candidates, range.len()], "the list of fits", "use fewer candidates or folds")?;
-        Ok(Self {
-            done: (0..candidates * range.len()).map(|_| AtomicBool::new(false)).collect(),
-            ends: (0..candidates).map(|_| AtomicUsize::new(range.end)).collect(),
-            failures: Mutex::default(),
-            nanoseconds: range.clone().map(|_| AtomicU64::new(0)).collect(),
-            splits,
-            range,
-            number,
-            collect,
-        })
-    }
-
-    /// `None` if the result is not needed.
+impl<X, Y> Ledger<'_, X, Y> {
+    /// `None` if the result is not needed, or is already in.
     #[inline]
-    fn slot(&self, candidate: usize, split: usize) -> Option<&AtomicBool> {
-        let needed = (self.range.start..self.ends[candidate].load(Relaxed)).contains(&split);
-        needed.then(|| &self.done[candidate * self.range.len() + split - self.range.start])
-    }
-
-    fn close(self, elapsed: Duration) -> Outcome {
-        let timed: Vec<u64> = self.nanoseconds.into_iter().map(AtomicU64::into_inner).collect();
-        // Splits that a shortcut served all at once have an even share of the run.
-        let share = elapsed.div_f64(timed.len().max(1) as f64);
-        let times = timed.iter().map(|&time| if time == 0 { share } else { Duration::from_nanos(time) }).collect();
-        Outcome { failures: std::mem::take(&mut lock(&self.failures)), times }
+    fn open_slot(&self, candidate: usize, split: usize) -> Option<&AtomicBool> {
+        let FoldLoop { range, is_wanted, .. } = self.fold_loop;
+        let done = range.contains(&split).then(|| &self.done[candidate * range.len() + split - range.start])?;
+        (!done.load(Relaxed) && is_wanted(candidate, split)).then_some(done)
     }
 }
 
-impl<Y> Outlet<Y> for Ledger<'_, Y> {
+impl<X: Rows, Y: Target> Outlet<Y> for Ledger<'_, X, Y> {
     fn is_pending(&self, candidate: usize, split: usize) -> bool {
-        self.slot(candidate, split).is_some_and(|done| !done.load(Relaxed))
+        self.open_slot(candidate, split).is_some() && !self.fold_loop.run.is_stopped()
+    }
+
+    fn is_due(&self, candidate: usize, split: usize) -> bool {
+        candidate < self.due.load(Relaxed) && self.is_pending(candidate, split)
     }
 
     fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>) {
-        if self.slot(candidate, split).is_none_or(|done| done.swap(true, Relaxed)) {
+        let FoldLoop { data, splits, run, take, .. } = self.fold_loop;
+        if self.open_slot(candidate, split).is_none_or(|done| done.swap(true, Relaxed))
+            || result.as_ref().is_err_and(|error| run.is_interruption(error))
+        {
             return;
         }
-        let test = self.splits.at(split).test();
+        let test = splits.test_rows(split..split + 1);
         let placed = |error: Error| {
-            error.renumber(|position| test.get(position).map(|&row| (self.number)(row))).at(self.splits.place(split))
+            error.renumber(|position| test.get(position).map(|&row| data.number_of(row))).at(splits.place(split))
         };
         let checked = result.and_then(|predictions| predictions.ensure_rows(test.len()).map(|()| predictions));
-        if let Err(error) =
-            checked.map_err(placed).and_then(|predictions| (self.collect)(candidate, split, predictions))
-        {
-            let mut failures = lock(&self.failures);
-            if split < self.ends[candidate].fetch_min(split, Relaxed) {
-                failures.insert(candidate, error);
-            }
-        }
+        take(candidate, split, checked.map_err(placed));
     }
 
     fn spent(&self, split: usize, time: Duration) {
-        self.nanoseconds[split - self.range.start].fetch_add(time.as_nanos() as u64, Relaxed);
+        self.nanoseconds[split - self.fold_loop.range.start].fetch_add(time.as_nanos() as u64, Relaxed);
     }
 }

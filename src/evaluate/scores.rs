@@ -11,7 +11,7 @@ use crate::text::{counted, number};
 /// What scores need to know of their splits. All the candidates of a search share one.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Layout {
-    fingerprint: u64,
+    pub(super) fingerprint: u64,
     train_sizes: Vec<usize>,
     test_sizes: Vec<usize>,
     /// The held-out rows, or their weight, in each split and in each repeat.

@@ -1,0 +1,180 @@
+//! A run in progress: its pool, its clock and its watchers.
+
+use std::any::Any;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::options::Observer;
+use super::{CancelHandle, FinishedFit, RunOptions};
+use crate::data::{Context, Dataset, EnclosingRun};
+use crate::error::{Error, ErrorKind, Result, ensure, error};
+use crate::metrics::Goal;
+use crate::parallel::lock;
+
+const MAX_JOBS: usize = 1024;
+
+pub(crate) struct Run {
+    enclosing: Option<Arc<Run>>,
+    outer_folds: Vec<usize>,
+    pool: Option<ThreadPool>,
+    /// Its own, and those of the enclosing runs.
+    observers: Vec<Observer>,
+    cancel: Option<CancelHandle>,
+    deadline: Option<Instant>,
+    /// Why another rank has stopped.
+    stop: OnceLock<Error>,
+    /// What ends it with no result, such as a full disk.
+    fault: OnceLock<Error>,
+    planned: AtomicUsize,
+    finished: AtomicUsize,
+    best_score: Mutex<Option<f64>>,
+    /// Only the outermost run has one, though a nested run may be what asks for it.
+    #[cfg(feature = "progress")]
+    bar: OnceLock<super::bar::Bar>,
+}
+
+impl Run {
+    pub(super) fn new(options: &RunOptions, context: &Context) -> Result<Self> {
+        let enclosing =
+            context.enclosing_run().and_then(|run| (run as Arc<dyn Any + Send + Sync>).downcast::<Self>().ok());
+        let inherited = enclosing.iter().flat_map(|run| &run.observers);
+        let run = Self {
+            observers: options.observers.iter().chain(inherited).cloned().collect(),
+            enclosing,
+            outer_folds: context.path.clone(),
+            pool: options.jobs.map(pool_of).transpose()?,
+            cancel: options.cancel.clone(),
+            deadline: options.time_budget.and_then(|budget| Instant::now().checked_add(budget)),
+            stop: OnceLock::new(),
+            fault: OnceLock::new(),
+            planned: AtomicUsize::new(0),
+            finished: AtomicUsize::new(0),
+            best_score: Mutex::new(None),
+            #[cfg(feature = "progress")]
+            bar: OnceLock::new(),
+        };
+        #[cfg(feature = "progress")]
+        if options.progress {
+            run.outermost().bar.get_or_init(super::bar::Bar::new);
+            run.outermost().advance(0);
+        }
+        Ok(run)
+    }
+
+    /// The data as this run's fits get it: they can see the run, and are not spread over ranks.
+    pub(crate) fn enclose<X, Y>(self: &Arc<Self>, data: &Dataset<X, Y>) -> Dataset<X, Y> {
+        let run = Arc::downgrade(self);
+        data.clone().with_context(Context { run: Some(run), ranks: None, ..data.context().clone() })
+    }
+
+    /// Runs `work` on the pool that was asked for, or else on the current one.
+    pub(crate) fn install(&self, work: impl FnOnce() + Send) {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    /// Whether it was given a way to stop early and keep what it has.
+    pub(crate) fn may_end_early(&self) -> bool {
+        self.cancel.is_some() || self.deadline.is_some()
+    }
+
+    pub(crate) fn halt(&self, reason: Error) {
+        if reason.kind() == ErrorKind::Stopped { &self.stop } else { &self.fault }.get_or_init(|| reason);
+    }
+
+    /// Why results are missing, once it has stopped.
+    pub(crate) fn stop_reason(&self) -> Error {
+        self.fault.get().or(self.stop.get()).cloned().unwrap_or_else(|| match &self.enclosing {
+            Some(enclosing) if enclosing.is_stopped() => error!(Stopped, "the enclosing run was stopped"),
+            _ if self.cancel.as_ref().is_some_and(CancelHandle::is_cancelled) => {
+                error!(Stopped, "the run was cancelled before every fold was done")
+            }
+            _ => error!(Stopped, "the time budget ran out before every fold was done; allow more time"),
+        })
+    }
+
+    /// The error that ends the run whether or not results are missing.
+    pub(crate) fn fault(&self) -> Result<()> {
+        self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Whether this error only means that a fit gave up because of the stop.
+    pub(crate) fn is_interruption(&self, error: &Error) -> bool {
+        error.kind() == ErrorKind::Stopped && self.is_stopped()
+    }
+
+    /// Whether anyone wants to hear of its fits. Quick fits skip the counting otherwise.
+    #[inline]
+    pub(crate) fn is_watched(&self) -> bool {
+        #[cfg(feature = "progress")]
+        if self.outermost().bar.get().is_some() {
+            return true;
+        }
+        !self.observers.is_empty()
+    }
+
+    pub(crate) fn plan(&self, fits: usize) {
+        self.planned.fetch_add(fits, Relaxed);
+        self.advance(0);
+    }
+
+    /// Counts finished fits, and gives the total.
+    pub(crate) fn advance(&self, fits: usize) -> usize {
+        let finished = self.finished.fetch_add(fits, Relaxed) + fits;
+        #[cfg(feature = "progress")]
+        if let Some(bar) = self.bar.get() {
+            bar.show(finished, self.planned.load(Relaxed), *lock(&self.best_score));
+        }
+        finished
+    }
+
+    /// Takes note of a candidate that is scored on every fold.
+    pub(crate) fn offer_best(&self, goal: Goal, mean: f64) {
+        let mut best = lock(&self.best_score);
+        if best.is_none_or(|best| goal.merit(mean) > goal.merit(best)) {
+            *best = Some(mean);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn report(&self, candidate: usize, fold: usize, outcome: Result<Option<f64>, &Error>) {
+        if !self.is_watched() {
+            return;
+        }
+        let (finished, planned) = (self.advance(1), self.planned.load(Relaxed));
+        let (score, error) = (outcome.ok().flatten(), outcome.err());
+        let (outer_folds, best_score) = (&self.outer_folds[..], *lock(&self.best_score));
+        let fit = FinishedFit { candidate, fold, outer_folds, score, error, finished, planned, best_score };
+        self.observers.iter().for_each(|observer| observer(&fit));
+    }
+
+    #[cfg(feature = "progress")]
+    fn outermost(&self) -> &Self {
+        self.enclosing.as_ref().map_or(self, |run| run.outermost())
+    }
+}
+
+impl EnclosingRun for Run {
+    #[inline]
+    fn is_stopped(&self) -> bool {
+        self.fault.get().is_some()
+            || self.stop.get().is_some()
+            || self.cancel.as_ref().is_some_and(CancelHandle::is_cancelled)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.enclosing.as_ref().is_some_and(|run| run.is_stopped())
+    }
+}
+
+fn pool_of(jobs: usize) -> Result<ThreadPool> {
+    ensure!(
+        (1..=MAX_JOBS).contains(&jobs),
+        InvalidSetting,
+        "jobs = {jobs} is not between 1 and {MAX_JOBS}; leave `.jobs` out to use every core"
+    );
+    ThreadPoolBuilder::new().num_threads(jobs).build().map_err(Error::custom)
+}
