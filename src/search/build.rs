@@ -52,11 +52,11 @@ impl<P, Y: PartialEq, E, F: Fn(&P) -> E + Sync> Build<P, Y> for OverRows<F> {
 
     fn rungs<X>(&self, data: &Dataset<X, Y>, splits: &Splits) -> Result<Vec<Rung>> {
         let subsampler = Subsampler::new(data, splits);
-        let full = mean_training_rows(splits);
+        let full = splits.mean_train_len();
         let mut rungs = Vec::new();
         for share in self.halving.shares()?.into_iter().filter(|share| share * full >= FEWEST_ROWS) {
             let smaller = subsampler.splits(share)?;
-            let rows = mean_training_rows(&smaller);
+            let rows = smaller.mean_train_len();
             // Whole groups may leave nothing to save.
             if rows < full {
                 let stage = format!("at {} of {full:.0}", counted(rows.round() as usize, "training row"));
@@ -65,10 +65,6 @@ impl<P, Y: PartialEq, E, F: Fn(&P) -> E + Sync> Build<P, Y> for OverRows<F> {
         }
         Ok(rungs)
     }
-}
-
-fn mean_training_rows(splits: &Splits) -> f64 {
-    splits.iter().map(|split| split.train_len() as f64).sum::<f64>() / splits.len() as f64
 }
 
 /// Marks a search that halves over a budget; see [`GridSearch::with_budget`](crate::GridSearch::with_budget).

@@ -99,7 +99,7 @@ pub struct Rung {
 pub(super) struct Field {
     /// Ascending.
     pub(super) running: Vec<usize>,
-    /// Ascending: those of `running` that earned their place on the latest rung.
+    /// Ascending: those of `running` that earned their place on the latest rung that scored them.
     pub(super) on_merit: Vec<usize>,
     /// Those that a rung dropped, with the strongest last.
     pub(super) reserves: Vec<(usize, Dropped)>,

@@ -9,11 +9,6 @@ use crate::limits::ensure_fits;
 use crate::random::{Random, mix};
 use crate::split::Splits;
 
-/// Targets are taken for classes if they have at most this many values, ..
-const MOST_CLASSES: usize = 1000;
-/// .. with at least this many rows each on average.
-const ROWS_A_CLASS: usize = 5;
-
 /// Sets these draws apart from those of a splitter that has the same seed.
 const SALT: u64 = u64::from_le_bytes(*b"subsampl");
 
@@ -126,9 +121,9 @@ fn is_before(run: Range<usize>, row: usize) -> bool {
     run.is_empty() || run.end <= row
 }
 
-/// `None` if the targets take too many values to be classes.
+/// `None` if the targets take too many values to be classes: more than one for every ten rows.
 fn class_codes<Y: PartialEq>(y: &[Y]) -> Option<Vec<usize>> {
-    let most = (y.len() / ROWS_A_CLASS).clamp(2, MOST_CLASSES);
+    let most = (y.len() / 10).clamp(5, 1000);
     let mut classes: Vec<&Y> = Vec::new();
     let code = |target| {
         let code = classes.iter().position(|&class| class == target).unwrap_or(classes.len());
@@ -138,4 +133,10 @@ fn class_codes<Y: PartialEq>(y: &[Y]) -> Option<Vec<usize>> {
         (code < most).then_some(code)
     };
     y.iter().map(code).collect()
+}
+
+impl Splits {
+    pub(crate) fn mean_train_len(&self) -> f64 {
+        self.iter().map(|split| split.train_len() as f64).sum::<f64>() / self.len() as f64
+    }
 }

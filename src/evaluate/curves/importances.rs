@@ -1,0 +1,67 @@
+//! How much a score worsens with each feature shuffled.
+
+use std::fmt;
+
+use crate::stats;
+use crate::text::{Table, number};
+
+/// What [`permutation_importance`](crate::permutation_importance) finds. It prints as a table, most
+/// important first.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Importances {
+    /// The metric's name, marked if the rows had weights.
+    pub metric: String,
+    /// The mean held-out score with nothing shuffled.
+    pub baseline: f64,
+    /// In the order of the features.
+    pub features: Vec<Importance>,
+}
+
+/// One feature's entry in [`Importances`].
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Importance {
+    /// The feature's name.
+    pub name: String,
+    /// How much worse the score got, whichever way is worse: one value a fold, averaged over the
+    /// shuffles, or one a shuffle for a model that was already fitted.
+    pub values: Vec<f64>,
+}
+
+impl Importance {
+    /// The mean of the values. Near or below 0, the model does without the feature.
+    pub fn mean(&self) -> f64 {
+        stats::mean(&self.values)
+    }
+
+    /// The sample standard deviation of the values; `None` if there is only one.
+    pub fn std(&self) -> Option<f64> {
+        stats::sample_std(&self.values)
+    }
+}
+
+impl Importances {
+    /// The feature of this name.
+    pub fn of(&self, name: &str) -> Option<&Importance> {
+        self.features.iter().find(|feature| feature.name == name)
+    }
+
+    /// The features, most important first.
+    pub fn ranked(&self) -> Vec<&Importance> {
+        let mut features: Vec<_> = self.features.iter().collect();
+        features.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
+        features
+    }
+}
+
+impl fmt::Display for Importances {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let title = format!("{} {} worsens by", self.metric, number(self.baseline));
+        let mut table = Table::new(["shuffled", &title, "sd"], &[0]);
+        for feature in self.ranked() {
+            table.push([feature.name.clone(), number(feature.mean()), feature.std().map_or_else(|| "-".into(), number)]);
+        }
+        table.fmt(f)
+    }
+}

@@ -1,0 +1,153 @@
+//! The estimator that tunes a threshold on inner folds.
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+
+use super::ThresholdModel;
+use super::model::Scale;
+use super::sweep::{Case, Sweep};
+use crate::data::{Dataset, Label, Rows, Wants};
+use crate::error::{Result, ensure, error};
+use crate::estimator::{Estimator, Model, fit_checked};
+use crate::evaluate::{RunOptions, run_option_methods};
+use crate::metrics::Scorer;
+use crate::split::Splitter;
+
+/// Wraps a two-class classifier, and moves its decision threshold to suit a metric.
+///
+/// It cross-validates the classifier, scores the held-out rows together at every threshold between
+/// two of their outputs, keeps the best, and refits on all the rows. The outputs are the positive
+/// class's probabilities, or its decision scores if there are none. Among tied thresholds, the
+/// nearest to 0.5, or to 0 for decision scores, wins.
+///
+/// The sweep takes O(n log n). A scorer of your own that ignores weights is tried at 256 thresholds.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let knn = Pipeline::new(StandardScaler::new()).then(KnnClassifier::new(25));
+/// let tuner = ThresholdTuner::new(knn, "malignant", StratifiedKFold::new(5), F1::of("malignant"));
+/// let model = tuner.fit(&foldwise::datasets::breast_cancer())?;
+/// assert!(model.threshold() < 0.5);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[doc(alias = "TunedThresholdClassifierCV")]
+pub struct ThresholdTuner<E, C, S, M> {
+    classifier: E,
+    positive: C,
+    splitter: S,
+    scorer: M,
+    options: RunOptions,
+}
+
+impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
+    /// Tunes the threshold from which `positive` is predicted, by a scorer of labels.
+    pub fn new(classifier: E, positive: C, splitter: S, scorer: M) -> Self {
+        Self { classifier, positive, splitter, scorer, options: RunOptions::default() }
+    }
+
+    run_option_methods!();
+
+    /// The negative class, then the positive.
+    fn classes<Y: Label + PartialEq<C>>(&self, labels: BTreeSet<&Y>) -> Result<[Y; 2]>
+    where
+        C: Debug,
+    {
+        let count = labels.len();
+        let Ok([first, second]) = <[&Y; 2]>::try_from(Vec::from_iter(labels)) else {
+            return Err(error!(
+                InvalidData,
+                "a threshold parts 2 classes, but the data has {count}; relabel it as one class against the rest"
+            ));
+        };
+        let is_positive = |class: &Y| <Y as PartialEq<C>>::eq(class, &self.positive);
+        ensure!(
+            is_positive(first) || is_positive(second),
+            InvalidSetting,
+            "the positive class {:?} is neither {first:?} nor {second:?}; name one of those",
+            self.positive
+        );
+        Ok(if is_positive(second) { [first, second] } else { [second, first] }.map(Y::clone))
+    }
+
+    /// The inner held-out rows that have weight, and the scale of their outputs.
+    fn held_out<X: Rows, Y: Label>(&self, data: &Dataset<X, Y>, positive: &Y) -> Result<(Vec<Case>, Scale)>
+    where
+        E: Estimator<X, Y>,
+        S: Splitter<X, Y>,
+    {
+        let (classifier, splits) = (&self.classifier, data.checked_splits(&self.splitter)?);
+        // Each split gives its outputs, and then its scale's neutral point to tell the scale by.
+        let by_split = self.options.run_splits(data, &splits, classifier.max_concurrent_fits(), &|train, test| {
+            let predicted = fit_checked(classifier, train)?
+                .predict_all(test.x(), Wants::PROBABILITIES | Wants::DECISION_SCORES)
+                .map_err(|error| test.locate(error))?;
+            predicted.ensure_rows(test.len())?;
+            let scale = Scale::of(&predicted)?;
+            Ok(scale.read(&predicted, positive)?.into_iter().chain([scale.neutral()]).collect())
+        })?;
+        let on_every_split = |scale: &Scale| by_split.iter().all(|numbers| numbers.last() == Some(&scale.neutral()));
+        let scale = [Scale::Probability, Scale::DecisionScore].into_iter().find(on_every_split).ok_or_else(|| {
+            error!(InvalidOutput, "only some folds' models give probabilities; use one kind of classifier")
+        })?;
+
+        let outputs = splits.iter().zip(&by_split).flat_map(|(split, outputs)| split.test().iter().zip(outputs));
+        let case = |(&row, &output): (&usize, &f64)| Case {
+            output,
+            is_positive: data.y()[row] == *positive,
+            weight: weight_of(data, row),
+        };
+        let cases: Vec<Case> = outputs.map(case).filter(|case| case.weight > 0.0).collect();
+        ensure!(
+            cases.iter().any(|case| case.is_positive) && cases.iter().any(|case| !case.is_positive),
+            InvalidSplit,
+            "the held-out rows do not hold both classes; use `StratifiedKFold`"
+        );
+        Ok((cases, scale))
+    }
+}
+
+fn weight_of<X, Y>(data: &Dataset<X, Y>, row: usize) -> f64 {
+    data.weights().map_or(1.0, |weights| weights[row])
+}
+
+impl<X, Y, E, C, S, M> Estimator<X, Y> for ThresholdTuner<E, C, S, M>
+where
+    X: Rows,
+    Y: Label + PartialEq<C>,
+    E: Estimator<X, Y>,
+    C: Debug + Sync,
+    S: Splitter<X, Y>,
+    M: Scorer<Y>,
+{
+    type Model = ThresholdModel<E::Model, Y>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        ensure!(
+            self.scorer.wants() == Wants::LABELS,
+            Unsupported,
+            "{} does not score labels, so no threshold changes it; use a metric such as `F1::of(class)`",
+            self.scorer.name()
+        );
+        let counted = (0..train.len()).filter(|&row| weight_of(train, row) > 0.0);
+        let classes = self.classes(counted.map(|row| &train.y()[row]).collect())?;
+        let (cases, scale) = self.held_out(train, &classes[1])?;
+        let (threshold, score) =
+            Sweep::new(cases, &classes, &self.scorer, train.weights().is_some(), scale.neutral()).best()?;
+        let model = fit_checked(&self.classifier, train).map_err(|error| error.at("refit"))?;
+        Ok(ThresholdModel { model, classes, scale, threshold, score })
+    }
+
+    /// The classifier is held to the rule on weights.
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn is_deterministic(&self) -> bool {
+        self.classifier.is_deterministic()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.classifier.max_concurrent_fits()
+    }
+}

@@ -1,0 +1,98 @@
+//! Scores against a setting.
+
+use std::fmt::Debug;
+
+use super::Candidates;
+use crate::data::{Dataset, Rows, Target};
+use crate::error::Result;
+use crate::estimator::Estimator;
+use crate::evaluate::{Curve, CurvePoint, FoldScorer, RunOptions, run_option_methods};
+use crate::limits::ensure_fits;
+use crate::metrics::Scorer;
+use crate::split::Splitter;
+
+/// Training and held-out scores for each value of a setting, on the same splits. Where both are
+/// poor the model underfits; where they part, it overfits.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = foldwise::datasets::diabetes();
+/// let curve = validation_curve([1, 15], |&k| KnnRegressor::new(k), &data, KFold::new(5), Rmse)?;
+/// assert_eq!(curve.points[0].training.mean(), 0.0);
+/// assert!(curve.points[1].held_out.mean() < curve.points[0].held_out.mean());
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`ValidationCurve::run`].
+pub fn validation_curve<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>>(
+    values: impl Candidates<Params = P>,
+    build: impl Fn(&P) -> E,
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+    scorer: impl Scorer<Y>,
+) -> Result<Curve<P>> {
+    ValidationCurve::new(splitter, scorer).run(values, build, data)
+}
+
+/// A [`validation_curve`] with options.
+///
+/// Training scores need each fold's model, so every value is fitted in full. For held-out scores
+/// alone, [`GridSearch::fit_without_refit`](crate::GridSearch::fit_without_refit) shares the work.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = foldwise::datasets::diabetes();
+/// let curve = ValidationCurve::new(KFold::new(5), R2).jobs(1).run(logspace(1.0, 1e4, 5), |&a| Ridge::new(a), &data)?;
+/// assert_eq!(curve.points[2].value, 100.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct ValidationCurve<S, M> {
+    splitter: S,
+    scorer: M,
+    options: RunOptions,
+}
+
+impl<S, M> ValidationCurve<S, M> {
+    /// A curve over this splitter's splits.
+    pub fn new(splitter: S, scorer: M) -> Self {
+        Self { splitter, scorer, options: RunOptions::default() }
+    }
+
+    run_option_methods!();
+
+    /// Fits and scores each fold with the estimator that `build` makes for each value.
+    ///
+    /// # Errors
+    /// If the values are invalid or none, the scorer is pooled, the data cannot be split as asked, a
+    /// fit fails or a score is undefined. The error names the fold and the value.
+    pub fn run<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>>(
+        &self,
+        values: impl Candidates<Params = P>,
+        build: impl Fn(&P) -> E,
+        data: &Dataset<X, Y>,
+    ) -> Result<Curve<P>>
+    where
+        S: Splitter<X, Y>,
+        M: Scorer<Y>,
+    {
+        let values = values.into_candidates()?;
+        let scorer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, &self.scorer, "a validation curve")?;
+        ensure_fits::<[f64; 4]>(&[values.len(), scorer.splits().len()], "the scores", "use fewer values or folds")?;
+        let estimators: Vec<(E, String)> = values.iter().map(|value| (build(value), format!("with {value:?}"))).collect();
+        let fit_limit = estimators.iter().filter_map(|(estimator, _)| estimator.max_concurrent_fits()).min();
+        let by_split = self.options.run_splits(data, scorer.splits(), fit_limit, &|train, test| {
+            let pairs = estimators
+                .iter()
+                .map(|(estimator, place)| scorer.both_sides(estimator, train, test).map_err(|error| error.at(place)));
+            Ok(pairs.collect::<Result<Vec<_>>>()?.into_flattened())
+        })?;
+        let point = |(index, value): (usize, P)| CurvePoint {
+            value,
+            training: scorer.scores(&by_split, 2 * index),
+            held_out: scorer.scores(&by_split, 2 * index + 1),
+        };
+        Ok(Curve { axis: "settings".into(), points: values.into_iter().enumerate().map(point).collect() })
+    }
+}
