@@ -1,6 +1,5 @@
 //! What a target can be, and labels as small integers.
 
-use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 /// What is predicted for a row: a class label, a number, or an array of numbers.
@@ -29,21 +28,54 @@ pub(crate) struct Coded<T> {
     pub(crate) codes: Vec<usize>,
 }
 
+/// Up to this many distinct values, looking each row up beats sorting the rows.
+const FEW: usize = 4096;
+
 impl<T: Ord + Clone> Coded<T> {
     pub(crate) fn new(values: &[T]) -> Self {
-        let mut first_seen = BTreeMap::new();
-        let mut codes: Vec<usize> = values
-            .iter()
-            .map(|value| {
-                let next = first_seen.len();
-                *first_seen.entry(value).or_insert(next)
-            })
-            .collect();
-        let mut ranks = vec![0; first_seen.len()];
-        for (rank, &code) in first_seen.values().enumerate() {
-            ranks[code] = rank;
+        if !std::mem::needs_drop::<T>() {
+            return Self::of_cheap(values.iter().cloned());
         }
+        // Values that own memory are dear to clone, so references stand in for them.
+        let Coded { distinct, codes } = Coded::of_cheap(values.iter());
+        Self { distinct: distinct.into_iter().cloned().collect(), codes }
+    }
+
+    fn of_cheap(values: impl ExactSizeIterator<Item = T> + Clone) -> Self {
+        Self::by_lookup(values.clone()).unwrap_or_else(|| Self::by_sorting(values))
+    }
+
+    /// `None` if the distinct values are not few.
+    fn by_lookup(values: impl ExactSizeIterator<Item = T>) -> Option<Self> {
+        // Each distinct value's number in order of arrival, which later insertions do not change.
+        let (mut distinct, mut arrivals) = (Vec::new(), Vec::new());
+        let mut codes = Vec::with_capacity(values.len());
+        for value in values {
+            let rank = match distinct.binary_search(&value) {
+                Ok(rank) => rank,
+                Err(_) if distinct.len() == FEW => return None,
+                Err(rank) => {
+                    arrivals.insert(rank, distinct.len());
+                    distinct.insert(rank, value);
+                    rank
+                }
+            };
+            codes.push(arrivals[rank]);
+        }
+        let mut ranks = vec![0; distinct.len()];
+        arrivals.iter().enumerate().for_each(|(rank, &arrival)| ranks[arrival] = rank);
         codes.iter_mut().for_each(|code| *code = ranks[*code]);
-        Self { distinct: first_seen.into_keys().cloned().collect(), codes }
+        Some(Self { distinct, codes })
+    }
+
+    fn by_sorting(values: impl Iterator<Item = T>) -> Self {
+        let mut pairs: Vec<(T, usize)> = values.zip(0..).collect();
+        pairs.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+        let (mut distinct, mut codes) = (Vec::new(), vec![0; pairs.len()]);
+        for equal in pairs.chunk_by(|one, next| one.0 == next.0) {
+            equal.iter().for_each(|&(_, row)| codes[row] = distinct.len());
+            distinct.push(equal[0].0.clone());
+        }
+        Self { distinct, codes }
     }
 }

@@ -1,5 +1,8 @@
 //! The rules that every split obeys, whoever made it.
 
+use std::ops::Range;
+
+use super::units::code_count;
 use super::{Split, Splits};
 use crate::data::Dataset;
 use crate::error::{Result, ensure, error};
@@ -21,12 +24,14 @@ impl Splits {
         );
         ensure!(!self.is_empty(), InvalidSplit, "the splitter gave no splits; at least one is needed");
         let groups = data.groups().filter(|_| !self.exemptions().groups);
+        let times = data.times().filter(|_| !self.exemptions().time);
         let mut rules = Rules {
             n_rows: data.len(),
             number: &|row| data.number_of(row),
             copies: data.copies().map(Bundles::new),
             groups: groups.map(Bundles::new),
-            times: data.times().filter(|_| !self.exemptions().time),
+            times,
+            times_ascend: times.is_some_and(<[i64]>::is_sorted),
         };
         rules.check_all(self)
     }
@@ -38,11 +43,22 @@ struct Rules<'a> {
     copies: Option<Bundles<'a>>,
     groups: Option<Bundles<'a>>,
     times: Option<&'a [i64]>,
+    times_ascend: bool,
 }
 
 impl Rules<'_> {
     fn check_all(&mut self, splits: &Splits) -> Result<()> {
-        let mut each = splits.iter().enumerate();
+        let has_roles = self.copies.is_some() || self.groups.is_some() || self.times.is_some();
+        // Leave-one-out has as many splits as rows, so the common case stays clear of the full check.
+        let n_rows = self.n_rows;
+        let is_plainly_right = |split: Split<'_>| {
+            let test = split.test();
+            split.is_complement()
+                && test.len() < n_rows
+                && test.last().is_some_and(|&last| last < n_rows)
+                && test.is_sorted_by(|row, next| row < next)
+        };
+        let mut each = splits.iter().enumerate().filter(|&(_, split)| has_roles || !is_plainly_right(split));
         each.try_for_each(|(index, split)| self.check(split).map_err(|error| error.at(splits.place(index))))
     }
 
@@ -63,7 +79,7 @@ impl Rules<'_> {
         }
         if let Some(times) = self.times
             && let Some(test) = split.test().iter().copied().min_by_key(|&row| times[row])
-            && let Some(train) = split.train().find(|&row| times[row] >= times[test])
+            && let Some(train) = self.first_not_before(split, times, times[test])
         {
             return Err(error!(
                 Leak,
@@ -76,6 +92,12 @@ impl Rules<'_> {
             ));
         }
         Ok(())
+    }
+
+    /// A training row whose time is this one or later. In ascending times, a stretch's last row speaks for it.
+    fn first_not_before(&self, split: Split<'_>, times: &[i64], time: i64) -> Option<usize> {
+        let may_hold = |run: &Range<usize>| !run.is_empty() && (!self.times_ascend || times[run.end - 1] >= time);
+        split.train_runs().filter(may_hold).flatten().find(|&row| times[row] >= time)
     }
 
     fn check_rows(&self, split: Split<'_>) -> Result<()> {
@@ -121,7 +143,7 @@ struct Bundles<'a> {
 
 impl<'a> Bundles<'a> {
     fn new(of_row: &'a [usize]) -> Self {
-        let mut sizes = vec![0; of_row.iter().max().map_or(0, |last| last + 1)];
+        let mut sizes = vec![0; code_count(of_row)];
         of_row.iter().for_each(|&bundle| sizes[bundle] += 1);
         Self { of_row, tested: vec![0; sizes.len()], sizes }
     }

@@ -134,7 +134,7 @@ impl<X, Y: Real> Splitter<X, Y> for HoldOut<ByQuantiles> {
 fn hold_out(size: TestSize, shuffling: Shuffling, layout: &Layout<'_>, strata: Option<Arc<Strata>>) -> Result<Splits> {
     let mut splits = layout.timeless_splits("HoldOut", shuffling.ignores_time)?;
     let (n_rows, units) = (layout.n_rows, Units::of(layout));
-    ensure!(units.len() >= 2, InvalidSetting, "{units} cannot make a training and a test side; at least 2 are needed");
+    ensure_two_sides(units.len(), &units)?;
     let tested = size.of(n_rows)?;
     let most_tested = tested + units.bundles().and_then(|all| all.sizes.iter().max()).map_or(0, |&rows| rows as usize);
     let streams = shuffling.streams(most_tested, 1)?;
@@ -145,12 +145,20 @@ fn hold_out(size: TestSize, shuffling: Shuffling, layout: &Layout<'_>, strata: O
         let side_of_row = match (units.bundles(), &mut balancer) {
             (Some(bundles), _) if random.is_none() && strata.is_none() => last_bundles(bundles, tested),
             (_, Some(balancer)) => balancer.assign(random.as_mut()),
-            (_, None) => deal(sides(strata.as_deref(), n_rows, tested, random.as_mut()), strata.as_deref(), random.as_mut()),
+            (_, None) => {
+                deal(sides(strata.as_deref(), n_rows, tested, random.as_mut()), strata.as_deref(), random.as_mut())
+            }
         };
         splits.start_repeat();
         splits.push_complement((0..n_rows).filter(|&row| side_of_row[row] == 1));
     }
     Ok(splits.knowing_strata(strata))
+}
+
+/// Refuses to split fewer than two units, which `units` describes.
+pub(super) fn ensure_two_sides(count: usize, units: &dyn std::fmt::Display) -> Result<()> {
+    ensure!(count >= 2, InvalidSetting, "{units} cannot make a training and a test side; at least 2 are needed");
+    Ok(())
 }
 
 /// Tests the fewest last bundles that hold this many rows, but never the first.

@@ -32,7 +32,9 @@ impl<'a> Layout<'a> {
         }
         let remedy = match self.groups {
             None => "or say `.ignoring_time()` if time does not matter to your question",
-            Some(_) => "with `.across_groups()` to test the same groups later, or say `.ignoring_time()` to test new groups",
+            Some(_) => {
+                "with `.across_groups()` to test the same groups later, or say `.ignoring_time()` to test new groups"
+            }
         };
         ensure!(
             self.times.is_none(),
@@ -42,4 +44,9 @@ impl<'a> Layout<'a> {
         );
         Ok(self.no_splits())
     }
+}
+
+/// `None` if the items say that they are more than any data has rows.
+pub(super) fn listed<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
+    u32::try_from(items.size_hint().0).is_ok().then(|| items.collect())
 }

@@ -80,7 +80,12 @@ impl LeavePOut {
         let mut splits = layout.timeless_splits(if p == 1 { "LeaveOneOut" } else { "LeavePOut" }, self.ignores_time)?;
         let units = Units::of(layout);
         ensure!(p > 0, InvalidSetting, "leaving out 0 rows tests nothing; leave out at least 1");
-        ensure!(p < units.len(), InvalidSetting, "leaving out {p} of {units} leaves none to train on; at least {} are needed", p as u128 + 1);
+        ensure!(
+            p < units.len(),
+            InvalidSetting,
+            "leaving out {p} of {units} leaves none to train on; at least {} are needed",
+            p as u128 + 1
+        );
         if p == 1 {
             push_each(&mut splits, &units);
             return Ok(splits);

@@ -1,6 +1,6 @@
 //! Splits that the user has already chosen.
 
-use super::layout::Layout;
+use super::layout::{Layout, listed};
 use super::{Splits, Splitter};
 use crate::data::{Coded, Dataset, Exemptions};
 use crate::error::{Result, ensure, error};
@@ -74,11 +74,6 @@ impl PredefinedSplit {
         }
         Ok(splits)
     }
-}
-
-/// `None` if the items say that they are more than any data has rows.
-fn listed<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
-    u32::try_from(items.size_hint().0).is_ok().then(|| items.collect())
 }
 
 fn push_folds(splits: &mut Splits, folds: &[Option<usize>]) -> Result<()> {

@@ -76,7 +76,11 @@ impl Splits {
     }
 
     /// [`push`](Self::push), with the training rows as ascending stretches, each as long as it can be.
-    pub(super) fn push_runs(&mut self, train: impl Iterator<Item = Range<usize>>, test: impl IntoIterator<Item = usize>) {
+    pub(super) fn push_runs(
+        &mut self,
+        train: impl Iterator<Item = Range<usize>>,
+        test: impl IntoIterator<Item = usize>,
+    ) {
         self.push_complement(test);
         let (last, start) = (self.len() - 1, self.train_runs.len());
         self.train_runs.extend(train);

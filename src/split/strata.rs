@@ -65,7 +65,10 @@ impl Strata {
             (below, last_bin) = (below + equal.len(), bin);
         }
         let codes: Vec<usize> = y.iter().map(|&y| ranges.partition_point(|range| range[1] < y)).collect();
-        Ok(Self::new(&codes, ranges.iter().map(|&[low, high]| format!("{} to {}", number(low), number(high))).collect()))
+        Ok(Self::new(
+            &codes,
+            ranges.iter().map(|&[low, high]| format!("{} to {}", number(low), number(high))).collect(),
+        ))
     }
 
     /// Every code below `names.len()` occurs.

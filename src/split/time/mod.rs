@@ -1,0 +1,13 @@
+//! Splits that respect the order of time.
+
+mod latest;
+mod purged;
+mod series;
+mod span;
+mod timeline;
+
+pub use latest::Latest;
+pub use purged::PurgedKFold;
+pub use series::TimeSeriesSplit;
+pub use span::Span;
+pub(super) use timeline::Timeline;

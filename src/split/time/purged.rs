@@ -1,0 +1,182 @@
+//! K-fold over time, for labels that span an interval.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Span, Timeline};
+use crate::data::Dataset;
+use crate::error::{Result, ensure, error};
+use crate::split::k_fold::ensure_folds;
+use crate::split::layout::{Layout, listed};
+use crate::split::{Splits, Splitter};
+
+/// Tests consecutive stretches of time, and trains on both sides of each, less the rows whose
+/// labels overlap a test label.
+///
+/// A label such as the next five days' return covers the time from its row to its end, both
+/// included. Rows whose labels share a moment with a test row's are purged, and an
+/// [`embargo`](Self::embargo) drops more after them. It trains on later rows by design, and its
+/// splits declare that. Times and groups are otherwise treated as in
+/// [`TimeSeriesSplit`](crate::TimeSeriesSplit). The scheme is López de Prado's.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec!['a'; 12], 0..12)?.with_times(0..12)?;
+/// let splits = PurgedKFold::new(3, Span::Time(2)).embargo(1).split(&data)?;
+/// let middle = splits.get(1).unwrap();
+/// assert_eq!(middle.test(), [4, 5, 6, 7]);
+/// assert_eq!(middle.train().collect::<Vec<_>>(), [0, 1, 11]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PurgedKFold {
+    folds: usize,
+    labels: Labels,
+    embargo: Span,
+    across_groups: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Labels {
+    Lasting(Span),
+    /// By row number.
+    Ending(Arc<[i64]>),
+}
+
+impl PurgedKFold {
+    /// This many folds, for labels that each end this long after their row.
+    pub fn new(folds: usize, label_span: impl Into<Span>) -> Self {
+        Self { folds, labels: Labels::Lasting(label_span.into()), embargo: Span::Rows(0), across_groups: false }
+    }
+
+    /// This many folds, for labels that end at these times: one for each row of the data set that
+    /// you built. They follow the rows into any part of it, such as an inner search's.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let data = Dataset::new(vec!['a'; 4], 0..4)?.with_times([10, 20, 30, 40])?;
+    /// let splits = PurgedKFold::with_label_ends(2, [35, 25, 30, 45]).split(&data)?;
+    /// assert_eq!(splits.get(1).unwrap().train().collect::<Vec<_>>(), [1]);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    pub fn with_label_ends(folds: usize, ends: impl IntoIterator<Item = i64>) -> Self {
+        // An endless list is refused as an empty one is.
+        Self { labels: Labels::Ending(listed(ends.into_iter()).unwrap_or_default().into()), ..Self::new(folds, 0) }
+    }
+
+    /// Also leaves out this much after the last test label ends, since features there still echo the test rows.
+    #[must_use]
+    pub fn embargo(mut self, embargo: impl Into<Span>) -> Self {
+        self.embargo = embargo.into();
+        self
+    }
+
+    /// Allows a group on both sides, which asks how well the model does on the same groups at other times.
+    #[must_use]
+    pub fn across_groups(mut self) -> Self {
+        self.across_groups = true;
+        self
+    }
+
+    fn split_layout(&self, layout: Layout<'_>, number: &dyn Fn(usize) -> usize) -> Result<Splits> {
+        let (folds, n_rows) = (self.folds, layout.n_rows);
+        self.embargo.ensure_valid("embargo", 0, &layout)?;
+        let timeline = Timeline::new(layout, self.across_groups)?;
+        ensure_folds(folds, timeline.blocks(), &timeline)?;
+        let reach = self.reach(&timeline, number)?;
+        let mut splits = timeline.no_splits((folds - 1) * n_rows, true)?;
+
+        let mut ends = timeline.cuts_near((1..folds).map(|fold| fold * (n_rows / folds) + fold.min(n_rows % folds)));
+        ends.push(n_rows);
+        // Every label before `settled` ends before the current fold starts.
+        let (mut start, mut settled) = (0, 0);
+        for (fold, end) in ends.into_iter().enumerate() {
+            let is_clear = |&place: &usize| reach[place] < timeline.time(start);
+            settled += (settled..start).take_while(is_clear).count();
+            let mut train = Vec::new();
+            extend(&mut train, 0..settled);
+            (settled..start).filter(is_clear).for_each(|place| extend(&mut train, place..place + 1));
+            let last_reach = reach[start..end].iter().copied().fold(i128::MIN, i128::max);
+            extend(&mut train, self.resumption(&timeline, last_reach)..n_rows);
+            if train.is_empty() {
+                let error = error!(
+                    InvalidSetting,
+                    "purging and an embargo of {} leave none of the {} other rows to train on; use more folds, or \
+                     shorter labels or embargo",
+                    self.embargo,
+                    n_rows - (end - start)
+                );
+                return Err(error.at(format!("fold {} of {folds}", fold + 1)));
+            }
+            timeline.push(&mut splits, &train, start..end);
+            start = end;
+        }
+        Ok(splits)
+    }
+
+    /// The time at which the label at each place ends.
+    fn reach(&self, timeline: &Timeline<'_>, number: &dyn Fn(usize) -> usize) -> Result<Vec<i128>> {
+        let places = 0..timeline.len();
+        match &self.labels {
+            Labels::Lasting(span) => {
+                span.ensure_valid("label span", 0, timeline.layout())?;
+                let end = |place| match *span {
+                    Span::Time(length) => timeline.time(place) + i128::from(length),
+                    Span::Rows(rows) => {
+                        // Counted from the last row of the timestamp, since its rows have no order.
+                        let last = timeline.place_of(timeline.time(place) + 1) - 1;
+                        timeline.time(last.saturating_add(rows).min(timeline.len() - 1))
+                    }
+                };
+                Ok(places.map(end).collect())
+            }
+            Labels::Ending(ends) => {
+                let has_times = timeline.layout().times.is_some();
+                ensure!(
+                    has_times,
+                    InvalidSetting,
+                    "labels have ends, but the data has no times; add them with `with_times`"
+                );
+                let end = |place| {
+                    let (row, time, given) = (number(timeline.row(place)), timeline.time(place), ends.len());
+                    ensure!(
+                        row < given,
+                        InvalidData,
+                        "row {row} is not among the {given} label ends; give one for each row"
+                    );
+                    let end = i128::from(ends[row]);
+                    ensure!(
+                        end >= time,
+                        InvalidData,
+                        "the label of row {row} ends at {end}, before its time {time}; give times, not lengths"
+                    );
+                    Ok(end)
+                };
+                places.map(end).collect()
+            }
+        }
+    }
+
+    /// Where training resumes, after test labels that end at this time.
+    fn resumption(&self, timeline: &Timeline<'_>, last_reach: i128) -> usize {
+        timeline.cut_after(match self.embargo {
+            Span::Rows(rows) => timeline.place_of(last_reach + 1).saturating_add(rows),
+            Span::Time(length) => timeline.place_of(last_reach + 1 + i128::from(length)),
+        })
+    }
+}
+
+/// Adds a later stretch, joined to the last if they touch.
+fn extend(stretches: &mut Vec<Range<usize>>, next: Range<usize>) {
+    match stretches.last_mut() {
+        _ if next.is_empty() => {}
+        Some(last) if last.end == next.start => last.end = next.end,
+        _ => stretches.push(next),
+    }
+}
+
+impl<X, Y> Splitter<X, Y> for PurgedKFold {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        self.split_layout(Layout::of(data)?, &|row| data.number_of(row))
+    }
+}
