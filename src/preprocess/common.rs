@@ -3,12 +3,47 @@
 use ndarray::Array2;
 
 use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix};
-use crate::error::{Result, error};
-use crate::estimator::{Scaling, Transform, Transformed, Transformer};
+use crate::error::{Result, ensure, error};
+use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, partition};
 
 /// An input column's name, or `x0`, `x1` and so on if it has none.
 pub(super) fn name_of(input: Option<&ColumnNames>, column: usize) -> String {
     input.and_then(|names| names.get(column)).cloned().unwrap_or_else(|| format!("x{column}"))
+}
+
+/// The position and weight of each row that has any weight: all that a step may learn from.
+pub(super) fn weighted_rows<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, f64)>> {
+    let weighted = (0..train.len()).map(|row| (row, train.weights().map_or(1.0, |weights| weights[row])));
+    let rows: Vec<_> = weighted.filter(|&(_, weight)| weight > 0.0).collect();
+    ensure!(!rows.is_empty(), InvalidData, "every training row has weight 0; drop such rows before splitting");
+    Ok(rows)
+}
+
+/// One column's value and weight in each of these rows, without the missing values.
+pub(super) fn present_values<F: Real>(x: &Array2<F>, column: usize, rows: &[(usize, f64)]) -> Vec<(f64, f64)> {
+    let pairs = rows.iter().map(|&(row, weight)| (x[[row, column]].widen(), weight));
+    pairs.filter(|(value, _)| !value.is_nan()).collect()
+}
+
+/// By value and then by weight, so that sums over them do not depend on the order of the rows.
+pub(super) fn sorted(mut pairs: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
+    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    pairs
+}
+
+/// [`Transformer::across_candidates`] for steps whose `fit` draws on work done once for them all.
+#[expect(clippy::type_complexity, reason = "it is the trait method's")]
+pub(super) fn emit_each<X, Y, T: Transformer<X, Y>>(
+    all: &[&T],
+    train: &Dataset<X, Y>,
+    test: &X,
+    emit: &mut dyn FnMut(&[usize], Result<TransformedFold<T, X, Y>>),
+    fit: impl Fn(&T) -> Result<T::Fitted>,
+) {
+    for same in partition(all, T::same_as) {
+        let fitted = fit(all[same[0]]).map_err(|error| train.locate(error));
+        emit(&same, fitted.and_then(|fitted| Ok((fitted.transform_dataset(train)?, fitted.transform(test)?))));
+    }
 }
 
 /// [`Transformer::defer`] for a step that learns nothing. The plain loop is left to report an error.

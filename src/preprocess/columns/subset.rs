@@ -1,0 +1,102 @@
+//! Some of a matrix's columns, by position or by name.
+
+use std::collections::BTreeMap;
+
+use ndarray::Array2;
+
+use crate::data::{ColumnNames, Dataset, Real};
+use crate::error::{Result, ensure, error};
+use crate::estimator::{Scaling, Transformer};
+use crate::preprocess::SelectedColumns;
+use crate::preprocess::common::run_once;
+use crate::text::counted;
+
+/// The most columns that can be listed. It makes an endless range, such as `2..`, an error.
+const MAX_LISTED: usize = 10_000_000;
+
+/// A step that keeps the listed columns of an `Array2`, gaps and all.
+/// [`Columns::at`](crate::Columns::at) and [`Columns::named`](crate::Columns::named) make one.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let data = Dataset::new(array![[1.0, 2.0, 3.0]], [0])?.with_column_names(["a", "b", "c"])?;
+/// assert_eq!(Columns::named(["c", "a"]).fit_transform(&data)?.1.x(), array![[3.0, 1.0]]);
+/// assert_eq!(Columns::at(1..3).fit_transform(&data)?.1.x(), array![[2.0, 3.0]]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct ColumnSubset(Listed);
+
+#[derive(Debug, Clone, PartialEq)]
+enum Listed {
+    Positions(Vec<usize>),
+    Names(Vec<String>),
+}
+
+impl ColumnSubset {
+    pub(super) fn at(positions: impl IntoIterator<Item = usize>) -> Self {
+        Self(Listed::Positions(positions.into_iter().take(MAX_LISTED + 1).collect()))
+    }
+
+    pub(super) fn named(names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self(Listed::Names(names.into_iter().take(MAX_LISTED + 1).map(Into::into).collect()))
+    }
+
+    fn resolve(&self, inputs: usize, names: Option<&ColumnNames>) -> Result<SelectedColumns> {
+        let kept = match &self.0 {
+            Listed::Positions(positions) => positions.clone(),
+            Listed::Names(wanted) => positions_of(wanted, names)?,
+        };
+        if let Some(column) = kept.iter().find(|&&column| column >= inputs) {
+            let columns = counted(inputs, "column");
+            return Err(error!(InvalidSetting, "column {column} is out of range; x has {columns}, counted from 0"));
+        }
+        ensure!(!kept.is_empty(), InvalidSetting, "no columns are listed; pick at least one");
+        ensure!(kept.len() <= MAX_LISTED, TooLarge, "more than {MAX_LISTED} columns are listed; pick fewer");
+        Ok(SelectedColumns { inputs, kept })
+    }
+}
+
+fn positions_of(wanted: &[String], names: Option<&ColumnNames>) -> Result<Vec<usize>> {
+    const MOST_SHOWN: usize = 20;
+    let unnamed = || error!(InvalidSetting, "the columns have no names; use `with_column_names`, or `Columns::at`");
+    let names = names.ok_or_else(unnamed)?;
+    let mut positions: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
+    names.iter().enumerate().for_each(|(position, name)| positions.entry(name).or_default().push(position));
+    let position_of = |name: &String| match positions.get(name).map(Vec::as_slice) {
+        Some(&[position]) => Ok(position),
+        Some(several) => Err(error!(InvalidSetting, "columns {several:?} are all named {name:?}; use `Columns::at`")),
+        None => {
+            let (shown, more) = names.split_at(names.len().min(MOST_SHOWN));
+            let others = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+            Err(error!(InvalidSetting, "no column is named {name:?}; pick from {shown:?}{others}"))
+        }
+    };
+    wanted.iter().map(position_of).collect()
+}
+
+impl<F: Real, Y> Transformer<Array2<F>, Y> for ColumnSubset {
+    type Fitted = SelectedColumns;
+
+    fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<SelectedColumns> {
+        self.resolve(train.x().ncols(), train.column_names())
+    }
+
+    fn name(&self) -> String {
+        "Columns".to_owned()
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self == other
+    }
+
+    fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
+        run_once(self, data, pending)
+    }
+}

@@ -1,0 +1,126 @@
+//! Columns of labels, with their types erased.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use crate::data::{Coded, Label, Real, Rows};
+use crate::error::{Result, error};
+
+/// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::Columns::categorical)
+/// picks them.
+///
+/// A category is known by its `Debug` text and ordered by its `Ord`. Fields of any types can
+/// therefore share an encoder, and a fitted encoder holds only text and numbers.
+#[derive(Debug, Clone)]
+pub struct Categories {
+    pub(in crate::preprocess) rows: usize,
+    pub(in crate::preprocess) columns: Vec<CategoryColumn>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CategoryColumn {
+    /// Ascending. A selection of rows shares the whole list, so it may hold categories that only
+    /// held-out rows have: learn from `tally`, never from this.
+    pub(super) texts: Arc<[String]>,
+    /// Each row's index in `texts`.
+    pub(super) codes: Vec<usize>,
+}
+
+impl CategoryColumn {
+    pub(in crate::preprocess) fn of_labels<L: Ord + Debug>(labels: &[L]) -> Result<Self> {
+        let Coded { distinct, codes } = Coded::new(&labels.iter().collect::<Vec<_>>());
+        let texts: Arc<[String]> = distinct.iter().map(|label| format!("{label:?}")).collect();
+        let mut seen = BTreeSet::new();
+        if let Some(text) = texts.iter().find(|&text| !seen.insert(text)) {
+            return Err(error!(
+                InvalidData,
+                "two different categories both print as {text}; derive `Debug` for their type, or pick a value that \
+                 tells them apart"
+            ));
+        }
+        Ok(Self { texts, codes })
+    }
+
+    fn of_numbers<F: Real>(values: impl Iterator<Item = F>) -> Self {
+        // These keys are ordered as the numbers are, with NaN first and both zeros alike. Flipping
+        // a negative number's other bits is its own inverse.
+        let flip = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
+        let key = |value: F| (!value.is_nan()).then(|| flip((value.widen() + 0.0).to_bits().cast_signed()));
+        let number = |key: Option<i64>| key.map_or(f64::NAN, |key| f64::from_bits(flip(key).cast_unsigned()));
+        let Coded { distinct, codes } = Coded::new(&values.map(key).collect::<Vec<_>>());
+        Self { texts: distinct.into_iter().map(|key| F::narrow(number(key)).to_string()).collect(), codes }
+    }
+
+    /// Each category that these weighted rows have, ascending, with its total weight.
+    pub(in crate::preprocess) fn tally(&self, rows: &[(usize, f64)]) -> impl Iterator<Item = (&str, f64)> + use<'_> {
+        let mut totals = vec![0.0; self.texts.len()];
+        rows.iter().for_each(|&(row, weight)| totals[self.codes[row]] += weight);
+        self.texts.iter().map(String::as_str).zip(totals).filter(|&(_, total)| total > 0.0)
+    }
+
+    /// Moves the rows of one category to another.
+    pub(in crate::preprocess) fn replace(&mut self, old: &str, new: &str) {
+        let code_of = |wanted: &str| self.texts.iter().position(|text| text == wanted);
+        match (code_of(old), code_of(new)) {
+            (Some(old), Some(new)) => self.codes.iter_mut().filter(|code| **code == old).for_each(|code| *code = new),
+            (Some(old), None) => Arc::make_mut(&mut self.texts)[old] = new.to_owned(),
+            (None, _) => {}
+        }
+    }
+}
+
+/// A label's `Debug` text as a column name shows it: `Some("male")` is `male`.
+pub(in crate::preprocess) fn plain_text(text: &str) -> &str {
+    let wrappers = [("Some(", ")"), ("\"", "\""), ("'", "'")];
+    wrappers.iter().fold(text, |text, (open, close)| {
+        text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).unwrap_or(text)
+    })
+}
+
+impl Rows for Categories {
+    fn n_rows(&self) -> usize {
+        self.rows
+    }
+
+    fn select_rows(&self, rows: &[usize], _spare: Option<Self>) -> Self {
+        let select = |column: &CategoryColumn| CategoryColumn {
+            texts: column.texts.clone(),
+            codes: column.codes.select_rows(rows, None),
+        };
+        Self { rows: rows.len(), columns: self.columns.iter().map(select).collect() }
+    }
+}
+
+/// Features that an encoder can read as categories.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read as columns of categories",
+    note = "pick the fields of a struct with `Columns::new().categorical(..)`",
+    note = "an encoder also takes a `Vec` of labels, or an `Array2` of floats that stand for categories"
+)]
+pub trait Categorical: Rows {
+    fn categories(&self) -> Result<Cow<'_, Categories>>;
+}
+
+impl Categorical for Categories {
+    fn categories(&self) -> Result<Cow<'_, Categories>> {
+        Ok(Cow::Borrowed(self))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: Label> Categorical for Vec<L> {
+    fn categories(&self) -> Result<Cow<'_, Categories>> {
+        Ok(Cow::Owned(Categories { rows: self.len(), columns: vec![CategoryColumn::of_labels(self)?] }))
+    }
+}
+
+impl<F: Real> Categorical for Array2<F> {
+    fn categories(&self) -> Result<Cow<'_, Categories>> {
+        let columns = self.columns().into_iter().map(|column| CategoryColumn::of_numbers(column.iter().copied()));
+        Ok(Cow::Owned(Categories { rows: self.nrows(), columns: columns.collect() }))
+    }
+}

@@ -1,0 +1,13 @@
+//! Turning categories into numbers.
+
+mod categories;
+mod one_hot;
+mod ordinal;
+mod target;
+mod vocabulary;
+
+pub use categories::Categories;
+pub(super) use categories::{CategoryColumn, plain_text};
+pub use one_hot::{FittedOneHotEncoder, OneHotEncoder};
+pub use ordinal::{FittedOrdinalEncoder, OrdinalEncoder};
+pub use target::{FittedTargetEncoder, TargetEncoder};

@@ -1,0 +1,143 @@
+//! A column of zeros and ones for each category.
+
+use ndarray::Array2;
+
+use super::categories::Categorical;
+use super::vocabulary::Vocabulary;
+use super::{Categories, CategoryColumn, plain_text};
+use crate::data::{ColumnNames, Dataset, ensure_width};
+use crate::error::{Result, ensure};
+use crate::estimator::{Transform, Transformer};
+use crate::limits::ensure_fits;
+use crate::preprocess::common::{name_of, weighted_rows};
+
+/// Gives each training category a column, such as `island=Dream`, that is 1 for its rows.
+///
+/// A category that training lacks is 0 in every column. Rare ones share a column, `island=(rare)`,
+/// so that by default no input makes more than 100. A missing value is a category of its own.
+///
+/// It takes [categorical fields](crate::Columns::categorical), a `Vec` of labels, or an `Array2` of
+/// floats that stand for categories.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let encoder = OneHotEncoder::new().fit(&Dataset::new(vec!["oak", "ash", "oak"], 0..3)?)?;
+/// assert_eq!(encoder.transform(&vec!["oak", "elm"])?, array![[0.0, 1.0], [0.0, 0.0]]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct OneHotEncoder {
+    max_categories: usize,
+    min_count: usize,
+}
+
+impl Default for OneHotEncoder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl OneHotEncoder {
+    /// At most 100 columns for each input, and no minimum count.
+    pub fn new() -> Self {
+        Self { max_categories: 100, min_count: 0 }
+    }
+
+    /// The most columns that one input may make, the shared one included. The most frequent
+    /// categories keep their own; those tied for the last place are all rare.
+    #[must_use]
+    pub fn max_categories(self, max_categories: usize) -> Self {
+        Self { max_categories, ..self }
+    }
+
+    /// A category with fewer training rows than this, or less weight, is rare.
+    #[must_use]
+    #[doc(alias = "min_frequency")]
+    pub fn min_count(self, min_count: usize) -> Self {
+        Self { min_count, ..self }
+    }
+
+    fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
+        let tally: Vec<(&str, f64)> = column.tally(rows).collect();
+        let mut weights: Vec<f64> = tally.iter().map(|&(_, weight)| weight).collect();
+        let heaviest_rare = if weights.len() > self.max_categories {
+            *weights.select_nth_unstable_by(self.max_categories - 1, |a, b| b.total_cmp(a)).1
+        } else {
+            0.0
+        };
+        let (common, rare): (Vec<_>, Vec<_>) =
+            tally.into_iter().partition(|&(_, weight)| weight > heaviest_rare && weight >= self.min_count as f64);
+        let own_slots = common.iter().map(|&(text, _)| text).zip(0..);
+        let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&(text, _)| (text, common.len()))));
+        let labels = common.iter().map(|&(text, _)| plain_text(text)).chain(rare.first().map(|_| "(rare)"));
+        Block { known, labels: labels.map(str::to_owned).collect() }
+    }
+}
+
+/// A fitted [`OneHotEncoder`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct FittedOneHotEncoder {
+    blocks: Vec<Block>,
+}
+
+/// The output columns of one input.
+#[derive(Debug, Clone, PartialEq)]
+struct Block {
+    known: Vocabulary,
+    /// One for each slot.
+    labels: Vec<String>,
+}
+
+impl FittedOneHotEncoder {
+    fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
+        ensure_width(x.columns.len(), self.blocks.len())?;
+        let width = self.blocks.iter().map(|block| block.labels.len()).sum();
+        let remedy = "lower `max_categories`, or use a `TargetEncoder`";
+        ensure_fits::<f64>(&[x.rows, width], &format!("{width} one-hot columns of {} rows", x.rows), remedy)?;
+        let (mut output, mut start) = (Array2::zeros((x.rows, width)), 0);
+        for (block, column) in self.blocks.iter().zip(&x.columns) {
+            for (row, slot) in block.known.slots(column).enumerate() {
+                if let Some(slot) = slot {
+                    output[[row, start + slot]] = 1.0;
+                }
+            }
+            start += block.labels.len();
+        }
+        Ok(output)
+    }
+}
+
+impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
+    type Fitted = FittedOneHotEncoder;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedOneHotEncoder> {
+        ensure!(self.max_categories > 0, InvalidSetting, "`max_categories` is 0; allow at least one column");
+        let (x, rows) = (train.x().categories()?, weighted_rows(train)?);
+        Ok(FittedOneHotEncoder { blocks: x.columns.iter().map(|column| self.learn(column, &rows)).collect() })
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self == other
+    }
+}
+
+impl<X: Categorical> Transform<X> for FittedOneHotEncoder {
+    type Output = Array2<f64>;
+
+    fn transform(&self, x: &X) -> Result<Array2<f64>> {
+        self.encode(&*x.categories()?)
+    }
+
+    fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        let names = self.blocks.iter().enumerate().flat_map(|(column, block)| {
+            block.labels.iter().map(move |label| format!("{}={label}", name_of(input, column)))
+        });
+        Some(names.collect())
+    }
+}

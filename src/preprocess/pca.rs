@@ -1,0 +1,189 @@
+//! Principal components.
+
+use std::cell::LazyCell;
+
+use faer::diag::Diag;
+use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::linalg::svd::{ComputeSvdVectors, svd, svd_scratch};
+use faer::{Mat, Par};
+use ndarray::{Array2, ArrayView2, ArrayViewMut1, aview1, s};
+
+use super::common::{FAR_FROM_TRAINING, emit_each, finite_output, weighted_rows};
+use crate::data::{ColumnNames, Dataset, Real, ensure_width};
+use crate::error::{Result, ensure, error};
+use crate::estimator::{Transform, TransformedFold, Transformer};
+use crate::stats::{Standardization, binary_unit};
+use crate::text::counted;
+
+/// Projects the centred columns on their directions of greatest weighted variance: `pc1`, `pc2`, …
+///
+/// It does not scale the columns, so put a scaler first if their units differ. Each direction's
+/// largest entry is positive. A direction in which training does not vary gives 0 for every row.
+/// A search over the number of components takes one decomposition a fold.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let train = Dataset::new(array![[-3.0, -4.0], [0.0, 0.0], [3.0, 4.0]], [0, 1, 2])?;
+/// let projected: f64 = Pca::new(1).fit(&train)?.transform(&array![[6.0, 8.0]])?[[0, 0]];
+/// assert!((projected - 10.0).abs() < 1e-12);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pca {
+    components: usize,
+}
+
+impl Pca {
+    /// Keeps this many components: at least one, and no more than there are columns or training rows.
+    pub fn new(components: usize) -> Self {
+        Self { components }
+    }
+
+    fn check<F, Y>(self, train: &Dataset<Array2<F>, Y>) -> Result<()> {
+        let (components, rows, columns) = (self.components, weighted_rows(train)?.len(), train.x().ncols());
+        ensure!(components > 0, InvalidSetting, "0 components leave no column; keep at least one");
+        ensure!(
+            components <= rows.min(columns),
+            InvalidSetting,
+            "{} cannot come from {} and {}; keep fewer",
+            counted(components, "component"),
+            counted(rows, "training row"),
+            counted(columns, "column")
+        );
+        Ok(())
+    }
+}
+
+/// A fitted [`Pca`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct FittedPca {
+    means: Vec<f64>,
+    components: Array2<f64>,
+    variance_ratios: Vec<f64>,
+}
+
+impl FittedPca {
+    /// Each column's training mean.
+    pub fn means(&self) -> &[f64] {
+        &self.means
+    }
+
+    /// The directions, one a row, with one entry for each input column.
+    pub fn components(&self) -> ArrayView2<'_, f64> {
+        self.components.view()
+    }
+
+    /// Each component's share of the total training variance.
+    pub fn explained_variance_ratios(&self) -> &[f64] {
+        &self.variance_ratios
+    }
+
+    /// Every component that the data has.
+    fn complete<F: Real, Y>(train: &Dataset<Array2<F>, Y>) -> Result<Self> {
+        let (x, rows) = (train.x(), weighted_rows(train)?);
+        let Standardization { means, deviations } = Standardization::fit(x.view(), train.weights())?;
+        let total: f64 = rows.iter().map(|&(_, weight)| weight).sum();
+        let roots: Vec<f64> = rows.iter().map(|&(_, weight)| (weight / total).sqrt()).collect();
+        // In units near the widest spread, no square overflows.
+        let unit = binary_unit(deviations.iter().copied().fold(0.0, f64::max));
+        let centred = Mat::from_fn(rows.len(), x.ncols(), |index, column| match deviations[column] {
+            0.0 => 0.0,
+            _ => (x[[rows[index].0, column]].widen() / unit - means[column] / unit) * roots[index],
+        });
+        Self::decompose(&centred, means)
+    }
+
+    fn decompose(centred: &Mat<f64>, means: Vec<f64>) -> Result<Self> {
+        let (rows, columns) = centred.shape();
+        let count = rows.min(columns);
+        let (mut singular, mut directions) = (Diag::<f64>::zeros(count), Mat::zeros(columns, count));
+        let (no, thin) = (ComputeSvdVectors::No, ComputeSvdVectors::Thin);
+        let mut scratch = MemBuffer::new(svd_scratch::<f64>(rows, columns, no, thin, Par::Seq, Default::default()));
+        let stack = MemStack::new(&mut scratch);
+        svd(centred.as_ref(), singular.as_mut(), None, Some(directions.as_mut()), Par::Seq, stack, Default::default())
+            .map_err(|_| error!(NotConverged, "the decomposition did not converge; put a scaler first"))?;
+
+        // Past the rank, a direction is whatever rounding made it, and test rows would project on it.
+        let noise = singular[0] * f64::EPSILON * rows.max(columns) as f64;
+        let rank = (0..count).take_while(|&index| singular[index] > noise).count();
+        let total: f64 = (0..rank).map(|index| singular[index].powi(2)).sum();
+        let (mut components, mut variance_ratios) = (Array2::zeros((count, columns)), vec![0.0; count]);
+        for (index, mut component) in components.rows_mut().into_iter().enumerate().take(rank) {
+            component.iter_mut().zip(directions.col(index).iter()).for_each(|(entry, value)| *entry = *value);
+            orient(component);
+            variance_ratios[index] = singular[index].powi(2) / total;
+        }
+        Ok(Self { means, components, variance_ratios })
+    }
+
+    fn leading(&self, count: usize) -> Self {
+        Self {
+            means: self.means.clone(),
+            components: self.components.slice(s![..count, ..]).to_owned(),
+            variance_ratios: self.variance_ratios[..count].to_vec(),
+        }
+    }
+
+    fn project(&self, mut x: Array2<f64>) -> Array2<f64> {
+        x -= &aview1(&self.means);
+        x.dot(&self.components.t())
+    }
+}
+
+/// Makes the largest entry positive. Of entries equal but for rounding, as two standardised columns
+/// always give, the first decides.
+fn orient(mut component: ArrayViewMut1<'_, f64>) {
+    let largest = component.fold(0.0, |largest, entry| entry.abs().max(largest));
+    if component.iter().find(|entry| entry.abs() >= largest * (1.0 - 1e-9)).is_some_and(|&entry| entry < 0.0) {
+        component *= -1.0;
+    }
+}
+
+impl<F: Real, Y> Transformer<Array2<F>, Y> for Pca {
+    type Fitted = FittedPca;
+
+    fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedPca> {
+        self.check(train)?;
+        Ok(FittedPca::complete(train)?.leading(self.components))
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self == other
+    }
+
+    fn shares_work_with(&self, _other: &Self) -> bool {
+        true
+    }
+
+    fn across_candidates(
+        all: &[&Self],
+        train: &Dataset<Array2<F>, Y>,
+        test: &Array2<F>,
+        emit: &mut dyn FnMut(&[usize], Result<TransformedFold<Self, Array2<F>, Y>>),
+    ) {
+        let complete = LazyCell::new(|| FittedPca::complete(train));
+        emit_each(all, train, test, emit, |step| {
+            step.check(train)?;
+            Ok(complete.as_ref().map_err(Clone::clone)?.leading(step.components))
+        });
+    }
+}
+
+impl<F: Real> Transform<Array2<F>> for FittedPca {
+    type Output = Array2<F>;
+
+    fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
+        ensure_width(x.ncols(), self.means.len())?;
+        finite_output(x, self.project(x.mapv(F::widen)).mapv(F::narrow), FAR_FROM_TRAINING)
+    }
+
+    fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        Some((1..=self.components.nrows()).map(|number| format!("pc{number}")).collect())
+    }
+}

@@ -1,0 +1,172 @@
+//! Scaling columns by a range: the whole one, or that between the quartiles.
+
+use ndarray::Array2;
+
+use super::common::{FAR_FROM_TRAINING, finite_output, present_values, sorted, weighted_rows};
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_width};
+use crate::error::{Result, ensure};
+use crate::estimator::{Transform, Transformer};
+use crate::stats::is_rounding_noise;
+
+/// Maps each column's training minimum to 0 and its maximum to 1. Later rows may fall outside.
+///
+/// A column that is constant in training, or varies only by rounding, becomes 0 for every row.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let scaler = MinMaxScaler::new().fit(&Dataset::new(array![[10.0], [14.0]], [0, 1])?)?;
+/// assert_eq!(scaler.transform(&array![[11.0], [18.0]])?, array![[0.25], [2.0]]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MinMaxScaler;
+
+impl MinMaxScaler {
+    /// The scaler has no settings.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+/// Subtracts each column's weighted median and divides by its interquartile range, so that
+/// outliers do not set the scale.
+///
+/// Where the quartiles coincide, as in a column of mostly zeros, it divides by the whole range.
+/// A column that is constant in training, or varies only by rounding, becomes 0 for every row.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let train = Dataset::new(array![[1.0], [2.0], [3.0], [4.0], [900.0]], 0..5)?;
+/// assert_eq!(RobustScaler::new().fit(&train)?.transform(&array![[4.0]])?, array![[0.5]]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RobustScaler;
+
+impl RobustScaler {
+    /// The scaler has no settings.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+/// A fitted [`MinMaxScaler`] or [`RobustScaler`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct FittedRangeScaler {
+    origins: Vec<f64>,
+    ranges: Vec<f64>,
+}
+
+impl FittedRangeScaler {
+    /// The value that becomes 0 in each column: its minimum, or its median.
+    pub fn origins(&self) -> &[f64] {
+        &self.origins
+    }
+
+    /// What each column is then divided by; 0 for a constant column.
+    pub fn ranges(&self) -> &[f64] {
+        &self.ranges
+    }
+
+    /// `measure` gives a column's origin and range, from the rows that have weight.
+    fn learn<F: Real, Y>(
+        train: &Dataset<Array2<F>, Y>,
+        measure: impl Fn(usize, &[(usize, f64)]) -> (f64, f64),
+    ) -> Result<Self> {
+        ensure_finite_matrix(train.x().view())?;
+        let rows = weighted_rows(train)?;
+        let (origins, ranges): (_, Vec<f64>) = (0..train.x().ncols()).map(|column| measure(column, &rows)).unzip();
+        for (column, range) in ranges.iter().enumerate() {
+            ensure!(range.is_finite(), InvalidData, "the range of column {column} overflows; use a larger unit");
+        }
+        Ok(Self { origins, ranges })
+    }
+}
+
+/// `None` if the two differ only by rounding.
+fn range_between<F: Real>(low: f64, high: f64) -> Option<f64> {
+    Some(high - low).filter(|&range| !is_rounding_noise::<F>(range, low.abs().max(high.abs())))
+}
+
+/// The quantile of ascending `(value, weight)` pairs. For whole weights it is NumPy's default
+/// quantile of the repeated values; weights below 1 count in units of the smallest.
+fn quantile(sorted: &[(f64, f64)], share: f64) -> f64 {
+    let (total, unit) =
+        sorted.iter().fold((0.0, 1.0), |(total, unit), &(_, weight)| (total + weight, weight.min(unit)));
+    // With the values laid end to end, each as long as its weight, interpolating is averaging over
+    // a window one unit long. That covers at most two values.
+    let start = share * (total - unit);
+    let mut end = 0.0;
+    for pair in sorted.windows(2) {
+        end += pair[0].1;
+        if end > start {
+            let overhang = (1.0 - (end - start) / unit).max(0.0);
+            return pair[0].0 + 2.0 * (overhang * (pair[1].0 / 2.0 - pair[0].0 / 2.0));
+        }
+    }
+    sorted[sorted.len() - 1].0
+}
+
+impl<F: Real, Y> Transformer<Array2<F>, Y> for MinMaxScaler {
+    type Fitted = FittedRangeScaler;
+
+    fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
+        FittedRangeScaler::learn(train, |column, rows| {
+            let values = rows.iter().map(|&(row, _)| train.x()[[row, column]].widen());
+            let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
+            (low, range_between::<F>(low, high).unwrap_or(0.0))
+        })
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, _other: &Self) -> bool {
+        true
+    }
+}
+
+impl<F: Real, Y> Transformer<Array2<F>, Y> for RobustScaler {
+    type Fitted = FittedRangeScaler;
+
+    fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
+        FittedRangeScaler::learn(train, |column, rows| {
+            let sorted = sorted(present_values(train.x(), column, rows));
+            let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile(&sorted, share));
+            let whole = || range_between::<F>(sorted[0].0, sorted[sorted.len() - 1].0);
+            (median, range_between::<F>(low, high).or_else(whole).unwrap_or(0.0))
+        })
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn same_as(&self, _other: &Self) -> bool {
+        true
+    }
+}
+
+impl<F: Real> Transform<Array2<F>> for FittedRangeScaler {
+    type Output = Array2<F>;
+
+    fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
+        ensure_width(x.ncols(), self.origins.len())?;
+        let scaled = Array2::from_shape_fn(x.dim(), |(row, column)| {
+            let divisor = if self.ranges[column] > 0.0 { self.ranges[column] } else { f64::INFINITY };
+            F::narrow((x[[row, column]].widen() - self.origins[column]) / divisor)
+        });
+        finite_output(x, scaled, FAR_FROM_TRAINING)
+    }
+
+    fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        input.cloned()
+    }
+}
