@@ -27,3 +27,34 @@ fn split_layout(layout: Layout<'_>, exemptions: Exemptions, folds: usize, seed: 
     let folds = folds.min(Units::of(&layout).len().max(2));
     Ok(KFold::new(folds).seed(seed).split_layout(&layout, None)?.exempt_from(exemptions))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Three stores by four days, inside a fold of splits with these exemptions.
+    fn inner_tests(groups: bool, time: bool) -> Vec<Vec<usize>> {
+        let data = Dataset::new(vec![(); 12], 0..12).unwrap().with_groups((0..12).map(|row| row % 3)).unwrap();
+        let context = data.context().in_fold(0, Exemptions { groups, time });
+        let data = data.with_times((0..12).map(|row| row / 3)).unwrap().with_context(context);
+        let splits = inner_splits(&data, 5, 1).unwrap();
+        splits.check(&data).unwrap();
+        let mut tests: Vec<_> = splits.iter().map(|split| split.test().to_vec()).collect();
+        tests.sort();
+        tests
+    }
+
+    #[test]
+    fn inner_folds_ask_the_enclosing_question_with_as_many_folds_as_fit() {
+        let later = [[3, 4, 5], [6, 7, 8], [9, 10, 11]];
+        assert_eq!(inner_tests(true, false), later);
+        assert_eq!(inner_tests(false, false), later);
+        assert_eq!(inner_tests(false, true), [[0, 3, 6, 9], [1, 4, 7, 10], [2, 5, 8, 11]]);
+    }
+
+    #[test]
+    fn copies_of_one_row_make_no_inner_folds() {
+        let data = Dataset::new(vec![(); 2], 0..2).unwrap().select(&[1, 1, 1]).unwrap();
+        assert!(inner_splits(&data, 5, 0).unwrap_err().to_string().starts_with("1 distinct row cannot"));
+    }
+}

@@ -1,0 +1,71 @@
+use foldwise::prelude::*;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::common::{assert_error, seeded};
+use crate::{partitions, rows, timed, trains};
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn training_is_all_that_lies_outside_the_purge_and_the_embargo(
+        labels in vec((0..60_i64, 0..6_i64), 30..60), folds in 3..7_usize, embargo in 0..4_i64, is_fixed: bool,
+    ) {
+        let (times, ends): (Vec<i64>, Vec<i64>) =
+            labels.iter().map(|&(time, length)| (time, time + if is_fixed { 3 } else { length })).unzip();
+        let splitter = match is_fixed {
+            true => PurgedKFold::new(folds, Span::Time(3)),
+            false => PurgedKFold::with_label_ends(folds, ends.clone()),
+        };
+        let data = timed(&times);
+        let splits = splitter.embargo(Span::Time(embargo)).split(&data)?;
+        splits.check(&data)?;
+        prop_assert!(partitions(&splits));
+        for split in &splits {
+            let from = split.test().iter().map(|&row| times[row]).min().unwrap();
+            let to = split.test().iter().map(|&row| ends[row]).max().unwrap() + embargo;
+            prop_assert!(split.train().eq((0..times.len()).filter(|&row| ends[row] < from || times[row] > to)));
+        }
+    }
+}
+
+#[test]
+fn spans_in_rows_purge_both_sides_and_embargo_the_later() {
+    let splits = PurgedKFold::new(3, 1).embargo(2).split(&rows(12)).unwrap();
+    assert_eq!(trains(&splits), [vec![7, 8, 9, 10, 11], vec![0, 1, 2, 11], vec![0, 1, 2, 3, 4, 5, 6]]);
+}
+
+#[test]
+fn with_nothing_to_purge_it_is_k_fold_in_order() {
+    let plain = KFold::new(3).in_order().ignoring_time().split(&rows(11)).unwrap();
+    assert_eq!(PurgedKFold::new(3, 0).split(&rows(11)).unwrap(), plain);
+}
+
+#[test]
+fn label_ends_follow_their_rows_into_a_part_of_the_data() {
+    let part = timed(&[0, 10, 20, 30, 40, 50]).select(&[2, 3, 4, 5]).unwrap();
+    let splits = PurgedKFold::with_label_ends(2, [99, 99, 21, 45, 41, 51]).split(&part).unwrap();
+    assert_eq!(trains(&splits), [[3], [0]]);
+}
+
+#[test]
+fn impossible_purges_are_refused_with_the_numbers() {
+    let refused =
+        |splitter: PurgedKFold, kind, part| assert_error(splitter.split(&timed(&[1, 2, 3, 4])), kind, &[part]);
+    refused(PurgedKFold::new(5, 0), ErrorKind::InvalidSetting, "4 distinct times cannot make 5 folds");
+    refused(PurgedKFold::new(2, usize::MAX), ErrorKind::InvalidSetting, "fold 1 of 2: purging");
+    refused(
+        PurgedKFold::new(2, 0).embargo(Span::Time(i64::MAX)),
+        ErrorKind::InvalidSetting,
+        "none of the 2 other rows",
+    );
+    refused(PurgedKFold::new(2, Span::Time(-2)), ErrorKind::InvalidSetting, "label span is -2");
+    refused(PurgedKFold::with_label_ends(2, [1, 2, 3]), ErrorKind::InvalidData, "row 3 is not among the 3 label ends");
+    refused(
+        PurgedKFold::with_label_ends(2, [1, 2, 1, 4]),
+        ErrorKind::InvalidData,
+        "row 2 ends at 1, before its time 3",
+    );
+    assert_error(PurgedKFold::with_label_ends(2, 0..4).split(&rows(4)), ErrorKind::InvalidSetting, &["no times"]);
+}
