@@ -7,7 +7,7 @@ use super::scorer::score_on_slices;
 use super::weights::Weights;
 use super::{Goal, Scorer};
 use crate::data::Target;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 
 type OfRow<'a, Y> = dyn Fn(&Y, &Y) -> f64 + Send + Sync + 'a;
 type OfSlices<'a, Y> = dyn Fn(&[Y], &[Y]) -> f64 + Send + Sync + 'a;
@@ -63,8 +63,18 @@ impl<'a, Y: Target> FnScorer<'a, Y> {
 
     fn on_slices(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         let (name, checked) = (&self.name, Weights::checked(truth.len(), predicted.len(), weights)?);
+        let not_finite = |score: f64| error!(Undefined, "{name} is {score}; its closure must give a finite number");
         let score = match (&self.closure, weights) {
-            (Closure::Row(score), _) => checked.mean(|rows| rows.map(|row| score(&truth[row], &predicted[row]))),
+            (Closure::Row(score), _) => {
+                let of_row = |row: usize| score(&truth[row], &predicted[row]);
+                let mean = checked.mean(|rows| rows.map(of_row));
+                if !mean.is_finite()
+                    && let Some((row, _)) = checked.present().find(|&(row, _)| !of_row(row).is_finite())
+                {
+                    return Err(not_finite(of_row(row)).in_row(row));
+                }
+                mean
+            }
             (Closure::WeightedSlices(score), Some(weights)) => score(truth, predicted, weights),
             (Closure::WeightedSlices(score), None) => score(truth, predicted, &vec![1.0; truth.len()]),
             (Closure::Slices(score), _) => {
@@ -77,8 +87,7 @@ impl<'a, Y: Target> FnScorer<'a, Y> {
                 score(truth, predicted)
             }
         };
-        ensure!(score.is_finite(), Undefined, "{name} is {score} on these rows; its closure must give a finite number");
-        Ok(score)
+        if score.is_finite() { Ok(score) } else { Err(not_finite(score)) }
     }
 }
 

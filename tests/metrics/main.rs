@@ -1,0 +1,13 @@
+//! The metrics, the confusion matrix and the curves.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod held_out;
+mod labels;
+mod reference;
+mod regression;
+mod scorers;
+mod scores;
+mod weights;
