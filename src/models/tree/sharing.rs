@@ -1,0 +1,205 @@
+//! Fitting either kind of tree: alone, for many depths at once, or for many folds from one sort.
+
+use ndarray::{Array2, ArrayView2};
+
+use super::grow::{Limits, Sample, Weights};
+use super::nodes::Tree;
+use super::sorted::SortedColumns;
+use crate::data::{ColumnNames, Dataset, Predictions, Real, Rows, Target, Wants, ensure_finite_matrix};
+use crate::error::Result;
+use crate::estimator::{Fold, Folds, Scaling};
+
+/// Picking a fold out of the sorted whole beats sorting it while it holds one row in this many.
+const SPARSEST_FOLD: usize = 16;
+
+/// The settings of a classification or a regression tree.
+pub(super) trait Grower<Y>: Sync {
+    /// The targets as the criterion reads them.
+    type Targets: Sync;
+    /// What the nodes predict.
+    type Outputs;
+
+    fn limits(&self) -> Limits;
+    fn targets(y: &[Y]) -> Result<Self::Targets>;
+    fn grow(&self, sample: Sample<'_>, targets: &Self::Targets, limits: Limits) -> (Tree, Self::Outputs);
+    fn predictions(outputs: &Self::Outputs, nodes: &[usize], wants: Wants) -> Result<Predictions<Y>>;
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Fitted<Outputs> {
+    pub(super) tree: Tree,
+    pub(super) outputs: Outputs,
+    pub(super) column_names: Option<ColumnNames>,
+}
+
+pub(super) fn fit<F: Real, Y: Target, G: Grower<Y>>(
+    settings: &G,
+    limits: Limits,
+    train: &Dataset<Array2<F>, Y>,
+) -> Result<Fitted<G::Outputs>> {
+    limits.check()?;
+    let train = train.without_weightless_rows()?;
+    let (sorted, targets) = prepare::<F, Y, G>(&train).map_err(|error| train.locate(error))?;
+    let (tree, outputs) = grow_on(settings, limits, &train, sorted, &targets);
+    Ok(Fitted { tree, outputs, column_names: train.column_names().cloned() })
+}
+
+pub(super) fn across_candidates<F: Real, Y: Target, G: Grower<Y>>(
+    all: &[&G],
+    train: &Dataset<Array2<F>, Y>,
+    test: &Array2<F>,
+    fold: Fold<'_, Y>,
+) {
+    if test.ncols() == train.x().ncols()
+        && ensure_finite_matrix(test.view()).is_ok()
+        && let Ok(fitted) = fit(all[0], deepest(all, fold), train)
+    {
+        emit_depths(all, &fitted.tree, &fitted.outputs, test.view(), fold);
+    }
+}
+
+/// Held-out rows are sorted along with the rest, but a fold sees only its own rows' order.
+pub(super) fn across_folds<F: Real, Y: Target, G: Grower<Y>>(
+    all: &[&G],
+    data: &Dataset<Array2<F>, Y>,
+    scaling: Scaling,
+    folds: Folds<'_, Y>,
+) {
+    let splits = folds.splits();
+    let trained: usize = splits.iter().map(|split| split.train_len()).sum();
+    let pays = splits.len() > 1 && trained / splits.len() >= data.len() / SPARSEST_FOLD;
+    if scaling != Scaling::None || !pays || all[0].limits().check().is_err() {
+        return;
+    }
+    let Ok((sorted, targets)) = prepare::<F, Y, G>(data) else { return };
+    folds.for_each(|fold| {
+        let split = splits.at(fold.index());
+        let mut copies = vec![0; data.len()];
+        let has_weight = |row: &usize| data.weights().is_none_or(|weights| weights[*row] > 0.0);
+        split.train().filter(has_weight).for_each(|row| copies[row] += 1);
+        if copies.iter().any(|&count| count > 0) {
+            let (tree, outputs) = grow_on(all[0], deepest(all, fold), data, sorted.resampled(&copies), &targets);
+            emit_depths(all, &tree, &outputs, data.x().select_rows(split.test(), None).view(), fold);
+        }
+    });
+}
+
+fn prepare<F: Real, Y, G: Grower<Y>>(data: &Dataset<Array2<F>, Y>) -> Result<(SortedColumns, G::Targets)> {
+    let x = data.x();
+    ensure_finite_matrix(x.view())?;
+    let targets = G::targets(data.y())?;
+    Ok((SortedColumns::new(&|row, column| x[[row, column]].widen(), x.dim())?, targets))
+}
+
+/// Grows a tree on those rows of `data` that `sorted` lists.
+fn grow_on<F: Real, Y, G: Grower<Y>>(
+    settings: &G,
+    limits: Limits,
+    data: &Dataset<Array2<F>, Y>,
+    sorted: SortedColumns,
+    targets: &G::Targets,
+) -> (Tree, G::Outputs) {
+    let (x, weights) = (data.x(), &Weights::new(data.weights(), data.len(), sorted.column(0)));
+    let sample = Sample { x: &|row, column| x[[row, column]].widen(), columns: x.ncols(), sorted, weights };
+    settings.grow(sample, targets, limits)
+}
+
+/// The limits of the one tree that serves every pending candidate.
+fn deepest<Y, G: Grower<Y>>(all: &[&G], fold: Fold<'_, Y>) -> Limits {
+    let depths = (0..all.len()).filter(|&index| fold.is_pending(index)).map(|index| all[index].limits().max_depth);
+    Limits { max_depth: depths.max().unwrap_or(0), ..all[0].limits() }
+}
+
+/// A shallower tree is the top of a deeper one, so the test rows go down once, stopping at each depth.
+fn emit_depths<F: Real, Y, G: Grower<Y>>(
+    all: &[&G],
+    tree: &Tree,
+    outputs: &G::Outputs,
+    test: ArrayView2<'_, F>,
+    fold: Fold<'_, Y>,
+) {
+    let pending = (0..all.len()).filter(|&index| fold.is_pending(index));
+    let mut by_depth: Vec<_> = pending.map(|index| (all[index].limits().max_depth, index)).collect();
+    by_depth.sort_unstable();
+    let (mut nodes, mut reached) = (vec![0; test.nrows()], 0);
+    for (depth, candidate) in by_depth {
+        tree.descend(test, &mut nodes, depth - reached);
+        reached = depth;
+        fold.emit(candidate, G::predictions(outputs, &nodes, fold.wants()));
+    }
+}
+
+/// The settings that both kinds of tree have.
+macro_rules! limit_methods {
+    () => {
+        /// Allows at most this many splits from the root to a leaf; 0 gives a single leaf. By
+        /// default there is no limit.
+        #[must_use]
+        pub fn max_depth(mut self, depth: usize) -> Self {
+            self.limits.max_depth = depth;
+            self
+        }
+
+        /// Allows only splits that leave this many rows on each side, counting rows of any
+        /// positive weight once. The default, and the least, is 1.
+        #[must_use]
+        #[doc(alias = "min_samples_leaf")]
+        pub fn min_leaf_rows(mut self, rows: usize) -> Self {
+            self.limits.min_leaf_rows = rows;
+            self
+        }
+    };
+}
+
+/// What both kinds of fitted tree say of themselves.
+macro_rules! shape_methods {
+    () => {
+        /// The most splits from the root to a leaf.
+        pub fn depth(&self) -> usize {
+            self.0.tree.depth()
+        }
+
+        /// The number of leaves.
+        pub fn leaf_count(&self) -> usize {
+            self.0.tree.leaves()
+        }
+
+        /// Each column's share of the fall in weighted impurity over all splits. They sum to 1, or
+        /// are all 0 if no split gained anything.
+        pub fn feature_importances(&self) -> Vec<f64> {
+            self.0.tree.importances()
+        }
+
+        /// The names of the training columns, if they had any.
+        pub fn column_names(&self) -> Option<&[String]> {
+            self.0.column_names.as_deref()
+        }
+    };
+}
+
+/// The methods of `Estimator<Array2<F>, Y>` that are the same for both kinds of tree.
+macro_rules! estimator_methods {
+    ($model:ident) => {
+        fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<Self::Model> {
+            sharing::fit(self, self.limits, train).map($model)
+        }
+
+        fn uses_weights(&self) -> bool {
+            true
+        }
+
+        fn shares_work_with(&self, other: &Self) -> bool {
+            self.max_depth(0) == other.max_depth(0)
+        }
+
+        fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
+            sharing::across_candidates(all, train, test, fold);
+        }
+
+        fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+            sharing::across_folds(all, data, scaling, folds);
+        }
+    };
+}
+
+pub(super) use {estimator_methods, limit_methods, shape_methods};

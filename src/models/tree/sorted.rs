@@ -1,0 +1,132 @@
+//! Each column's rows in ascending order, kept so as nodes are split.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::{Result, ensure};
+
+/// Reads the features at a row and a column.
+pub(super) type Features<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
+
+/// The fewest values that are worth handing to another thread to sort.
+const VALUES_A_JOB: usize = 8192;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Entry {
+    row: u32,
+    /// Equal for equal values of the column.
+    pub(super) rank: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub(super) fn row(self) -> usize {
+        self.row as usize
+    }
+}
+
+/// A node's rows lie at the same range of every column.
+pub(super) struct SortedColumns {
+    entries: Vec<Entry>,
+    rows: usize,
+}
+
+impl SortedColumns {
+    /// There must be a row, and the values must be finite.
+    pub(super) fn new(x: Features<'_>, (rows, columns): (usize, usize)) -> Result<Self> {
+        ensure!(u32::try_from(rows).is_ok(), TooLarge, "a tree takes at most {} rows, not {rows}", u32::MAX);
+        // Features with no columns get a constant one, which lists the rows and is never split.
+        let value = |row: u32, column| if columns == 0 { 0.0 } else { x(row as usize, column) };
+        let mut entries = vec![Entry::default(); rows * columns.max(1)];
+        let jobs = entries.par_chunks_mut(rows).with_min_len(VALUES_A_JOB.div_ceil(rows));
+        jobs.enumerate().for_each(|(column, entries)| {
+            let mut keys: Vec<_> = (0..rows as u32).map(|row| (ordered_bits(value(row, column)), row)).collect();
+            keys.sort_by_key(|&(key, _)| key);
+            let (mut rank, mut last) = (0, keys[0].0);
+            for (entry, (key, row)) in entries.iter_mut().zip(keys) {
+                rank += u32::from(key != last);
+                (*entry, last) = (Entry { row, rank }, key);
+            }
+        });
+        Ok(Self { entries, rows })
+    }
+
+    /// The same order, with each row as many times as `copies` says.
+    pub(super) fn resampled(&self, copies: &[u32]) -> Self {
+        let rows = copies.iter().map(|&count| count as usize).sum();
+        let length = rows * self.columns();
+        // One write always happens, so that only a repeated row takes a branch.
+        let (mut entries, mut filled) = (vec![Entry::default(); length + 1], 0);
+        for &entry in &self.entries {
+            let count = copies[entry.row()] as usize;
+            entries[filled] = entry;
+            if count > 1 {
+                entries[filled..filled + count].fill(entry);
+            }
+            filled += count;
+        }
+        entries.truncate(length);
+        Self { entries, rows }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        self.entries.len() / self.rows
+    }
+
+    pub(super) fn column(&self, column: usize) -> &[Entry] {
+        &self.entries[column * self.rows..][..self.rows]
+    }
+
+    /// In every column, moves the rows that come before `middle` in column `by` to the front of
+    /// `node`. Each side stays sorted.
+    pub(super) fn split(&mut self, node: Range<usize>, by: usize, middle: usize, room: &mut SplitRoom) {
+        if self.columns() == 1 {
+            return;
+        }
+        for position in node.clone() {
+            room.goes_left[self.column(by)[position].row()] = position < middle;
+        }
+        for (column, entries) in self.entries.chunks_exact_mut(self.rows).enumerate() {
+            if column != by {
+                partition(&mut entries[node.clone()], &room.goes_left, &mut room.right);
+            }
+        }
+    }
+}
+
+/// Working memory for [`SortedColumns::split`].
+pub(super) struct SplitRoom {
+    goes_left: Vec<bool>,
+    right: Vec<Entry>,
+}
+
+impl SplitRoom {
+    /// For entries whose rows are numbered below `row_numbers`.
+    pub(super) fn new(sorted: &SortedColumns, row_numbers: usize) -> Self {
+        Self { goes_left: vec![false; row_numbers], right: vec![Entry::default(); sorted.rows] }
+    }
+}
+
+/// Each entry is written to both sides and kept on one, since a branch would be a coin toss.
+fn partition(entries: &mut [Entry], goes_left: &[bool], right: &mut [Entry]) {
+    let mut left = 0;
+    for position in 0..entries.len() {
+        let entry = entries[position];
+        entries[left] = entry;
+        right[position - left] = entry;
+        left += usize::from(goes_left[entry.row()]);
+    }
+    let moved = entries.len() - left;
+    entries[left..].copy_from_slice(&right[..moved]);
+}
+
+/// An integer that sorts as the value does. Adding 0 makes the two zeros one.
+fn ordered_bits(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+}
