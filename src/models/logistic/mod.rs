@@ -1,1 +1,20 @@
-//! models/logistic.
+//! Logistic regression, by a quasi-Newton method that reuses Hessians as preconditioners.
+//!
+//! The solver's parameters are one flat vector: for each output, a coefficient a column and then
+//! the intercept. Two classes have one output, the log-odds of the second; more have one each.
+
+mod curvature;
+mod design;
+mod hessian;
+mod history;
+mod kernels;
+mod line_search;
+mod link;
+mod model;
+mod problem;
+mod products;
+mod settings;
+mod solver;
+
+pub use model::LogisticModel;
+pub use settings::LogisticRegression;

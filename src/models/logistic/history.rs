@@ -1,0 +1,79 @@
+//! The latest steps and how they changed the gradient: the memory of L-BFGS.
+
+use std::collections::VecDeque;
+
+use super::kernels::add_rows;
+use super::problem::{Penalty, Point};
+use super::products::{dot, moved};
+
+const STEPS_KEPT: usize = 12;
+
+#[derive(Default)]
+pub(super) struct History {
+    /// Oldest first.
+    pairs: VecDeque<Pair>,
+}
+
+struct Pair {
+    step: Vec<f64>,
+    /// Of the loss alone, so that the pair serves the next penalty too.
+    loss_change: Vec<f64>,
+    change: Vec<f64>,
+    /// `step · change`, which is positive.
+    product: f64,
+}
+
+impl History {
+    pub(super) fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.pairs.clear();
+    }
+
+    pub(super) fn record(&mut self, from: &Point, to: &Point, penalty: &Penalty) {
+        self.push(moved(&to.parameters, -1.0, &from.parameters), moved(&to.gradient, -1.0, &from.gradient), penalty);
+    }
+
+    pub(super) fn set_penalty(&mut self, penalty: &Penalty) {
+        for pair in std::mem::take(&mut self.pairs) {
+            self.push(pair.step, pair.loss_change, penalty);
+        }
+    }
+
+    fn push(&mut self, step: Vec<f64>, loss_change: Vec<f64>, penalty: &Penalty) {
+        let change = penalty.added_to(&loss_change, &step);
+        let product = dot(&step, &change);
+        if product > 0.0 {
+            if self.pairs.len() == STEPS_KEPT {
+                self.pairs.pop_front();
+            }
+            self.pairs.push_back(Pair { step, loss_change, change, product });
+        }
+    }
+
+    /// The quasi-Newton step, with `precondition` as the first guess at the inverse Hessian.
+    pub(super) fn direction(&self, gradient: &[f64], precondition: &dyn Fn(&mut [f64])) -> Vec<f64> {
+        let mut direction: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
+        let mut shares = Vec::with_capacity(self.pairs.len());
+        for pair in self.pairs.iter().rev() {
+            let share = dot(&pair.step, &direction) / pair.product;
+            add_rows(&pair.change, &[-share], &mut direction);
+            shares.push(share);
+        }
+        precondition(&mut direction);
+        if let Some(last) = self.pairs.back() {
+            // Scale the guess to the curvature that the last step met.
+            let mut guess = last.change.clone();
+            precondition(&mut guess);
+            let scale = last.product / dot(&guess, &last.change);
+            direction.iter_mut().for_each(|value| *value *= scale);
+        }
+        for (pair, share) in self.pairs.iter().zip(shares.iter().rev()) {
+            let correction = share - dot(&pair.change, &direction) / pair.product;
+            add_rows(&pair.step, &[correction], &mut direction);
+        }
+        direction
+    }
+}

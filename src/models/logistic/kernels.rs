@@ -1,0 +1,164 @@
+//! The vectorised inner loops: rows times a vector, a weighted sum of rows, and `exp`.
+
+use pulp::{Arch, Simd, WithSimd};
+
+/// Rows handled together, so that their sums overlap in time.
+const GROUP: usize = 4;
+
+/// Sets `products[i]` to row `i` times `vector`.
+pub(super) fn multiply_rows(rows: &[f64], vector: &[f64], products: &mut [f64]) {
+    Arch::new().dispatch(MultiplyRows { rows, vector, products });
+}
+
+/// Adds `factors[i]` times row `i` to `sum`.
+pub(super) fn add_rows(rows: &[f64], factors: &[f64], sum: &mut [f64]) {
+    Arch::new().dispatch(AddRows { rows, factors, sum });
+}
+
+/// The first `N` rows, each as whole vectors and one padded with zeros.
+#[inline(always)]
+fn load<S: Simd, const N: usize>(simd: S, rows: &[f64], width: usize) -> ([&[S::f64s]; N], [S::f64s; N]) {
+    let (mut heads, mut tails) = ([&[][..]; N], [simd.splat_f64s(0.0); N]);
+    for row in 0..N {
+        let (head, tail) = S::as_simd_f64s(&rows[row * width..][..width]);
+        (heads[row], tails[row]) = (head, simd.partial_load_f64s(tail));
+    }
+    (heads, tails)
+}
+
+struct MultiplyRows<'a> {
+    rows: &'a [f64],
+    vector: &'a [f64],
+    products: &'a mut [f64],
+}
+
+impl MultiplyRows<'_> {
+    #[inline(always)]
+    fn group<S: Simd, const N: usize>(&mut self, simd: S, first: usize) {
+        let width = self.vector.len();
+        let (heads, mut sums) = load::<S, N>(simd, &self.rows[first * width..], width);
+        let ([vector], [tail]) = load::<S, 1>(simd, self.vector, width);
+        for sum in &mut sums {
+            *sum = simd.mul_f64s(*sum, tail);
+        }
+        for (index, &factor) in vector.iter().enumerate() {
+            for row in 0..N {
+                sums[row] = simd.mul_add_e_f64s(heads[row][index], factor, sums[row]);
+            }
+        }
+        for (product, sum) in self.products[first..first + N].iter_mut().zip(sums) {
+            *product = simd.reduce_sum_f64s(sum);
+        }
+    }
+}
+
+impl WithSimd for MultiplyRows<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let count = self.products.len();
+        for group in 0..count / GROUP {
+            self.group::<S, GROUP>(simd, group * GROUP);
+        }
+        for row in count - count % GROUP..count {
+            self.group::<S, 1>(simd, row);
+        }
+    }
+}
+
+struct AddRows<'a> {
+    rows: &'a [f64],
+    factors: &'a [f64],
+    sum: &'a mut [f64],
+}
+
+impl AddRows<'_> {
+    /// The last, partial vector of the sum stays in `tail`.
+    #[inline(always)]
+    fn group<S: Simd, const N: usize>(&mut self, simd: S, first: usize, tail: &mut S::f64s) {
+        let width = self.sum.len();
+        let (heads, tails) = load::<S, N>(simd, &self.rows[first * width..], width);
+        let mut factors = [simd.splat_f64s(0.0); N];
+        for row in 0..N {
+            factors[row] = simd.splat_f64s(self.factors[first + row]);
+            *tail = simd.mul_add_e_f64s(tails[row], factors[row], *tail);
+        }
+        for (index, sum) in S::as_mut_simd_f64s(self.sum).0.iter_mut().enumerate() {
+            let mut total = *sum;
+            for row in 0..N {
+                total = simd.mul_add_e_f64s(heads[row][index], factors[row], total);
+            }
+            *sum = total;
+        }
+    }
+}
+
+impl WithSimd for AddRows<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let count = self.factors.len();
+        let mut tail = simd.partial_load_f64s(S::as_simd_f64s(self.sum).1);
+        for group in 0..count / GROUP {
+            self.group::<S, GROUP>(simd, group * GROUP, &mut tail);
+        }
+        for row in count - count % GROUP..count {
+            self.group::<S, 1>(simd, row, &mut tail);
+        }
+        simd.partial_store_f64s(S::as_mut_simd_f64s(self.sum).1, tail);
+    }
+}
+
+/// `exp(x)` for `x <= 0`, in a form that the compiler vectorises. It is 0 below -700.
+#[inline(always)]
+pub(super) fn exp_of_negative(x: f64) -> f64 {
+    // Adding this rounds to a whole number, and leaves its biased exponent in the low bits.
+    const ROUNDER: f64 = (3u64 << 51) as f64 + 1023.0;
+    // ln 2 in two parts, the first short enough that its multiples are exact.
+    const LN_2_HIGH: f64 = 0.693_145_751_953_125;
+    const LN_2_LOW: f64 = 1.428_606_820_309_417_3e-6;
+
+    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
+    let twos = rounded - ROUNDER;
+    let r = x - twos * LN_2_HIGH - twos * LN_2_LOW;
+    let square = r * r;
+    // The Taylor series to degree 13, as its even and its odd terms.
+    let even = 1.0 / 40_320.0 + square * (1.0 / 3_628_800.0 + square * (1.0 / 479_001_600.0));
+    let even = 1.0 + square * (1.0 / 2.0 + square * (1.0 / 24.0 + square * (1.0 / 720.0 + square * even)));
+    let odd = 1.0 / 362_880.0 + square * (1.0 / 39_916_800.0 + square * (1.0 / 6_227_020_800.0));
+    let odd = 1.0 + square * (1.0 / 6.0 + square * (1.0 / 120.0 + square * (1.0 / 5040.0 + square * odd)));
+    let value = (even + r * odd) * f64::from_bits(rounded.to_bits() << 52);
+    if x < -700.0 { 0.0 } else { value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp_is_within_a_few_ulps_of_the_standard_one() {
+        for x in (0..70_000).map(|step| f64::from(step) * -0.009_999) {
+            assert!((exp_of_negative(x) / x.exp() - 1.0).abs() <= 3.0 * f64::EPSILON, "at {x}");
+        }
+        assert_eq!([0.0, -701.0, f64::NEG_INFINITY].map(exp_of_negative), [1.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn the_row_kernels_match_plain_loops_at_every_size() {
+        let whole_numbers = |count: usize| (0..count).map(|i| (i * i % 23) as f64 - 9.0).collect::<Vec<_>>();
+        for (count, width) in (0..10).flat_map(|count| (0..20).map(move |width| (count, width))) {
+            let (rows, vector, factors) = (whole_numbers(count * width), whole_numbers(width), whole_numbers(count));
+            let (mut products, mut sum) = (vec![1.0; count], vector.clone());
+            let (mut plain_products, mut plain_sum) = (vec![0.0; count], vector.clone());
+            for (index, value) in rows.iter().enumerate() {
+                plain_products[index / width] += value * vector[index % width];
+                plain_sum[index % width] += value * factors[index / width];
+            }
+            multiply_rows(&rows, &vector, &mut products);
+            add_rows(&rows, &factors, &mut sum);
+            assert_eq!((products, sum), (plain_products, plain_sum));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! How far to go along a direction, judged by slopes, which keep their digits near the optimum
+//! where differences of the loss do not.
+
+use super::problem::{Penalty, Point, Problem};
+use super::products::{dot, moved};
+
+const MOST_TRIALS: usize = 30;
+
+/// A step is accepted once the slope's size has fallen to this share of the first.
+const FLATTENED: f64 = 0.9;
+
+/// Over a step of this size the loss is close to a parabola, so a flatter slope means a lower loss.
+const SHORT: f64 = 0.5;
+
+/// The first trial moves the scores by at most this, or by their own size.
+const BOLDEST: f64 = 8.0;
+
+/// A better point, if one is found, and the passes made. `first_slope` is the objective's, at `start`.
+pub(super) fn search(
+    problem: &Problem,
+    penalty: &Penalty,
+    start: &Point,
+    direction: &[f64],
+    first_slope: f64,
+) -> (Option<Point>, usize) {
+    let size = problem.size(direction);
+    if !(first_slope < 0.0 && size.is_finite()) {
+        return (None, 0);
+    }
+    let mut length = (BOLDEST.max(problem.size(&start.parameters)) / size).min(1.0);
+    // Lengths and slopes on either side of the minimum.
+    let (mut before, mut beyond) = ((0.0, first_slope), None);
+    for trial in 1..=MOST_TRIALS {
+        let is_short = length * size <= SHORT;
+        let point = problem.evaluate(moved(&start.parameters, length, direction), !is_short);
+        let slope = dot(&penalty.added_to(&point.gradient, &point.parameters), direction);
+        let is_no_worse = || {
+            let objectives = penalty.objective(&point).zip(penalty.objective(start));
+            objectives.is_some_and(|(new, old)| new <= old * (1.0 + 1e-12))
+        };
+        if slope.abs() <= -FLATTENED * first_slope && (slope <= 0.0 || is_short || is_no_worse()) {
+            return (Some(point), trial);
+        }
+        if slope < 0.0 {
+            before = (length, slope);
+        } else {
+            beyond = Some((length, slope));
+        }
+        length = beyond.map_or(4.0 * length, |(far, far_slope)| {
+            let crossing = before.1 / (before.1 - far_slope);
+            before.0 + (far - before.0) * if crossing > 0.1 { crossing.min(0.7) } else { 0.1 }
+        });
+    }
+    (None, MOST_TRIALS)
+}

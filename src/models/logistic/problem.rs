@@ -1,0 +1,160 @@
+//! The mean loss over the training rows, and its gradient in one pass over them.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::link::{self, Sums};
+use super::products::{Block, moved};
+
+/// Rows are read in blocks of about this many values, which are still in cache for the gradient.
+const BLOCK_VALUES: usize = 4096;
+
+/// A pass is cut into slabs for other threads to take, each of at least this many products. The
+/// cuts follow from the sizes alone, so the sums do not depend on the threads.
+const SLAB_PRODUCTS: usize = 400_000;
+const MOST_SLABS: usize = 8;
+
+pub(super) struct Problem {
+    /// Row-major, with columns of mean 0 and variance 1, or all 0.
+    values: Vec<f64>,
+    pub(super) columns: usize,
+    pub(super) outputs: usize,
+    pub(super) codes: Vec<usize>,
+    /// Positive, and summing to 1.
+    pub(super) weights: Vec<f64>,
+    /// Each column's largest magnitude, and 1 for the intercept.
+    pub(super) reach: Vec<f64>,
+}
+
+/// The loss at some parameters, without the penalty.
+pub(super) struct Point {
+    pub(super) parameters: Vec<f64>,
+    pub(super) gradient: Vec<f64>,
+    pub(super) sums: Sums,
+}
+
+impl Problem {
+    pub(super) fn new(values: Vec<f64>, outputs: usize, codes: Vec<usize>, weights: Vec<f64>) -> Self {
+        let columns = values.len() / codes.len();
+        let mut reach = vec![0.0; columns];
+        for row in values.chunks_exact(columns.max(1)) {
+            for (reach, value) in reach.iter_mut().zip(row) {
+                *reach = if value.abs() > *reach { value.abs() } else { *reach };
+            }
+        }
+        reach.push(1.0);
+        Self { values, columns, outputs, codes, weights, reach }
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.codes.len()
+    }
+
+    /// The number of parameters of one output.
+    pub(super) fn width(&self) -> usize {
+        self.columns + 1
+    }
+
+    pub(super) fn x(&self) -> Block<'_> {
+        Block { values: &self.values, rows: self.rows(), columns: self.columns }
+    }
+
+    /// The best parameters that ignore the features.
+    pub(super) fn intercepts_only(&self) -> Vec<f64> {
+        let mut shares = vec![f64::MIN_POSITIVE; self.outputs.max(2)];
+        self.codes.iter().zip(&self.weights).for_each(|(&code, weight)| shares[code] += weight);
+        let mut parameters = vec![0.0; self.outputs * self.width()];
+        for (output, share) in parameters.chunks_exact_mut(self.width()).rev().zip(shares.iter().rev()) {
+            output[self.columns] = share.ln() - shares[0].ln();
+        }
+        self.centre_classes(&mut parameters);
+        parameters
+    }
+
+    /// Adding one vector to every class's parameters changes no probability. This takes the
+    /// equivalent parameters that sum to 0, which is where any penalty is least.
+    pub(super) fn centre_classes(&self, parameters: &mut [f64]) {
+        if self.outputs > 1 {
+            let mut sums = vec![0.0; self.width()];
+            for output in parameters.chunks_exact(self.width()) {
+                sums.iter_mut().zip(output).for_each(|(sum, value)| *sum += value);
+            }
+            sums.iter_mut().for_each(|sum| *sum /= self.outputs as f64);
+            for output in parameters.chunks_exact_mut(self.width()) {
+                output.iter_mut().zip(&sums).for_each(|(value, mean)| *value -= mean);
+            }
+        }
+    }
+
+    /// About the most that a step changes any row's score, without a pass over the rows. It
+    /// overstates steps along which columns nearly cancel.
+    pub(super) fn size(&self, step: &[f64]) -> f64 {
+        let squares = |output: &[f64]| output.iter().zip(&self.reach).map(|(x, reach)| (x * reach).powi(2)).sum::<f64>();
+        step.chunks_exact(self.width()).map(squares).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0).sqrt()
+    }
+
+    /// Whether a step changes no score by more than `tolerance`, relative to scores above 1.
+    pub(super) fn changes_no_score(&self, parameters: &[f64], step: &[f64], tolerance: f64) -> bool {
+        let (scores, changes) = (self.x().scores(parameters), self.x().scores(step));
+        scores.iter().zip(changes).all(|(score, change)| change.abs() <= tolerance * score.abs().max(1.0))
+    }
+
+    pub(super) fn evaluate(&self, parameters: Vec<f64>, with_loss: bool) -> Point {
+        let rows = self.rows();
+        let slabs = (rows * parameters.len() / SLAB_PRODUCTS).min(rows / 64).clamp(1, MOST_SLABS);
+        let slab = |index: usize| self.pass(&parameters, rows * index / slabs..rows * (index + 1) / slabs, with_loss);
+        let mut parts: Vec<_> = if slabs == 1 { vec![slab(0)] } else { (0..slabs).into_par_iter().map(slab).collect() };
+        let (mut gradient, mut sums) = parts.remove(0);
+        for (more_gradient, more) in parts {
+            gradient = moved(&gradient, 1.0, &more_gradient);
+            sums.curvatures = moved(&sums.curvatures, 1.0, &more.curvatures);
+            sums.loss = sums.loss.zip(more.loss).map(|(loss, more)| loss + more);
+        }
+        Point { parameters, gradient, sums }
+    }
+
+    fn pass(&self, parameters: &[f64], rows: Range<usize>, with_loss: bool) -> (Vec<f64>, Sums) {
+        let block_rows = (BLOCK_VALUES * self.outputs.pow(2) / self.width()).next_multiple_of(8);
+        let block_rows = block_rows.clamp(8, link::MOST_ROWS).min(rows.len());
+        let mut scores = vec![0.0; block_rows * self.outputs];
+        let mut gradient = vec![0.0; parameters.len()];
+        let mut sums = Sums { loss: with_loss.then_some(0.0), curvatures: vec![0.0; self.outputs] };
+        for start in rows.clone().step_by(block_rows) {
+            let rows = start..rows.end.min(start + block_rows);
+            let (block, scores) = (self.x().part(rows.clone()), &mut scores[..rows.len() * self.outputs]);
+            block.write_scores(parameters, scores);
+            link::to_residuals(scores, &self.codes[rows.clone()], &self.weights[rows], &mut sums);
+            block.add_gradient(scores, &mut gradient);
+        }
+        (gradient, sums)
+    }
+}
+
+/// The penalty on the solver's parameters.
+pub(super) struct Penalty {
+    /// The user's setting.
+    pub(super) alpha: f64,
+    /// The second derivative in each parameter of one output.
+    pub(super) strengths: Vec<f64>,
+}
+
+impl Penalty {
+    /// The loss's gradient at `parameters` plus the penalty's. It serves for differences too.
+    pub(super) fn added_to(&self, gradient: &[f64], parameters: &[f64]) -> Vec<f64> {
+        let mut total = gradient.to_vec();
+        let width = self.strengths.len();
+        for (total, parameters) in total.chunks_exact_mut(width).zip(parameters.chunks_exact(width)) {
+            for ((total, parameter), strength) in total.iter_mut().zip(parameters).zip(&self.strengths) {
+                *total += strength * parameter;
+            }
+        }
+        total
+    }
+
+    /// The loss plus the penalty, if the loss is known.
+    pub(super) fn objective(&self, point: &Point) -> Option<f64> {
+        let terms = point.parameters.iter().zip(self.strengths.iter().cycle());
+        point.sums.loss.map(|loss| loss + terms.map(|(x, strength)| strength * x * x).sum::<f64>() / 2.0)
+    }
+}

@@ -1,0 +1,174 @@
+//! The settings of a logistic regression, and fitting them alone or along a path.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::design::Design;
+use super::model::{Centred, LogisticModel};
+use super::solver::{Failure, Solver};
+use crate::data::{Coded, ColumnNames, Dataset, Label, Real};
+use crate::error::{Error, Result, ensure, error};
+use crate::estimator::{Estimator, Fold};
+
+const DEFAULT_MAX_ITERATIONS: usize = 2000;
+
+/// Logistic regression, for two classes or, by the softmax, for more.
+///
+/// It minimises the weighted sum of the rows' log losses plus `alpha / 2` times the sum of the
+/// squared coefficients. `alpha` is scikit-learn's `1 / C`, and intercepts are not penalised.
+///
+/// The solver needs no scaler. The penalty is in the columns' own units, though, so use one unless
+/// those are comparable. Coefficients and probabilities are good to about 1e-6. A search over
+/// `alpha` follows one warm-started path a fold.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = foldwise::datasets::iris();
+/// let model = LogisticRegression::new(1.0).fit(&data)?;
+/// assert_eq!(model.predict(data.x())?[0], "setosa");
+/// assert!(model.predict_proba(data.x())?.of(&"setosa")[0] > 0.98);
+///
+/// // A plane parts setosa from the rest, so with no penalty there is no best fit.
+/// let error = LogisticRegression::new(0.0).fit(&data).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::NotConverged);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// # Errors
+/// A fit fails if training has one class, if it does not converge, or if `alpha` is 0 and the
+/// features separate the classes, wholly or in part. Collinear columns are no error: with no
+/// penalty they get the coefficients of least norm on standardised columns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias = "LogisticRegressionCV", alias = "softmax")]
+pub struct LogisticRegression {
+    alpha: f64,
+    max_iterations: usize,
+}
+
+impl LogisticRegression {
+    /// With a penalty of this strength, which must be finite. 0 is no penalty.
+    pub fn new(alpha: f64) -> Self {
+        Self { alpha, max_iterations: DEFAULT_MAX_ITERATIONS }
+    }
+
+    /// Fails a fit that has not converged in this many iterations. The default is 2,000, and most
+    /// fits take a few dozen. With a lower limit, candidates do not share a path.
+    #[must_use]
+    #[doc(alias = "max_iter")]
+    pub fn max_iterations(mut self, iterations: usize) -> Self {
+        self.max_iterations = iterations;
+        self
+    }
+
+    fn check(&self) -> Result<()> {
+        let alpha = self.alpha;
+        ensure!(alpha >= 0.0 && alpha.is_finite(), InvalidSetting, "`alpha` is {alpha}; it must be finite and not negative");
+        ensure!(self.max_iterations > 0, InvalidSetting, "`max_iterations` is 0; allow at least 1");
+        Ok(())
+    }
+
+    /// Under a tight limit on iterations, a warm start would pass where the plain fit fails.
+    fn can_join_path(&self) -> bool {
+        self.check().is_ok() && self.alpha > 0.0 && self.max_iterations >= DEFAULT_MAX_ITERATIONS
+    }
+
+    fn explain(&self, failure: Failure) -> Error {
+        let Self { alpha, max_iterations } = self;
+        match failure {
+            Failure::Separated => error!(
+                NotConverged,
+                "the features separate the classes, perfectly or for some rows, so with no penalty the coefficients \
+                 grow without bound; set `alpha` above 0"
+            ),
+            Failure::OutOfIterations => error!(
+                NotConverged,
+                "the fit with alpha = {alpha:?} did not converge in {}; raise `alpha` or `max_iterations`",
+                crate::text::counted(*max_iterations, "iteration")
+            ),
+            Failure::Stalled => error!(
+                NotConverged,
+                "the fit with alpha = {alpha:?} did not converge, since the classes are all but separated or the \
+                 columns all but collinear; raise `alpha`, or scale the columns with a `StandardScaler`"
+            ),
+        }
+    }
+}
+
+/// A training set, ready for the solver.
+struct Training<Y> {
+    design: Design,
+    classes: Arc<[Y]>,
+    column_names: Option<ColumnNames>,
+}
+
+impl<Y: Label> Training<Y> {
+    fn new<F: Real>(train: &Dataset<Array2<F>, Y>) -> Result<Self> {
+        let train = train.without_weightless_rows()?;
+        let Coded { distinct, codes } = Coded::new(train.y());
+        ensure!(
+            distinct.len() > 1,
+            InvalidData,
+            "the training rows have only one class, {:?}, and logistic regression needs two; use a stratified \
+             splitter, or add rows of another class",
+            distinct[0]
+        );
+        let design = Design::new(train.x().view(), codes, distinct.len(), train.weights());
+        let design = design.map_err(|error| train.locate(error))?;
+        Ok(Self { design, classes: distinct.into(), column_names: train.column_names().cloned() })
+    }
+
+    fn solve(&self, solver: &mut Solver<'_>, settings: &LogisticRegression) -> Result<LogisticModel<Y>> {
+        let solved = solver.solve(&self.design.penalty(settings.alpha), settings.max_iterations);
+        let solved = solved.map_err(|failure| settings.explain(failure))?;
+        Ok(LogisticModel {
+            classes: self.classes.clone(),
+            means: self.design.means.clone(),
+            parameters: self.design.in_user_units(&solved, settings.alpha)?,
+            column_names: self.column_names.clone(),
+        })
+    }
+}
+
+impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
+    type Model = LogisticModel<Y>;
+
+    fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<LogisticModel<Y>> {
+        self.check()?;
+        let mut training = Training::new(train)?;
+        if self.alpha == 0.0 {
+            training.design = training.design.without_collinearity()?;
+        }
+        training.solve(&mut Solver::new(&training.design.problem), self)
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.can_join_path() && other.can_join_path()
+    }
+
+    fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
+        if all.len() < 2 || !all.iter().all(|settings| settings.can_join_path()) {
+            return;
+        }
+        let Ok(training) = Training::new(train) else { return };
+        let Ok(test) = Centred::new(test, &training.design.means) else { return };
+
+        // The path starts from the strongest penalty whatever is pending, so that every start is the same.
+        let mut path: Vec<usize> = (0..all.len()).collect();
+        path.sort_by(|&a, &b| all[b].alpha.total_cmp(&all[a].alpha));
+        let mut solver = Solver::new(&training.design.problem);
+        for (position, &candidate) in path.iter().enumerate() {
+            if !path[position..].iter().any(|&later| fold.is_pending(later)) {
+                return;
+            }
+            let Ok(model) = training.solve(&mut solver, all[candidate]) else { return };
+            if fold.is_pending(candidate) {
+                fold.emit(candidate, model.predictions(&test, fold.wants()));
+            }
+        }
+    }
+}

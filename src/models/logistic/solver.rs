@@ -1,0 +1,97 @@
+//! Minimising the penalised loss, for one penalty or for one after another.
+
+use super::curvature::Curvature;
+use super::history::History;
+use super::line_search;
+use super::problem::{Penalty, Point, Problem};
+use super::products::{dot, moved, sum};
+
+/// The error that may be left in the scores before the last step, which removes most of it.
+const TOLERANCE: f64 = 2e-6;
+
+/// Scores smaller than 1 get a tolerance in proportion, down to this size.
+const SMALLEST_SCALE: f64 = 1e-3;
+
+/// With no penalty, curvature this low along a step means that every row that it moves is already
+/// fitted perfectly, and that the loss keeps falling forever. The columns have variance 1.
+const FLAT: f64 = 1e-12;
+
+/// Why there is no solution.
+pub(super) enum Failure {
+    Separated,
+    OutOfIterations,
+    /// Rounding hides every way down.
+    Stalled,
+}
+
+/// All that it has learned carries over from one penalty to the next: the point, its gradient, the
+/// Hessian and the latest steps. So the first step for a new penalty is an extrapolation that takes
+/// no pass over the rows.
+pub(super) struct Solver<'a> {
+    problem: &'a Problem,
+    point: Point,
+    curvature: Curvature<'a>,
+    history: History,
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn new(problem: &'a Problem) -> Self {
+        let point = problem.evaluate(problem.intercepts_only(), true);
+        Self { problem, point, curvature: Curvature::new(problem), history: History::default() }
+    }
+
+    pub(super) fn solve(&mut self, penalty: &Penalty, max_iterations: usize) -> Result<Vec<f64>, Failure> {
+        self.curvature.set_penalty(penalty);
+        self.history.set_penalty(penalty);
+        let mut is_stuck = false;
+        for _ in 0..max_iterations {
+            self.refresh(penalty, is_stuck)?;
+            let gradient = penalty.added_to(&self.point.gradient, &self.point.parameters);
+            let direction = self.history.direction(&gradient, &|vector| self.curvature.solve(vector, &self.point, penalty));
+            let slope = dot(&gradient, &direction);
+            if penalty.alpha == 0.0 && slope < 0.0 && -slope < FLAT * dot(&direction, &direction) {
+                return Err(Failure::Separated);
+            }
+
+            let tolerance = TOLERANCE * self.problem.size(&self.point.parameters).clamp(SMALLEST_SCALE, 1.0);
+            if self.is_within(&direction, slope, tolerance / self.curvature.doubt(&self.point, penalty)) {
+                return Ok(moved(&self.point.parameters, 1.0, &direction));
+            }
+            // The steps may be all but 0 and still prove nothing, for want of a current Hessian.
+            is_stuck = self.problem.size(&direction) < 1e-4 * tolerance || !self.advance(penalty, &direction, slope);
+        }
+        Err(Failure::OutOfIterations)
+    }
+
+    /// Builds a Hessian if one is due. When stuck, starts afresh from the best that can be had.
+    fn refresh(&mut self, penalty: &Penalty, is_stuck: bool) -> Result<(), Failure> {
+        if is_stuck && self.curvature.is_best_at(&self.point) && self.history.is_empty() {
+            return Err(Failure::Stalled);
+        }
+        if let Some(level) = is_stuck.then(|| self.curvature.best_level()).or_else(|| self.curvature.due(&self.point)) {
+            self.curvature.build(level, &self.point, penalty);
+            if is_stuck || self.curvature.is_exact() {
+                self.history.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn is_within(&self, step: &[f64], slope: f64, tolerance: f64) -> bool {
+        // The slope is about the step's mean square effect on the scores, times the curvature. If
+        // that is far less than the step's size suggests, columns cancel, and the scores decide.
+        let may_cancel = slope.abs() <= (0.01 * tolerance).powi(2) * sum(&self.point.sums.curvatures);
+        self.problem.size(step) <= tolerance
+            || may_cancel && self.problem.changes_no_score(&self.point.parameters, step, tolerance)
+    }
+
+    /// Whether a better point was found.
+    fn advance(&mut self, penalty: &Penalty, direction: &[f64], slope: f64) -> bool {
+        let (next, passes) = line_search::search(self.problem, penalty, &self.point, direction, slope);
+        self.curvature.count_passes(passes);
+        let Some(next) = next else { return false };
+        self.history.record(&self.point, &next, penalty);
+        self.point = next;
+        true
+    }
+}
