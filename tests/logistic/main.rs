@@ -1,0 +1,11 @@
+//! Logistic regression.
+
+#[path = "../trees/cases.rs"]
+mod cases;
+#[path = "../common/mod.rs"]
+mod common;
+
+mod edges;
+mod optimum;
+mod properties;
+mod reference;

@@ -1,0 +1,83 @@
+//! Shapes that take the solver's other routes, checked by the condition that defines the optimum.
+
+use foldwise::ndarray::{Array1, Array2, Axis};
+use foldwise::prelude::*;
+
+use crate::cases::Table;
+use crate::common::{Noise, assert_close};
+
+/// Correlated columns whose units span `decades`, about a centre for each class.
+fn clusters(rows: usize, columns: usize, classes: usize, decades: f64) -> Table<usize> {
+    let mut noise = Noise(5);
+    let y: Vec<usize> = (0..rows).map(|row| row % classes).collect();
+    let x = noise.matrix(classes, columns).select(Axis(0), &y) + noise.matrix(rows, columns) + noise.matrix(rows, 1);
+    Dataset::new(x * Array1::logspace(10.0, 0.0, decades, columns), y).unwrap()
+}
+
+/// At the optimum, a class's residuals sum to 0, and times a column to `alpha` times its coefficient.
+#[track_caller]
+fn assert_optimal(data: &Table<usize>, alpha: f64) {
+    let model = LogisticRegression::new(alpha).fit(data).unwrap();
+    let probabilities = model.predict_proba(data.x()).unwrap();
+    for class in model.classes() {
+        let residuals = Array1::from_iter(data.y().iter().map(|y| f64::from(y == class))) - probabilities.of(class);
+        let sizes = residuals.abs();
+        assert!(residuals.sum().abs() <= 1e-5 * sizes.sum());
+        let imbalance = residuals.dot(data.x()) - alpha * model.coefficients(class).unwrap();
+        let worst = (imbalance.abs() / sizes.dot(&data.x().abs())).fold(0.0, |worst, share| share.max(worst));
+        assert!(worst <= 1e-5, "class {class} is off by {worst}");
+    }
+}
+
+#[test]
+fn more_columns_than_rows_reach_the_optimum() {
+    for (classes, decades, alpha) in [(2, 0.0, 1.0), (2, 6.0, 1.0), (2, 1.0, 1e-5), (3, 3.0, 1.0), (6, 0.0, 0.1)] {
+        assert_optimal(&clusters(18, 300, classes, decades), alpha);
+    }
+}
+
+#[test]
+fn a_hundred_classes_reach_the_optimum() {
+    assert_optimal(&clusters(200, 15, 100, 0.5), 3.0);
+}
+
+#[test]
+fn separable_classes_under_a_faint_penalty_reach_the_optimum() {
+    for classes in [2, 3] {
+        assert_optimal(&clusters(30, 12, classes, 1.0), 1e-7);
+    }
+}
+
+#[test]
+fn one_huge_value_does_not_blur_the_rest_of_its_column() {
+    let data = clusters(60, 2, 2, 0.0);
+    for outlier in [1e9, -1e9] {
+        let mut x = data.x().clone();
+        x[[0, 0]] = outlier;
+        assert_optimal(&data.with_x(x).unwrap(), 1.0);
+    }
+}
+
+#[test]
+fn raw_powers_with_no_penalty_fit_as_centred_powers_do() -> Result<()> {
+    let mut noise = Noise(3);
+    let t: Vec<f64> = (0..120).map(|_| noise.uniform()).collect();
+    let y: Vec<bool> = t.iter().map(|t| noise.uniform() < 0.3 + 0.4 * t).collect();
+    let fitted = |offset: f64| {
+        let x = Array2::from_shape_fn((120, 6), |(row, power)| (t[row] + offset).powi(power as i32 + 1));
+        LogisticRegression::new(0.0).fit(&Dataset::new(&x, y.clone())?)?.predict_proba(&x)
+    };
+    assert_close(fitted(4.0)?.values(), fitted(-0.5)?.values(), 1e-5);
+    Ok(())
+}
+
+#[test]
+fn the_thread_count_changes_no_bit() {
+    // Large enough that each pass is shared between threads. The strong penalty keeps it short.
+    let data = clusters(1000, 100, 8, 0.0);
+    let fit = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| LogisticRegression::new(1e6).fit(&data).unwrap())
+    };
+    assert_eq!(fit(1), fit(3));
+}
