@@ -18,9 +18,11 @@ fn clusters(rows: usize, columns: usize, classes: usize, decades: f64) -> Table<
 #[track_caller]
 fn assert_optimal(data: &Table<usize>, alpha: f64) {
     let model = LogisticRegression::new(alpha).fit(data).unwrap();
-    let probabilities = model.predict_proba(data.x()).unwrap();
+    let log_odds = model.decision_scores(data.x()).unwrap();
     for class in model.classes() {
-        let residuals = Array1::from_iter(data.y().iter().map(|y| f64::from(y == class))) - probabilities.of(class);
+        // From the log-odds, since 1 less a probability has too few digits.
+        let signs = Array1::from_iter(data.y().iter().map(|y| if y == class { 1.0 } else { -1.0 }));
+        let residuals = &signs / (1.0 + (&signs * log_odds.of(class)).exp());
         let sizes = residuals.abs();
         assert!(residuals.sum().abs() <= 1e-5 * sizes.sum());
         let imbalance = residuals.dot(data.x()) - alpha * model.coefficients(class).unwrap();

@@ -4,7 +4,9 @@ use foldwise::ndarray::{Array2, array};
 use foldwise::prelude::*;
 use proptest::prelude::*;
 
-use crate::cases::{Table, assert_no_leak, assert_search_is_plain, every_splitter, random_table, weighted_and_repeated};
+use crate::cases::{
+    Table, assert_no_leak, assert_search_is_plain, every_splitter, random_table, weighted_and_repeated,
+};
 use crate::common::{assert_close, seeded};
 
 fn probabilities(alpha: f64, train: &Table<usize>, x: &Array2<f64>) -> Array2<f64> {

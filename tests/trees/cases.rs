@@ -100,7 +100,11 @@ pub fn assert_no_leak<Y: Target + PartialEq + std::fmt::Debug>(
     splits: &Given,
     other: Y,
 ) {
-    let test = splits.0.get(0).unwrap().test();
+    let (split, mut first) = (splits.0.get(0).unwrap(), Splits::new(data.len()));
+    let test = split.test();
+    // Twice, since a shortcut may not trouble with a single split.
+    (0..2).for_each(|_| first.push(split.train(), test.iter().copied()));
+    let splits = &Given(first);
     let targets = data.y().iter().enumerate().map(|(row, y)| if test.contains(&row) { &other } else { y });
     let changed = data.with_y(targets.cloned()).unwrap();
     let [before, after] = [data, &changed].map(|data| cross_validate(estimator, data, splits).unwrap());

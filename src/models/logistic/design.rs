@@ -49,8 +49,16 @@ impl Design {
             return Err(error!(InvalidData, "column {column} spans more than the largest number; scale it down"));
         }
         let factors = scaling.factors();
-        let offset = scaling.means.iter().zip(&factors).fold(1.0, |most, (mean, factor)| (mean * factor).abs().max(most));
-        Ok(Self { problem, means: scaling.means, factors, total_weight, noise: F::epsilon().widen() * offset, basis: None })
+        let offset =
+            scaling.means.iter().zip(&factors).fold(1.0, |most, (mean, factor)| (mean * factor).abs().max(most));
+        Ok(Self {
+            problem,
+            means: scaling.means,
+            factors,
+            total_weight,
+            noise: F::epsilon().widen() * offset,
+            basis: None,
+        })
     }
 
     /// Replaces nearly collinear columns by an orthonormal basis of their span, which gives the
@@ -66,7 +74,8 @@ impl Design {
         }
         let x = problem.x().matrix();
         let weighted = Mat::from_fn(x.nrows(), x.ncols(), |row, column| problem.weights[row].sqrt() * x[(row, column)]);
-        let svd = weighted.thin_svd().map_err(|_| error!(NotConverged, "the columns' rank is unclear; raise `alpha`"))?;
+        let svd =
+            weighted.thin_svd().map_err(|_| error!(NotConverged, "the columns' rank is unclear; raise `alpha`"))?;
         let singular = svd.S().column_vector();
         let least = (4.0 * self.noise).max(64.0 * f64::EPSILON * singular[0]).min(singular[0] / 2.0);
         let rank = singular.iter().take_while(|&&value| value > least).count();
@@ -99,11 +108,12 @@ impl Design {
         let coefficients = solved.matrix().subcols(0, self.problem.columns);
         let rotated = self.basis.as_ref().map(|basis| coefficients * basis.transpose());
         let coefficients = rotated.as_ref().map_or(coefficients, Mat::as_ref);
-        let parameters = Array2::from_shape_fn((outputs, columns + 1), |(output, column)| match self.factors.get(column) {
-            Some(&factor) if self.strength(alpha, factor) < OVERWHELMING => coefficients[(output, column)] * factor,
-            Some(_) => 0.0,
-            None => solved.row(output)[self.problem.columns],
-        });
+        let parameters =
+            Array2::from_shape_fn((outputs, columns + 1), |(output, column)| match self.factors.get(column) {
+                Some(&factor) if self.strength(alpha, factor) < OVERWHELMING => coefficients[(output, column)] * factor,
+                Some(_) => 0.0,
+                None => solved.row(output)[self.problem.columns],
+            });
         ensure!(
             parameters.iter().all(|parameter| parameter.is_finite()),
             InvalidData,

@@ -90,7 +90,8 @@ impl Problem {
     /// About the most that a step changes any row's score, without a pass over the rows. It
     /// overstates steps along which columns nearly cancel.
     pub(super) fn size(&self, step: &[f64]) -> f64 {
-        let squares = |output: &[f64]| output.iter().zip(&self.reach).map(|(x, reach)| (x * reach).powi(2)).sum::<f64>();
+        let squares =
+            |output: &[f64]| output.iter().zip(&self.reach).map(|(x, reach)| (x * reach).powi(2)).sum::<f64>();
         step.chunks_exact(self.width()).map(squares).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0).sqrt()
     }
 

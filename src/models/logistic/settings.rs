@@ -63,7 +63,11 @@ impl LogisticRegression {
 
     fn check(&self) -> Result<()> {
         let alpha = self.alpha;
-        ensure!(alpha >= 0.0 && alpha.is_finite(), InvalidSetting, "`alpha` is {alpha}; it must be finite and not negative");
+        ensure!(
+            alpha >= 0.0 && alpha.is_finite(),
+            InvalidSetting,
+            "`alpha` is {alpha}; it must be finite and not negative"
+        );
         ensure!(self.max_iterations > 0, InvalidSetting, "`max_iterations` is 0; allow at least 1");
         Ok(())
     }

@@ -47,7 +47,8 @@ impl<'a> Solver<'a> {
         for _ in 0..max_iterations {
             self.refresh(penalty, is_stuck)?;
             let gradient = penalty.added_to(&self.point.gradient, &self.point.parameters);
-            let direction = self.history.direction(&gradient, &|vector| self.curvature.solve(vector, &self.point, penalty));
+            let direction =
+                self.history.direction(&gradient, &|vector| self.curvature.solve(vector, &self.point, penalty));
             let slope = dot(&gradient, &direction);
             if penalty.alpha == 0.0 && slope < 0.0 && -slope < FLAT * dot(&direction, &direction) {
                 return Err(Failure::Separated);

@@ -41,7 +41,8 @@ impl Choice {
     /// Offers the cut after the first `left_rows` of `rows`, with a gain that reaches the bar.
     #[inline]
     pub(super) fn offer(&mut self, rows: &[Entry], left_rows: usize, left_weight: f64, gain: f64) {
-        if rows[left_rows - 1].rank == rows[left_rows].rank || left_rows.min(rows.len() - left_rows) < self.min_leaf_rows
+        if rows[left_rows - 1].rank == rows[left_rows].rank
+            || left_rows.min(rows.len() - left_rows) < self.min_leaf_rows
         {
             return;
         }
