@@ -7,6 +7,7 @@ use super::common::run_once;
 use crate::data::{ColumnNames, Dataset, Rows};
 use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
+use crate::text::counted;
 
 /// Turns any [`Rows`] into any other with a closure. It learns nothing, so it is its own fitted form.
 ///
@@ -74,7 +75,12 @@ impl<X: Rows, Output: Rows> Transform<X> for FnStep<X, Output> {
     fn transform(&self, x: &X) -> Result<Output> {
         let output = self.function.call(x)?;
         let (given, made) = (x.n_rows(), output.n_rows());
-        ensure!(made == given, InvalidOutput, "the closure made {made} rows of {given}; give one row for each");
+        ensure!(
+            made == given,
+            InvalidOutput,
+            "the closure made {} of {given}; give one row for each",
+            counted(made, "row")
+        );
         Ok(output)
     }
 

@@ -12,7 +12,7 @@ use crate::preprocess::common::run_once;
 use crate::text::counted;
 
 /// The most columns that can be listed. It makes an endless range, such as `2..`, an error.
-const MAX_LISTED: usize = 10_000_000;
+const MAX_LISTED: usize = 1_000_000;
 
 /// A step that keeps the listed columns of an `Array2`, gaps and all.
 /// [`Columns::at`](crate::Columns::at) and [`Columns::named`](crate::Columns::named) make one.
@@ -33,28 +33,40 @@ pub struct ColumnSubset(Listed);
 enum Listed {
     Positions(Vec<usize>),
     Names(Vec<String>),
+    TooMany,
+}
+
+/// `None` if there are too many.
+fn listed<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
+    let items = (items.size_hint().0 <= MAX_LISTED).then(|| items.take(MAX_LISTED + 1).collect::<Vec<_>>());
+    items.filter(|items| items.len() <= MAX_LISTED)
 }
 
 impl ColumnSubset {
     pub(super) fn at(positions: impl IntoIterator<Item = usize>) -> Self {
-        Self(Listed::Positions(positions.into_iter().take(MAX_LISTED + 1).collect()))
+        Self(listed(positions.into_iter()).map_or(Listed::TooMany, Listed::Positions))
     }
 
     pub(super) fn named(names: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self(Listed::Names(names.into_iter().take(MAX_LISTED + 1).map(Into::into).collect()))
+        Self(listed(names.into_iter().map(Into::into)).map_or(Listed::TooMany, Listed::Names))
     }
 
     fn resolve(&self, inputs: usize, names: Option<&ColumnNames>) -> Result<SelectedColumns> {
         let kept = match &self.0 {
             Listed::Positions(positions) => positions.clone(),
             Listed::Names(wanted) => positions_of(wanted, names)?,
+            Listed::TooMany => {
+                return Err(error!(
+                    InvalidSetting,
+                    "over {MAX_LISTED} columns are listed; end the list within the {inputs} that x has"
+                ));
+            }
         };
         if let Some(column) = kept.iter().find(|&&column| column >= inputs) {
             let columns = counted(inputs, "column");
             return Err(error!(InvalidSetting, "column {column} is out of range; x has {columns}, counted from 0"));
         }
         ensure!(!kept.is_empty(), InvalidSetting, "no columns are listed; pick at least one");
-        ensure!(kept.len() <= MAX_LISTED, TooLarge, "more than {MAX_LISTED} columns are listed; pick fewer");
         Ok(SelectedColumns { inputs, kept })
     }
 }

@@ -1,0 +1,16 @@
+//! The steps: against scikit-learn, against arithmetic on paper, and under the rules that they all obey.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod columns;
+mod encoders;
+mod functions;
+mod imputer;
+mod rebalance;
+mod rules;
+mod scalers;
+mod selection;
+mod support;
+mod target_encoder;
+mod transformed_target;
