@@ -98,7 +98,7 @@ impl<P, E, F: Fn(&P) -> E, S, M, R> GridSearch<P, F, S, M, R> {
     ///
     /// A part is made of whole groups, or of the latest rows if the splits go forward in time, and
     /// holds every class. It is drawn with the data's [seed](crate::Dataset::with_seed). Halving
-    /// can lose a candidate that shines only on many rows; [`racing`](Self::racing) cannot.
+    /// can lose a candidate that shines only on many rows; [`racing`](Self::racing) uses them all.
     #[must_use]
     #[doc(alias = "HalvingGridSearchCV")]
     pub fn halving(self) -> GridSearch<P, OverRows<F>, S, M, R> {

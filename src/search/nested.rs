@@ -84,10 +84,11 @@ impl<Outer, Metric> NestedCrossValidation<Outer, Metric> {
         let candidates = search.candidates.clone()?;
         let scorer = &self.scorer;
         let outer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, scorer, "`nested_cross_validate`")?;
-        let by_split = self.options.run_splits(data, outer.splits(), search.max_concurrent_fits(), &|train, test| {
-            let tuned = fit_checked(search, train)?;
-            Ok(vec![score_on(&tuned, test, scorer)?, tuned.best_scores().mean(), tuned.table().best_index() as f64])
-        })?;
+        let by_split =
+            self.options.run_splits(data, outer.splits(), search.max_concurrent_fits(), &|train, test| {
+                let tuned = fit_checked(search, train)?;
+                Ok(vec![score_on(&tuned, test, scorer)?, tuned.best_scores().mean(), tuned.table().best_index() as f64])
+            })?;
         Ok(NestedScores {
             scores: outer.scores(&by_split, 0),
             inner_means: by_split.iter().map(|numbers| numbers[1]).collect(),

@@ -1,6 +1,6 @@
 //! Dropping candidates, fold by fold, once they are shown to be worse than the leader.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Dropped;
 use super::ranking::{ranked, rounding};
@@ -11,10 +11,15 @@ use crate::error::{Result, ensure};
 use crate::metrics::{Goal, Scorer};
 use crate::stats::CorrectedT;
 
+/// A leader that was lucky on the first folds can beat every other candidate there, so one test
+/// drops no more than this share of the field.
+const MOST_DROPPED_PERCENT: usize = 70;
+
 /// When a race drops a candidate, for [`GridSearch::racing_with`](crate::GridSearch::racing_with).
 ///
 /// After the first folds, and again as more come in, each candidate's fold scores are compared with
-/// the leader's by a one-sided paired t-test. A candidate that ties with the leader stays. If its
+/// the leader's by a one-sided paired t-test. Those shown to be worse are dropped, the worst first
+/// and at most 70% of the field at a time. A candidate that ties with the leader stays. If its
 /// differences are all equal, so that t is undefined, the sign test decides. If a leader fails on a
 /// later fold, those that it beat return.
 ///
@@ -92,10 +97,8 @@ impl Racing {
             if end == folds || running.is_empty() {
                 break;
             }
-            let values = |member: usize| stage.board.values_so_far(member);
-            let leader = ranked(running.iter().map(|&member| (member, values(member))), stage.goal)[0].0;
-            let to_beat = values(leader);
-            let beaten = running.extract_if(.., |member| p_value(&values(*member), &to_beat, stage.goal) < self.level);
+            let (leader, beaten) = self.test(stage, &running);
+            running.retain(|member| !beaten.contains(member));
             beaten_by.entry(leader).or_default().extend(beaten);
             // Growing steps keep the number of tests, and of passes over the data, logarithmic.
             end = if running.len() == 1 { folds } else { folds.min(end + (end / 4).max(1)) };
@@ -105,6 +108,16 @@ impl Racing {
             (member, Dropped { stage: format!("after {} of {folds} folds", values.len()), values })
         };
         Ok(beaten_by.into_values().flatten().map(dropped).collect())
+    }
+
+    /// The leader, and those to drop.
+    fn test<X: Rows, Y: Target>(&self, stage: &Stage<'_, X, Y>, running: &[usize]) -> (usize, BTreeSet<usize>) {
+        let values = |member: usize| stage.board.values_so_far(member);
+        let ranks = ranked(running.iter().map(|&member| (member, values(member))), stage.goal);
+        let (leader, to_beat) = (ranks[0].0, values(ranks[0].0));
+        let worst_first = ranks.iter().rev().map(|&(member, _)| member);
+        let beaten = worst_first.filter(|&member| p_value(&values(member), &to_beat, stage.goal) < self.level);
+        (leader, beaten.take(running.len() * MOST_DROPPED_PERCENT / 100).collect())
     }
 }
 

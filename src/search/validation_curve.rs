@@ -80,7 +80,8 @@ impl<S, M> ValidationCurve<S, M> {
         let values = values.into_candidates()?;
         let scorer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, &self.scorer, "a validation curve")?;
         ensure_fits::<[f64; 4]>(&[values.len(), scorer.splits().len()], "the scores", "use fewer values or folds")?;
-        let estimators: Vec<(E, String)> = values.iter().map(|value| (build(value), format!("with {value:?}"))).collect();
+        let estimators: Vec<(E, String)> =
+            values.iter().map(|value| (build(value), format!("with {value:?}"))).collect();
         let fit_limit = estimators.iter().filter_map(|(estimator, _)| estimator.max_concurrent_fits()).min();
         let by_split = self.options.run_splits(data, scorer.splits(), fit_limit, &|train, test| {
             let pairs = estimators

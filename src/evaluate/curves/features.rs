@@ -83,7 +83,11 @@ impl<T> FieldSet<T> {
 
     /// Adds a field, of any type.
     #[must_use]
-    pub fn field<V>(mut self, name: impl Into<String>, pick: impl Fn(&mut T) -> &mut V + Send + Sync + 'static) -> Self {
+    pub fn field<V>(
+        mut self,
+        name: impl Into<String>,
+        pick: impl Fn(&mut T) -> &mut V + Send + Sync + 'static,
+    ) -> Self {
         self.0.push((name.into(), Arc::new(move |row, other| std::mem::swap(pick(row), pick(other)))));
         self
     }

@@ -107,13 +107,15 @@ impl<M, F> PermutationImportance<M, F> {
     {
         let names = self.checked_names(data)?;
         let scorer = FoldScorer::new(data, data.checked_splits(&splitter)?, &self.scorer, "permutation importance")?;
-        let by_split = self.options.run_splits(data, scorer.splits(), estimator.max_concurrent_fits(), &|train, test| {
-            let test = shufflable(test)?;
-            let model = fit_checked(estimator, train)?;
-            let baseline = score_on(&model, &test, &self.scorer)?;
-            let mean_loss = |feature| Ok(stats::mean(&self.losses(&model, &test, baseline, feature, &names[feature])?));
-            (0..names.len()).map(mean_loss).chain([Ok(baseline)]).collect()
-        })?;
+        let by_split =
+            self.options.run_splits(data, scorer.splits(), estimator.max_concurrent_fits(), &|train, test| {
+                let test = shufflable(test)?;
+                let model = fit_checked(estimator, train)?;
+                let baseline = score_on(&model, &test, &self.scorer)?;
+                let mean_loss =
+                    |feature| Ok(stats::mean(&self.losses(&model, &test, baseline, feature, &names[feature])?));
+                (0..names.len()).map(mean_loss).chain([Ok(baseline)]).collect()
+            })?;
         let baseline = scorer.scores(&by_split, names.len()).mean();
         let by_feature = (0..names.len()).map(|feature| by_split.iter().map(|numbers| numbers[feature]).collect());
         Ok(self.importances(data, baseline, names, by_feature))

@@ -60,7 +60,11 @@ impl fmt::Display for Importances {
         let title = format!("{} {} worsens by", self.metric, number(self.baseline));
         let mut table = Table::new(["shuffled", &title, "sd"], &[0]);
         for feature in self.ranked() {
-            table.push([feature.name.clone(), number(feature.mean()), feature.std().map_or_else(|| "-".into(), number)]);
+            table.push([
+                feature.name.clone(),
+                number(feature.mean()),
+                feature.std().map_or_else(|| "-".into(), number),
+            ]);
         }
         table.fmt(f)
     }

@@ -84,7 +84,8 @@ impl<'a, Y: Target> Sweep<'a, Y> {
     fn spread(&self, count: usize) -> Vec<usize> {
         let mut ascending: Vec<usize> = (0..self.cuts.len()).collect();
         ascending.sort_unstable_by_key(|&cut| self.cuts[cut].1);
-        let mut cuts: Vec<usize> = (0..count).map(|step| ascending[step * (ascending.len() - 1) / (count - 1)]).collect();
+        let mut cuts: Vec<usize> =
+            (0..count).map(|step| ascending[step * (ascending.len() - 1) / (count - 1)]).collect();
         cuts.dedup();
         cuts
     }

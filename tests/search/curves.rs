@@ -1,0 +1,80 @@
+use foldwise::prelude::*;
+
+use crate::common::{Noise, assert_error};
+use crate::fixtures::*;
+
+/// The training rows at each fraction, for a splitter of one split.
+fn parts<Y: Label>(data: &Numbered<Y>, split: impl Splitter<Vec<usize>, Y>, fractions: &[f64]) -> Vec<Vec<usize>> {
+    let log = Log::default();
+    LearningCurve::new(split, Accuracy).fractions(fractions).run(&log.watch(MostFrequentBaseline), data).unwrap();
+    log.take()
+}
+
+#[test]
+fn a_learning_curve_ends_at_the_cross_validated_scores() -> Result<()> {
+    let mut noise = Noise(1);
+    let data = numbered((0..50).map(|_| noise.normal())).with_weights((0..50).map(f64::from))?;
+    let splitter = KFold::new(5).repeats(2);
+    let curve = learning_curve(&MeanBaseline, &data, &splitter, Mse)?;
+    assert_eq!(curve.points.iter().map(|point| point.value).collect::<Vec<_>>(), [4, 10, 20, 30, 40]);
+    let held_out = CrossValidation::new(&splitter).training_scores().run(&MeanBaseline, &data)?;
+    assert_eq!(curve.points[4].held_out, held_out.fold_scores(Mse)?);
+    assert_eq!(curve.points[4].training, held_out.training_scores(Mse)?);
+    assert_eq!(curve.points[0].held_out.test_sizes(), [10; 10]);
+    Ok(())
+}
+
+#[test]
+fn training_sets_are_nested_stratified_and_hold_every_class() {
+    let class = |row: usize| usize::from(row >= 50) + usize::from(row >= 199);
+    let split = PredefinedSplit::from_pairs([(Vec::from_iter(1..201), [0])]);
+    let parts = parts(&numbered((0..201).map(class)), split, &[0.001, 0.2, 0.5]);
+    let counts = |rows: &Vec<usize>| [0, 1, 2].map(|wanted| rows.iter().filter(|&&row| class(row) == wanted).count());
+    assert_eq!(counts(&parts[0]), [1, 1, 1]);
+    // Half of 49, 149 and 2.
+    assert!(counts(&parts[2]).iter().zip([24.5, 74.5, 1.0]).all(|(&count, half)| (count as f64 - half).abs() <= 0.5));
+    assert!(parts.windows(2).all(|pair| pair[0].iter().all(|row| pair[1].contains(row))));
+}
+
+#[test]
+fn forward_splits_train_on_the_latest_whole_timestamps() -> Result<()> {
+    let timed = numbered([true; 8]).with_times([3, 9, 1, 3, 2, 1, 4, 2])?;
+    let split = PredefinedSplit::from_pairs([([0, 2, 3, 4, 5, 6, 7], [1])]);
+    assert_eq!(parts(&timed, split, &[0.1, 0.3]), [vec![6], vec![0, 3, 6]]);
+    let in_row_order = PredefinedSplit::from_pairs([(0..6, 6..8)]);
+    assert_eq!(parts(&numbered([true; 8]), in_row_order, &[0.5]), [[3, 4, 5]]);
+    Ok(())
+}
+
+#[test]
+fn training_sets_are_whole_groups() -> Result<()> {
+    let data = numbered([true; 50]).with_groups((0..50).map(|row| row / 5))?;
+    let parts = parts(&data, HoldOut::new(0.2), &[0.3]);
+    assert!(parts[0].len() == 15 && has_whole_groups(&parts[0], 5));
+    Ok(())
+}
+
+#[test]
+fn a_learning_curve_names_the_size_that_fails() {
+    let needs_ten = Scripted(|rows, _| if rows < 10 { f64::NAN } else { 0.0 });
+    let curve =
+        |fractions: &[f64]| LearningCurve::new(KFold::new(2), Mse).fractions(fractions).run(&needs_ten, &zeros(40));
+    assert_error(curve(&[1.0, 0.25]), ErrorKind::Custom, &["fraction 0.25 (5 training rows), fold 1 of 2"]);
+    for fractions in [&[][..], &[0.0], &[30.0], &[f64::NAN]] {
+        assert_error(curve(fractions), ErrorKind::InvalidSetting, &["fraction"]);
+    }
+    assert_error(learning_curve(&needs_ten, &zeros(40), KFold::new(2), Pooled(Mse)), ErrorKind::Unsupported, &[]);
+}
+
+#[test]
+fn a_validation_curve_prints_both_sides_for_each_value() -> Result<()> {
+    let split = PredefinedSplit::from_pairs([(0..3, 3..5)]);
+    let build = |&by: &f64| Scripted(move |_, row| by * row as f64);
+    let printed = "\
+settings  training gain  sd  held-out gain  sd
+1.0               1.000   -          3.500   -
+2.0               2.000   -          7.000   -";
+    assert_eq!(validation_curve([1.0, 2.0], build, &zeros(5), &split, gain())?.to_string(), printed);
+    assert_error(validation_curve([1.0, f64::NAN], build, &zeros(5), &split, gain()), ErrorKind::Custom, &["with NaN"]);
+    Ok(())
+}

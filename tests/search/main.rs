@@ -1,0 +1,15 @@
+//! Searches, their candidates, and the curves.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod candidates;
+mod curves;
+mod fixtures;
+mod grid_search;
+mod halving;
+mod importance;
+mod nested;
+mod racing;
+mod selection;
+mod threshold;
