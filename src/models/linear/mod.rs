@@ -1,1 +1,26 @@
-//! models/linear.
+//! Least squares, ridge, the lasso and the elastic net.
+//!
+//! All four are solved on standardised columns (`frame`), with the penalty rescaled to match, so
+//! that units never cost accuracy. `problem` picks the solver, and `hooks` shares work between fits.
+
+mod algebra;
+mod descent;
+mod design;
+mod frame;
+mod hooks;
+mod lasso;
+mod least_squares;
+mod leverage;
+mod model;
+mod moments;
+mod newton;
+mod orthogonal;
+mod penalty;
+mod problem;
+mod sample;
+mod system;
+mod training_moments;
+
+pub use lasso::{ElasticNet, Lasso};
+pub use least_squares::{LinearRegression, Ridge};
+pub use model::LinearModel;

@@ -1,0 +1,127 @@
+//! A standardised training set, as cross-products or, if it is wide, as rows.
+
+use super::algebra::{Matrix, apply, lower_gram, mirrored, product, tabulate};
+use super::frame::Frame;
+use super::moments::Moments;
+use super::sample::Sample;
+use super::system::{Shift, System, Visit};
+
+/// Either way, `target - matrix * coefficients` is all that a solver has to track: the *remainder*.
+pub(super) struct Design {
+    /// The features' correlations, or the weighted rows.
+    pub(super) matrix: Matrix,
+    /// Each feature's correlation with the target, or the weighted targets.
+    pub(super) target: Vec<f64>,
+    /// What each row was multiplied by; `None` for cross-products.
+    root_shares: Option<Vec<f64>>,
+}
+
+impl Design {
+    pub(super) fn from_covariances(moments: &Moments, frame: &Frame) -> Self {
+        let features = frame.features();
+        let correlation = |i: usize, j: usize| {
+            let (i, j) = (i.max(j), i.min(j));
+            if i == j { 1.0 } else { moments.covariances[(i, j)] * frame.factors[i] * frame.factors[j] }
+        };
+        let target = (0..features).map(|j| correlation(features, j)).collect();
+        Self { matrix: tabulate(features, features, correlation), target, root_shares: None }
+    }
+
+    pub(super) fn from_rows(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Self {
+        let mut matrix = frame.weighted_rows(sample, rows);
+        let target = matrix.col_as_slice(frame.features()).to_vec();
+        matrix.truncate(rows.len(), frame.features());
+        Self { matrix, target, root_shares: Some(rows.iter().map(|&row| frame.root_share(sample, row)).collect()) }
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        self.root_shares.is_some()
+    }
+
+    /// Solves for each ridge penalty that cross-products can be trusted with, and returns the others.
+    pub(super) fn invert(&self, sizes: &[f64], mut shifts: Vec<Shift>, visit: Visit<'_>) -> Vec<Shift> {
+        let Some(root_shares) = &self.root_shares else {
+            let system = System { matrix: &self.matrix, right: &self.target, sizes, outer: None, is_trusted: false };
+            return system.invert(shifts, visit);
+        };
+        // With no penalty, the least norm is taken in other units.
+        let penalized: Vec<Shift> = shifts.extract_if(.., |shift| shift.root > 0.0).collect();
+        if !penalized.is_empty() {
+            shifts.extend(self.invert_by_rows(root_shares, sizes, penalized, visit));
+        }
+        shifts
+    }
+
+    /// The coefficients are a combination of the rows, so there is one unknown a row.
+    fn invert_by_rows(&self, root_shares: &[f64], sizes: &[f64], shifts: Vec<Shift>, visit: Visit<'_>) -> Vec<Shift> {
+        let (rows, largest) = (root_shares.len(), sizes.iter().copied().fold(0.0, f64::max));
+        let scale = |matrix: &mut Matrix| {
+            for (j, size) in sizes.iter().enumerate() {
+                let ratio = size / largest;
+                matrix.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= ratio);
+            }
+        };
+        let mut scaled = self.matrix.clone();
+        scale(&mut scaled);
+        let products = mirrored(lower_gram(scaled.as_ref()));
+        // Centring left one direction empty. The target has nothing along it, so filling it
+        // changes only the conditioning.
+        let typical = (0..rows).map(|i| products[(i, i)]).sum::<f64>() / rows as f64;
+        let matrix = &tabulate(rows, rows, |i, j| products[(i, j)] + typical * root_shares[i] * root_shares[j]);
+        scale(&mut scaled);
+        let (sizes, outer) = (&vec![largest; rows], Some(scaled.transpose()));
+        System { matrix, right: &self.target, sizes, outer, is_trusted: false }.invert(shifts, visit)
+    }
+
+    /// The covariance of a feature with the residual: how fast the loss falls as its coefficient grows.
+    pub(super) fn slope(&self, feature: usize, remainder: &[f64]) -> f64 {
+        if self.is_wide() { dot(self.matrix.col_as_slice(feature), remainder) } else { remainder[feature] }
+    }
+
+    pub(super) fn slopes(&self, remainder: &[f64]) -> Vec<f64> {
+        if self.is_wide() { apply(self.matrix.transpose(), remainder) } else { remainder.to_vec() }
+    }
+
+    /// Updates the remainder for a step in one coefficient.
+    pub(super) fn advance(&self, remainder: &mut [f64], feature: usize, step: f64) {
+        remainder.iter_mut().zip(self.matrix.col_as_slice(feature)).for_each(|(left, value)| *left -= step * value);
+    }
+
+    /// The variance that steps in these coefficients add to the fit, and their change to the remainder.
+    pub(super) fn effect(&self, features: &[usize], steps: &[f64]) -> (f64, Vec<f64>) {
+        let mut change = vec![0.0; self.target.len()];
+        features.iter().zip(steps).for_each(|(&feature, &step)| self.advance(&mut change, feature, step));
+        let variance = if self.is_wide() {
+            dot(&change, &change)
+        } else {
+            features.iter().zip(steps).map(|(&feature, step)| -step * change[feature]).sum()
+        };
+        (variance, change)
+    }
+
+    pub(super) fn correlations(&self, left: &[usize], right: &[usize]) -> Matrix {
+        if self.is_wide() {
+            product(self.columns(left).transpose(), self.columns(right).as_ref())
+        } else {
+            tabulate(left.len(), right.len(), |i, j| self.matrix[(left[i], right[j])])
+        }
+    }
+
+    pub(super) fn columns(&self, features: &[usize]) -> Matrix {
+        let mut columns = Matrix::zeros(self.matrix.nrows(), features.len());
+        for (index, &feature) in features.iter().enumerate() {
+            columns.col_as_slice_mut(index).copy_from_slice(self.matrix.col_as_slice(feature));
+        }
+        columns
+    }
+}
+
+/// With several running sums, so that it vectorises.
+pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (left, right) in left.iter().zip(right) {
+        sums.iter_mut().zip(left).zip(right).for_each(|((sum, left), right)| *sum += left * right);
+    }
+    sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f64>()
+}

@@ -1,0 +1,106 @@
+//! The standardised coordinates of one training set, in which every fit is solved.
+
+use super::algebra::{Matrix, View, product};
+use super::moments::Moments;
+use super::sample::{BLOCK_ROWS, Features, Sample};
+use crate::estimator::Scaling;
+
+/// Takes each column, and the target after them, to mean 0 and variance 1, or to 0 if it is constant.
+pub(super) struct Frame {
+    pub(super) weight: f64,
+    pub(super) scaling: Scaling,
+    pub(super) per_unit: Vec<f64>,
+    pub(super) origins: Vec<f64>,
+    pub(super) offsets: Vec<f64>,
+    /// The reciprocal of the deviation, in the column's unit; 0 for a constant column.
+    pub(super) factors: Vec<f64>,
+    /// Each feature's deviation as the penalty sees it. A penalty acts on the standardised
+    /// coefficient divided by this.
+    pub(super) sizes: Vec<f64>,
+    pub(super) target_deviation: f64,
+    target_mean: f64,
+}
+
+impl Frame {
+    pub(super) fn new(sample: &Sample<'_>, moments: &Moments, scaling: Scaling) -> Self {
+        let (columns, features) = (&moments.columns, sample.x.columns());
+        let varies = |index: usize| !sample.is_noise(index, columns[index].deviation(), columns[index].origin);
+        let factor = |index: usize| if varies(index) { 1.0 / columns[index].deviation() } else { 0.0 };
+        let deviation = |index: usize| (columns[index].deviation() * columns[index].unit).max(f64::MIN_POSITIVE);
+        let size = |index: usize| (scaling == Scaling::None && varies(index)).then(|| deviation(index));
+        // Any size suits a constant column; this one leaves the conditioning as it is.
+        let largest = (0..features).filter_map(size).reduce(f64::max).unwrap_or(1.0);
+        let target = columns[features];
+        Self {
+            weight: moments.weight,
+            scaling,
+            per_unit: columns.iter().map(|column| 1.0 / column.unit).collect(),
+            origins: columns.iter().map(|column| column.origin).collect(),
+            offsets: columns.iter().map(|column| column.offset).collect(),
+            factors: (0..=features).map(factor).collect(),
+            sizes: (0..features).map(|index| size(index).unwrap_or(largest)).collect(),
+            target_deviation: deviation(features),
+            target_mean: (target.origin + target.offset) * target.unit,
+        }
+    }
+
+    pub(super) fn features(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// Whether the target or every feature is constant, so that all coefficients are 0.
+    pub(super) fn is_flat(&self) -> bool {
+        let (features, target) = self.factors.split_at(self.features());
+        target == [0.0] || features.iter().all(|&factor| factor == 0.0)
+    }
+
+    /// Standardises a block of rows, with or without their targets.
+    pub(super) fn standardize(&self, mut block: Matrix) -> Matrix {
+        for position in 0..block.ncols() {
+            let values = block.col_as_slice_mut(position).iter_mut().zip(&self.per_unit).zip(&self.factors);
+            for (((value, per_unit), factor), (origin, offset)) in values.zip(self.origins.iter().zip(&self.offsets)) {
+                *value = (*value * per_unit - origin - offset) * factor;
+            }
+        }
+        block
+    }
+
+    /// The root of a row's share of the weight.
+    pub(super) fn root_share(&self, sample: &Sample<'_>, row: usize) -> f64 {
+        (sample.weight(row) / self.weight).sqrt()
+    }
+
+    /// Standardised training rows, as rows, scaled so that their cross-products are correlations.
+    pub(super) fn weighted_rows(&self, sample: &Sample<'_>, rows: &[usize]) -> Matrix {
+        const AT_ONCE: usize = 32;
+        let mut matrix = Matrix::zeros(rows.len(), self.features() + 1);
+        for (index, rows) in rows.chunks(AT_ONCE).enumerate() {
+            let block = self.standardize(sample.block(rows));
+            let roots: Vec<f64> = rows.iter().map(|&row| self.root_share(sample, row)).collect();
+            for column in 0..matrix.ncols() {
+                let slots = matrix.col_as_slice_mut(column)[index * AT_ONCE..].iter_mut();
+                for (position, (slot, root)) in slots.zip(&roots).enumerate() {
+                    *slot = block[(column, position)] * root;
+                }
+            }
+        }
+        matrix
+    }
+
+    /// A standardised target, back in its own units.
+    pub(super) fn target(&self, standardized: f64) -> f64 {
+        self.target_mean + self.target_deviation * standardized
+    }
+
+    /// The predictions for these rows by each column of standardised coefficients.
+    pub(super) fn predict(&self, x: &dyn Features, rows: &[usize], coefficients: View<'_>) -> Vec<Vec<f64>> {
+        let mut all: Vec<_> = (0..coefficients.ncols()).map(|_| Vec::with_capacity(rows.len())).collect();
+        for rows in rows.chunks(BLOCK_ROWS) {
+            let fitted = product(self.standardize(x.block(rows, 0)).transpose(), coefficients);
+            for (index, predictions) in all.iter_mut().enumerate() {
+                predictions.extend(fitted.col_as_slice(index).iter().map(|&fitted| self.target(fitted)));
+            }
+        }
+        all
+    }
+}

@@ -1,0 +1,111 @@
+//! The estimator that all four settings are, and its two shortcuts.
+//!
+//! A shortcut emits only finite predictions. It leaves all else to the plain fit, which says what is wrong.
+
+use super::leverage::LeaveOneOut;
+use super::penalty::Penalty;
+use super::problem::Problem;
+use super::sample::{Features, Sample};
+use super::training_moments::TrainingMoments;
+use crate::data::{Predictions, Real};
+use crate::estimator::{Fold, Folds, Scaling};
+
+pub(super) fn across_candidates<Y: Real>(
+    penalties: &[Penalty],
+    train: &Sample<'_>,
+    test: &dyn Features,
+    fold: Fold<'_, Y>,
+) {
+    if test.columns() == train.x.columns()
+        && let Ok(problem) = Problem::new(train)
+    {
+        let rows: Vec<usize> = (0..test.rows()).collect();
+        problem.predict(penalties, test, &rows, &|candidate, predictions| emit(fold, candidate, predictions));
+    }
+}
+
+pub(super) fn across_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, scaling: Scaling, folds: Folds<'_, Y>) {
+    let splits = folds.splits();
+    // Cross-products of wide data would be singular, and larger than the rows.
+    if splits.iter().all(|split| split.train_len().min(sample.len()) <= sample.x.columns()) {
+        return;
+    }
+    let is_pending = &|split| folds.any_pending(split);
+    let emit_one = |candidate, split, prediction| {
+        let prediction = Y::narrow(prediction);
+        if prediction.is_finite() {
+            folds.emit(candidate, split, Ok(vec![prediction].into()));
+        }
+    };
+    LeaveOneOut { sample, splits, is_pending, emit: &emit_one }.run(penalties, scaling);
+    if !(0..splits.len()).any(is_pending) {
+        return;
+    }
+    let training = TrainingMoments::new(sample, splits, is_pending);
+    folds.for_each(|fold| {
+        if let Some(moments) = training.of(fold.index()) {
+            let (problem, test) = (Problem::from_moments(sample, &moments, scaling), splits.at(fold.index()).test());
+            drop(moments);
+            problem.predict(penalties, sample.x, test, &|candidate, predictions| emit(fold, candidate, predictions));
+        }
+    });
+}
+
+fn emit<Y: Real>(fold: Fold<'_, Y>, candidate: usize, predictions: Vec<f64>) {
+    let predictions: Vec<Y> = predictions.into_iter().map(Y::narrow).collect();
+    if predictions.iter().fold(true, |finite, prediction| finite & prediction.is_finite()) {
+        fold.emit(candidate, Ok(Predictions::from(predictions)));
+    }
+}
+
+/// Makes an estimator of settings that have a `penalty` method.
+macro_rules! linear_estimator {
+    ($settings:ty) => {
+        const _: () = {
+            use ndarray::Array2;
+            use $crate::models::linear::{LinearModel, hooks, sample::Sample};
+            use $crate::{Dataset, Estimator, Fold, Folds, Real, Result, Scaling};
+
+            impl<F: Real, Y: Real> Estimator<Array2<F>, Y> for $settings {
+                type Model = LinearModel<Y>;
+
+                fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<LinearModel<Y>> {
+                    LinearModel::fit(self.penalty(), &Sample::new(train)?)
+                }
+
+                fn uses_weights(&self) -> bool {
+                    true
+                }
+
+                fn shares_work_with(&self, _other: &Self) -> bool {
+                    true
+                }
+
+                fn across_candidates(
+                    all: &[&Self],
+                    train: &Dataset<Array2<F>, Y>,
+                    test: &Array2<F>,
+                    fold: Fold<'_, Y>,
+                ) {
+                    if all.len() > 1
+                        && let Ok(train) = Sample::new(train)
+                    {
+                        let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
+                        hooks::across_candidates(&penalties, &train, test, fold);
+                    }
+                }
+
+                fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+                    // A match, so that a new kind of scaling cannot be taken for one of these.
+                    let (Scaling::None | Scaling::Standard) = scaling;
+                    if let Ok(sample) = Sample::new(data) {
+                        let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
+                        hooks::across_folds(&penalties, &sample, scaling, folds);
+                    }
+                }
+            }
+        };
+    };
+}
+
+pub(super) use linear_estimator;

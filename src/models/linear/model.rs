@@ -1,0 +1,147 @@
+//! What a linear fit learns.
+
+use std::marker::PhantomData;
+
+use ndarray::{Array1, Array2};
+
+use super::design::dot;
+use super::frame::Frame;
+use super::penalty::Penalty;
+use super::problem::Problem;
+use super::sample::{Features, Sample};
+use crate::data::{Real, ensure_width};
+use crate::error::{Error, Result, ensure, error};
+use crate::estimator::Model;
+
+/// A fitted [`LinearRegression`](super::LinearRegression), [`Ridge`](super::Ridge),
+/// [`Lasso`](super::Lasso) or [`ElasticNet`](super::ElasticNet), which predicts numbers of type `Y`.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let data = Dataset::new(array![[0.0], [1.0], [2.0]], [1.0, 3.0, 5.0])?;
+/// let model: LinearModel = LinearRegression::new().fit(&data)?;
+/// assert!((model.coefficients()[0] - 2.0).abs() < 1e-12);
+/// assert!((model.intercept() - 1.0).abs() < 1e-12);
+/// assert!((model.predict(&array![[10.0]])?[0] - 21.0).abs() < 1e-12);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct LinearModel<Y = f64> {
+    plane: Plane,
+    target: PhantomData<Y>,
+}
+
+/// Predictions start from the middle of the training rows. From the intercept, they would cancel on
+/// columns far from 0.
+#[derive(Debug, Clone, PartialEq)]
+struct Plane {
+    coefficients: Vec<f64>,
+    centre: Vec<f64>,
+    /// The prediction at the centre.
+    level: f64,
+}
+
+impl<Y> LinearModel<Y> {
+    pub(super) fn fit(penalty: Penalty, train: &Sample<'_>) -> Result<Self> {
+        Ok(Self { plane: Plane::fit(penalty, train)?, target: PhantomData })
+    }
+
+    /// One for each column, in the units of the features that the model was given. A column that
+    /// was constant in training has 0.
+    #[doc(alias = "coef_")]
+    pub fn coefficients(&self) -> &[f64] {
+        &self.plane.coefficients
+    }
+
+    /// The prediction where every feature is 0. It is never penalised.
+    pub fn intercept(&self) -> f64 {
+        self.plane.intercept()
+    }
+}
+
+impl<F: Real, Y: Real> Model<Array2<F>, Y> for LinearModel<Y> {
+    fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
+        let predictions: Vec<Y> = self.plane.predict(x)?.into_iter().map(Y::narrow).collect();
+        if let Some(row) = predictions.iter().position(|prediction| !prediction.is_finite()) {
+            x.ensure_finite()?;
+            return Err(
+                error!(InvalidData, "the prediction overflows; check this row, or scale the target down").in_row(row)
+            );
+        }
+        Ok(predictions.into())
+    }
+}
+
+impl Plane {
+    fn fit(penalty: Penalty, train: &Sample<'_>) -> Result<Self> {
+        penalty.check()?;
+        let problem = Problem::new(train)?;
+        let solution = problem.solve(&[penalty]).pop().ok_or_else(|| not_converged(penalty))?;
+        Self::new(&problem.frame, &solution.coefficients)
+    }
+
+    fn new(frame: &Frame, standardized: &[f64]) -> Result<Self> {
+        let coefficient = |(column, &standardized): (usize, &f64)| {
+            let per_unit = standardized * frame.factors[column];
+            let coefficient =
+                if per_unit == 0.0 { 0.0 } else { per_unit * (frame.target_deviation * frame.per_unit[column]) };
+            let matters = per_unit != 0.0 && standardized.abs() > 1e-9;
+            ensure!(
+                coefficient.is_finite() && (coefficient.abs() > 1e-312 || !matters),
+                InvalidData,
+                "the coefficient of column {column} is beyond the range of `f64`; bring the column's scale nearer \
+                 to the target's, or add a `StandardScaler` step"
+            );
+            Ok(coefficient)
+        };
+        let features = 0..frame.features();
+        let at_centre = features.clone().map(|j| -frame.offsets[j] * frame.factors[j] * standardized[j]).sum();
+        let plane = Self {
+            coefficients: standardized.iter().enumerate().map(coefficient).collect::<Result<_>>()?,
+            centre: features.map(|j| frame.origins[j] / frame.per_unit[j]).collect(),
+            level: frame.target(at_centre),
+        };
+        ensure!(
+            plane.intercept().is_finite(),
+            InvalidData,
+            "the intercept overflows; scale the target down, or add a `StandardScaler` step"
+        );
+        Ok(plane)
+    }
+
+    fn intercept(&self) -> f64 {
+        self.level - dot(&self.centre, &self.coefficients)
+    }
+
+    fn predict(&self, x: &dyn Features) -> Result<Vec<f64>> {
+        const AT_ONCE: usize = 32;
+        ensure_width(x.columns(), self.centre.len())?;
+        let rows: Vec<usize> = (0..x.rows()).collect();
+        let mut predictions = Vec::with_capacity(rows.len());
+        for rows in rows.chunks(AT_ONCE) {
+            let mut block = x.block(rows, 0);
+            for position in 0..rows.len() {
+                let row = block.col_as_slice_mut(position);
+                row.iter_mut().zip(&self.centre).for_each(|(value, centre)| *value -= centre);
+                predictions.push(self.level + dot(row, &self.coefficients));
+            }
+        }
+        Ok(predictions)
+    }
+}
+
+fn not_converged(penalty: Penalty) -> Error {
+    match penalty {
+        Penalty::Net(net) if net.is_iterative() => error!(
+            NotConverged,
+            "the fit with alpha = {:?} did not reach its tolerance of {:?} in {}; raise `max_iterations`, \
+             `tolerance` or alpha, add a `StandardScaler` step, or drop nearly collinear columns",
+            net.alpha,
+            net.tolerance,
+            crate::text::counted(net.max_iterations, "iteration")
+        ),
+        _ => error!(NotConverged, "the features could not be factorised; add a `StandardScaler` step, or drop columns"),
+    }
+}

@@ -1,0 +1,99 @@
+//! One training set, solved for any number of penalties by the quickest route that is accurate.
+
+use super::algebra::tabulate;
+use super::descent::follow_path;
+use super::design::Design;
+use super::frame::Frame;
+use super::moments::{Extent, Moments};
+use super::orthogonal::Orthogonal;
+use super::penalty::{Candidates, Penalty};
+use super::sample::{Features, Sample};
+use super::system::Inverse;
+use crate::error::{Result, error};
+use crate::estimator::Scaling;
+
+pub(super) struct Problem<'a> {
+    sample: &'a Sample<'a>,
+    pub(super) frame: Frame,
+    design: Design,
+    /// The training rows. Without them, a badly conditioned fit is left unsolved.
+    rows: Option<Vec<usize>>,
+}
+
+/// A candidate's coefficients, in its problem's frame.
+pub(super) struct Solution {
+    pub(super) candidate: usize,
+    pub(super) coefficients: Vec<f64>,
+}
+
+impl<'a> Problem<'a> {
+    /// Of all the rows.
+    pub(super) fn new(sample: &'a Sample<'a>) -> Result<Self> {
+        let rows = sample.counted(0..sample.len());
+        let extent = if rows.len() > sample.x.columns() { Extent::Covariances } else { Extent::Variances };
+        let moments = Moments::of(sample, &rows, extent)
+            .ok_or_else(|| error!(InvalidData, "every training row has weight 0; drop such rows before splitting"))?;
+        if !moments.is_finite() {
+            sample.x.ensure_finite()?;
+            return Err(error!(InvalidData, "the total weight overflows; scale the weights down"));
+        }
+        let frame = Frame::new(sample, &moments, Scaling::None);
+        let design = match extent {
+            Extent::Covariances => Design::from_covariances(&moments, &frame),
+            Extent::Variances => Design::from_rows(sample, &rows, &frame),
+        };
+        Ok(Self { sample, frame, design, rows: Some(rows) })
+    }
+
+    pub(super) fn from_moments(sample: &'a Sample<'a>, moments: &Moments, scaling: Scaling) -> Self {
+        let frame = Frame::new(sample, moments, scaling);
+        Self { sample, design: Design::from_covariances(moments, &frame), frame, rows: None }
+    }
+
+    /// The solutions that can be found, in no particular order.
+    pub(super) fn solve(&self, penalties: &[Penalty]) -> Vec<Solution> {
+        let Candidates { shifts, nets } = Candidates::new(penalties, self.frame.weight);
+        if self.frame.is_flat() {
+            let all = shifts.iter().map(|shift| shift.candidate).chain(nets.iter().map(|&(candidate, _)| candidate));
+            return all
+                .map(|candidate| Solution { candidate, coefficients: vec![0.0; self.frame.features()] })
+                .collect();
+        }
+        let mut solutions = Vec::new();
+        let mut keep = |candidate, coefficients: &[f64]| {
+            solutions.push(Solution { candidate, coefficients: coefficients.to_vec() })
+        };
+        follow_path(&self.design, &self.frame, nets, &mut keep);
+        let mut keep_all = |inverse: Inverse<'_>| {
+            let coefficients = inverse.coefficients();
+            (0..)
+                .zip(inverse.candidates)
+                .for_each(|(index, candidate)| keep(candidate, coefficients.col_as_slice(index)));
+        };
+        let left = self.design.invert(&self.frame.sizes, shifts, &mut keep_all);
+        if let Some(rows) = self.rows.as_ref().filter(|_| !left.is_empty())
+            && let Some(orthogonal) = Orthogonal::new(self.sample, rows, &self.frame)
+        {
+            orthogonal.invert(left, &mut keep_all);
+        }
+        solutions
+    }
+
+    /// Hands over the predictions for these rows of `x` by each candidate that can be solved.
+    pub(super) fn predict(
+        &self,
+        penalties: &[Penalty],
+        x: &dyn Features,
+        rows: &[usize],
+        emit: &dyn Fn(usize, Vec<f64>),
+    ) {
+        let features = self.frame.features();
+        // A few at a time, so that the predictions take little more room than the rows.
+        for solutions in self.solve(penalties).chunks(features.max(16)) {
+            let coefficients = tabulate(features, solutions.len(), |j, index| solutions[index].coefficients[j]);
+            for (solution, predictions) in solutions.iter().zip(self.frame.predict(x, rows, coefficients.as_ref())) {
+                emit(solution.candidate, predictions);
+            }
+        }
+    }
+}

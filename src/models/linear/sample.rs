@@ -1,0 +1,115 @@
+//! The data in `f64`, a block of rows at a time, so that the solvers need not be generic.
+
+use ndarray::Array2;
+
+use super::algebra::Matrix;
+use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
+use crate::error::Result;
+use crate::stats::is_rounding_noise;
+
+/// Rows handled at a time: enough for a fast matrix product, and few enough to stay in the cache.
+pub(super) const BLOCK_ROWS: usize = 512;
+
+/// A matrix of either float type, in any memory order.
+pub(super) trait Features: Sync {
+    fn rows(&self) -> usize;
+
+    fn columns(&self) -> usize;
+
+    /// Each of these rows as a *column*, followed by `spare` zeros.
+    fn block(&self, rows: &[usize], spare: usize) -> Matrix;
+
+    fn ensure_finite(&self) -> Result<()>;
+
+    fn is_noise(&self, spread: f64, magnitude: f64) -> bool;
+}
+
+impl<F: Real> Features for Array2<F> {
+    fn rows(&self) -> usize {
+        self.nrows()
+    }
+
+    fn columns(&self) -> usize {
+        self.ncols()
+    }
+
+    fn block(&self, rows: &[usize], spare: usize) -> Matrix {
+        let (columns, all) = (self.ncols(), self.as_slice());
+        let mut block = Matrix::zeros(columns + spare, rows.len());
+        for (position, &row) in rows.iter().enumerate() {
+            let slots = block.col_as_slice_mut(position).iter_mut();
+            match all {
+                Some(all) => slots.zip(&all[row * columns..][..columns]).for_each(|(slot, x)| *slot = x.widen()),
+                None => slots.zip(self.row(row)).for_each(|(slot, x)| *slot = x.widen()),
+            }
+        }
+        block
+    }
+
+    fn ensure_finite(&self) -> Result<()> {
+        ensure_finite_matrix(self.view())
+    }
+
+    fn is_noise(&self, spread: f64, magnitude: f64) -> bool {
+        is_rounding_noise::<F>(spread, magnitude)
+    }
+}
+
+/// Features, targets and weights. The target counts as one more column, the last.
+pub(super) struct Sample<'a> {
+    pub(super) x: &'a dyn Features,
+    y: Vec<f64>,
+    weights: Option<&'a [f64]>,
+}
+
+impl<'a> Sample<'a> {
+    /// Features that are not finite show in the moments, which saves a pass over them. Only where
+    /// weights could hide one are they refused here.
+    pub(super) fn new<F: Real, Y: Real>(data: &'a Dataset<Array2<F>, Y>) -> Result<Self> {
+        ensure_finite(data.y(), "the target")?;
+        if data.weights().is_some_and(|weights| weights.contains(&0.0)) {
+            data.x().ensure_finite()?;
+        }
+        Ok(Self { x: data.x(), y: data.y().iter().map(|y| y.widen()).collect(), weights: data.weights() })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.y.len()
+    }
+
+    pub(super) fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row])
+    }
+
+    /// Whether this spread is only the rounding of a column, which may be the target.
+    pub(super) fn is_noise(&self, column: usize, spread: f64, magnitude: f64) -> bool {
+        if column < self.x.columns() {
+            self.x.is_noise(spread, magnitude)
+        } else {
+            is_rounding_noise::<f64>(spread, magnitude)
+        }
+    }
+
+    /// Those of the rows that have any weight.
+    pub(super) fn counted(&self, rows: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut rows: Vec<usize> = rows.collect();
+        if let Some(weights) = self.weights {
+            rows.retain(|&row| weights[row] > 0.0);
+        }
+        rows
+    }
+
+    /// Each of these rows as a column, with its target last.
+    pub(super) fn block(&self, rows: &[usize]) -> Matrix {
+        let (mut block, last) = (self.x.block(rows, 1), self.x.columns());
+        for (position, &row) in rows.iter().enumerate() {
+            block[(last, position)] = self.y[row];
+        }
+        block
+    }
+
+    /// The most rows in a block whose result is a square matrix, which must not outweigh the block.
+    pub(super) fn rows_a_square(&self) -> usize {
+        BLOCK_ROWS.max(4 * (self.x.columns() + 1))
+    }
+}
