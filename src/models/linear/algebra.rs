@@ -55,8 +55,8 @@ pub(super) fn cholesky(mut matrix: Matrix) -> Option<Matrix> {
 }
 
 /// Turns the Cholesky factor of a matrix into that of the matrix plus `column` times its transpose.
-pub(super) fn add_to_cholesky(lower: MatMut<'_, f64>, mut column: Matrix) {
-    llt::update::rank_r_update_clobber(lower, column.as_mut(), Diag::ones(1).as_mut());
+pub(super) fn add_to_cholesky(lower: MatMut<'_, f64>, mut column: Matrix) -> Option<()> {
+    llt::update::rank_r_update_clobber(lower, column.as_mut(), Diag::ones(1).as_mut()).ok()
 }
 
 pub(super) fn solve_lower(lower: View<'_>, mut right: Matrix) -> Matrix {

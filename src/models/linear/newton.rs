@@ -36,23 +36,26 @@ impl<'a> Newton<'a> {
         if self.is_by_rows(&features) {
             return features;
         }
-        let mut is_new = vec![true; features.len()];
-        for position in (0..self.features.len()).rev() {
-            match features.binary_search(&self.features[position]) {
-                Ok(index) => is_new[index] = false,
-                Err(_) => self.remove(position),
-            }
-        }
-        let mut new: Vec<usize> = features.iter().zip(is_new).filter_map(|(&j, is_new)| is_new.then_some(j)).collect();
-        while !new.is_empty() && self.append(&new, l2).is_none() && self.jitter < 1.0 {
+        while self.update(&features, l2).is_none() && self.jitter < 1.0 {
             self.forget();
             self.jitter *= 10.0;
-            new.clone_from(&features);
         }
         self.features.clone()
     }
 
-    fn remove(&mut self, position: usize) {
+    fn update(&mut self, features: &[usize], l2: &[f64]) -> Option<()> {
+        let mut is_new = vec![true; features.len()];
+        for position in (0..self.features.len()).rev() {
+            match features.binary_search(&self.features[position]) {
+                Ok(index) => is_new[index] = false,
+                Err(_) => self.remove(position)?,
+            }
+        }
+        let new: Vec<usize> = features.iter().zip(is_new).filter_map(|(&j, is_new)| is_new.then_some(j)).collect();
+        if new.is_empty() { Some(()) } else { self.append(&new, l2) }
+    }
+
+    fn remove(&mut self, position: usize) -> Option<()> {
         self.features.remove(position);
         let size = self.features.len();
         let below = tabulate(size - position, 1, |i, _| self.lower[(position + 1 + i, position)]);
@@ -65,9 +68,7 @@ impl<'a> Newton<'a> {
             }
         }
         self.lower.truncate(size, size);
-        if position < size {
-            add_to_cholesky(self.lower.get_mut(position.., position..), below);
-        }
+        add_to_cholesky(self.lower.get_mut(position.., position..), below)
     }
 
     fn append(&mut self, new: &[usize], l2: &[f64]) -> Option<()> {

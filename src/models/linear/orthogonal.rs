@@ -63,9 +63,10 @@ impl<'a> Orthogonal<'a> {
             let gains = Matrix::ones(rank, candidates.len());
             visit(Inverse { candidates, outer: None, directions, gains, right: self.target.clone() });
         }
-        // Sizes are squared below, so they are measured in a unit within 2^64 of the penalty's root.
-        // It is 1 for any usual penalty.
-        let unit = |shift: &Shift| ((shift.root.log2() / 128.0).round().clamp(-7.0, 7.0) * 128.0).exp2();
+        // Sizes are squared below, so they are measured in a unit near those that the penalty
+        // affects. Rounding it lets all usual penalties share one.
+        let smallest = self.frame.sizes.iter().copied().fold(f64::MAX, f64::min);
+        let unit = |shift: &Shift| ((shift.root.log2() / 128.0).round().clamp(-7.0, 7.0) * 128.0).exp2().max(smallest);
         shifts.sort_by(|a, b| a.root.total_cmp(&b.root));
         for shifts in shifts.chunk_by(|a, b| unit(a) == unit(b)) {
             self.invert_penalized(shifts.to_vec(), unit(&shifts[0]), visit);
