@@ -1,27 +1,75 @@
-//! Shortlisting the points that may be near a query.
+//! Shortlisting the points that may be near a query. An index decides only how long a search
+//! takes: its shortlist always holds the true neighbours, which are then ranked exactly.
 
+mod bound;
+mod kernel;
+mod screen;
+mod sieve;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use self::screen::Screen;
+use self::tree::Tree;
 use super::distance::Metric;
 use super::training::Features;
 
 /// The number of queries that is best to search at once.
 pub(super) const BLOCK: usize = 64;
 
+/// With fewer queries than this, measuring every point is quicker than building or sweeping a screen.
+const FEWEST_SCREENED: usize = 4;
+
 pub(super) struct Query<'a> {
     pub(super) row: &'a [f64],
-    /// The shortlist reaches this many times as far as the `k`-th nearest point.
+    /// The shortlist reaches at least this many times as far as the `k`-th nearest point.
     pub(super) stretch: f64,
 }
 
+/// Takes a query's position and its shortlist.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(usize, &[usize]);
+
 #[derive(Debug, Clone)]
-pub(super) struct Index(usize);
+pub(super) struct Index {
+    points: usize,
+    method: Method,
+}
+
+#[derive(Debug, Clone)]
+enum Method {
+    /// Every point is on the shortlist.
+    Scan,
+    Screen(Screen),
+    Tree(Tree),
+}
 
 impl Index {
-    pub(super) fn new(_: &Features<'_>, rows: &[usize], _: &Metric, _: usize) -> Self {
-        Self(rows.len())
+    /// Indexes these `rows` of `x`, for about this many `queries`. A point is a position in `rows`.
+    pub(super) fn new(x: &Features<'_>, rows: &[usize], metric: &Metric, queries: usize) -> Self {
+        let points = rows.len();
+        let method = if queries < FEWEST_SCREENED || points < 2 {
+            Method::Scan
+        } else if Tree::pays(points, x.width, queries) {
+            Method::Tree(Tree::new(x, rows, metric))
+        } else if Screen::can_hold(points, x.width) {
+            Method::Screen(Screen::new(x, rows, metric))
+        } else {
+            Method::Scan
+        };
+        Self { points, method }
     }
 
-    pub(super) fn search(&self, queries: &[Query<'_>], _: usize, visit: &mut dyn FnMut(usize, &[usize])) {
-        let all: Vec<usize> = (0..self.0).collect();
-        (0..queries.len()).for_each(|position| visit(position, &all));
+    /// Visits each query in turn. `k` is at least 1.
+    pub(super) fn search(&self, queries: &[Query<'_>], k: usize, visit: Visit<'_>) {
+        match &self.method {
+            Method::Tree(tree) if k < self.points / 2 => tree.search(queries, k, visit),
+            Method::Screen(screen) if k < self.points && queries.len() >= FEWEST_SCREENED => {
+                screen.search(pulp::Arch::new(), queries, k, visit);
+            }
+            _ => {
+                let all: Vec<usize> = (0..self.points).collect();
+                (0..queries.len()).for_each(|position| visit(position, &all));
+            }
+        }
     }
 }

@@ -1,0 +1,161 @@
+//! Keeping the low scores of one vector of queries, without a branch for each score.
+//!
+//! Scores are dealt into buckets, each of which remembers its least. If `k` buckets are under some
+//! value then so are `k` points, and with several buckets for each of the `k`, hardly any more.
+
+use pulp::bytemuck::bytes_of;
+use pulp::{Simd, WithSimd};
+
+use super::bound::LARGEST_TRUSTED;
+use super::kernel::TILE;
+
+const BUCKETS_A_NEIGHBOUR: usize = 4;
+
+/// The fewest new scores for which the cutoff is worked out again.
+const BATCH: usize = 512;
+
+/// The bit of a score to which the `k`-th least is found: one part in 2¹¹.
+const FINEST_BIT: u32 = 12;
+
+pub(super) struct Sieve<S: Simd> {
+    simd: S,
+    k: usize,
+    points: usize,
+    growth: S::f32s,
+    offset: S::f32s,
+    /// A higher score is of no interest to its lane.
+    cutoff: S::f32s,
+    buckets: Vec<S::f32s>,
+    /// The first `kept` are the scores of the points that are of interest to some lane.
+    scores: Vec<S::f32s>,
+    owners: Vec<u32>,
+    kept: usize,
+    /// How many of those are in the buckets.
+    dealt: usize,
+}
+
+impl<S: Simd> Sieve<S> {
+    /// `growth` and `offset` are those of each lane's [`Margin`](super::bound::Margin).
+    #[inline(always)]
+    pub(super) fn new(simd: S, k: usize, points: usize, growth: S::f32s, offset: S::f32s) -> Self {
+        let cutoff = simd.splat_f32s(f32::INFINITY);
+        let buckets = vec![cutoff; (BUCKETS_A_NEIGHBOUR * k).min(points)];
+        let (scores, owners) = (Vec::new(), Vec::new());
+        let mut sieve = Self { simd, k, points, growth, offset, cutoff, buckets, scores, owners, kept: 0, dealt: 0 };
+        sieve.reserve_a_batch();
+        sieve
+    }
+
+    /// Takes the scores of the points from `first` on. Call [`make_room`](Self::make_room) after each.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, first: u32, scores: [S::f32s; TILE]) {
+        let (room, owners) = (&mut self.scores[self.kept..][..TILE], &mut self.owners[self.kept..][..TILE]);
+        let mut kept = 0;
+        for point in 0..TILE {
+            (room[kept], owners[kept]) = (scores[point], first + point as u32);
+            kept += usize::from(lanes_within(self.simd, scores[point], self.cutoff) != 0);
+        }
+        self.kept += kept;
+    }
+
+    #[inline(always)]
+    pub(super) fn make_room(&mut self) {
+        if self.kept + TILE > self.scores.len() {
+            self.tighten();
+            self.reserve_a_batch();
+        }
+    }
+
+    /// The points that each lane keeps, ascending.
+    #[inline(always)]
+    pub(super) fn shortlists(mut self) -> Vec<Vec<usize>> {
+        self.tighten();
+        let mut shortlists: Vec<_> = (0..S::F32_LANES).map(|_| Vec::with_capacity(2 * self.k)).collect();
+        for (&scores, &point) in self.scores[..self.kept].iter().zip(&self.owners) {
+            let mut lanes = lanes_within(self.simd, scores, self.cutoff);
+            while lanes != 0 && (point as usize) < self.points {
+                shortlists[lanes.trailing_zeros() as usize].push(point as usize);
+                lanes &= lanes - 1;
+            }
+        }
+        shortlists
+    }
+
+    #[inline(always)]
+    fn reserve_a_batch(&mut self) {
+        let room = (self.kept + BATCH.max(self.kept).max(4 * self.buckets.len())).min(self.points) + 2 * TILE;
+        self.scores.resize(room.max(self.scores.len()), self.cutoff);
+        self.owners.resize(self.scores.len(), 0);
+    }
+
+    /// Kept out of line, so that it does not crowd the kernel's registers.
+    #[inline(never)]
+    fn tighten(&mut self) {
+        self.simd.vectorize(Tighten(self));
+    }
+
+    /// In each lane, a value that `k` buckets are under, built from its highest bit down.
+    #[inline(always)]
+    fn kth_bucket(&self) -> S::f32s {
+        let simd = self.simd;
+        let (zero, one, k) = (simd.splat_u32s(0), simd.splat_u32s(1), simd.splat_u32s(self.k as u32));
+        let mut too_low = zero;
+        for bit in (FINEST_BIT..31).rev() {
+            let trial = simd.or_u32s(too_low, simd.splat_u32s(1 << bit));
+            let mut under = zero;
+            for &bucket in &self.buckets {
+                let is_under = simd.less_than_f32s(bucket, simd.transmute_f32s_u32s(trial));
+                under = simd.add_u32s(under, simd.select_u32s(is_under, one, zero));
+            }
+            too_low = simd.select_u32s(simd.less_than_u32s(under, k), trial, too_low);
+        }
+        let largest = simd.splat_u32s(LARGEST_TRUSTED.to_bits());
+        simd.transmute_f32s_u32s(simd.min_u32s(simd.add_u32s(too_low, simd.splat_u32s(1 << FINEST_BIT)), largest))
+    }
+}
+
+/// Lowers the cutoff, and drops the scores that no lane then wants.
+struct Tighten<'a, S: Simd>(&'a mut Sieve<S>);
+
+impl<S: Simd> WithSimd for Tighten<'_, S> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<T: Simd>(self, _: T) {
+        let (simd, sieve) = (self.0.simd, self.0);
+        for scores in sieve.scores[sieve.dealt..sieve.kept].chunks(sieve.buckets.len()) {
+            for (bucket, &score) in sieve.buckets.iter_mut().zip(scores) {
+                *bucket = simd.min_f32s(*bucket, score);
+            }
+        }
+        let kth = sieve.kth_bucket();
+        let is_trusted = simd.less_than_f32s(kth, simd.splat_f32s(LARGEST_TRUSTED));
+        let cutoff = simd.select_f32s(is_trusted, simd.mul_add_e_f32s(kth, sieve.growth, sieve.offset), sieve.cutoff);
+
+        let (scores, owners) = (&mut sieve.scores[..sieve.kept], &mut sieve.owners[..sieve.kept]);
+        let mut kept = 0;
+        for index in 0..scores.len() {
+            let score = scores[index];
+            (scores[kept], owners[kept]) = (score, owners[index]);
+            kept += usize::from(lanes_within(simd, score, cutoff) != 0);
+        }
+        (sieve.cutoff, sieve.kept, sieve.dealt) = (cutoff, kept, kept);
+    }
+}
+
+/// One bit for each lane whose score is at most its cutoff.
+#[inline(always)]
+fn lanes_within<S: Simd>(simd: S, scores: S::f32s, cutoff: S::f32s) -> u32 {
+    let mask = simd.less_than_or_equal_f32s(scores, cutoff);
+    match *bytes_of(&mask) {
+        // AVX-512 has a bit for each lane already; other masks have a word.
+        [low, high] => u32::from(u16::from_le_bytes([low, high])),
+        ref bytes => {
+            let mut bits = 0;
+            for lane in 0..S::F32_LANES {
+                bits |= u32::from(bytes[lane * bytes.len() / S::F32_LANES] != 0) << lane;
+            }
+            bits
+        }
+    }
+}
