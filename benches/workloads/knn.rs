@@ -5,10 +5,16 @@ use foldwise::prelude::*;
 use crate::{Input, Workload, ten_folds};
 
 pub const WORKLOADS: &[Workload] = &[
-    ("small", |input| Ok(cross_val_score(&scaled(KnnClassifier::new(5)), &input.classes, ten_folds(), Accuracy)?.mean())),
-    ("knn-cv", |input| Ok(cross_val_score(&scaled(KnnClassifier::new(19)), &input.classes, ten_folds(), Accuracy)?.mean())),
+    ("small", |input| {
+        Ok(cross_val_score(&scaled(KnnClassifier::new(5)), &input.classes, ten_folds(), Accuracy)?.mean())
+    }),
+    ("knn-cv", |input| {
+        Ok(cross_val_score(&scaled(KnnClassifier::new(19)), &input.classes, ten_folds(), Accuracy)?.mean())
+    }),
     ("knn-grid", grid_of_k_and_weighting),
-    ("knn-loo", |input| Ok(cross_val_score(&scaled(KnnClassifier::new(19)), &input.classes, LeaveOneOut, Accuracy)?.mean())),
+    ("knn-loo", |input| {
+        Ok(cross_val_score(&scaled(KnnClassifier::new(19)), &input.classes, LeaveOneOut, Accuracy)?.mean())
+    }),
 ];
 
 fn scaled(model: KnnClassifier) -> Pipeline<StandardScaler, Pipeline<KnnClassifier>> {

@@ -1,5 +1,7 @@
 //! The distances, computed from exact differences and safe from overflow and underflow.
 
+use std::ops::Add;
+
 use crate::error::{Result, ensure};
 
 /// How far apart two rows are. Columns count in their own units, so scale them first.
@@ -47,6 +49,20 @@ impl Distance {
     }
 }
 
+/// The differences between two rows, column by column.
+pub(super) trait Gaps: Copy {
+    /// Joins the `term` of each gap. Gaps of 0 may be left out.
+    fn reduce(self, term: impl Fn(f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64;
+
+    #[inline(always)]
+    fn largest(self) -> f64 {
+        self.reduce(f64::abs, |largest, gap| if gap > largest { gap } else { largest })
+    }
+}
+
+/// Below this sum of squares, terms that underflowed could matter.
+const SMALLEST_SAFE_SUM: f64 = 1e-280;
+
 /// A distance between rows whose columns are multiplied by `factors`.
 #[derive(Debug, Clone)]
 pub(super) struct Metric {
@@ -54,54 +70,64 @@ pub(super) struct Metric {
     pub(super) factors: Vec<f64>,
 }
 
-/// Below this sum of squares, terms that underflowed could matter.
-const SMALLEST_SAFE_SUM: f64 = 1e-280;
-
 impl Metric {
     pub(super) fn new(distance: Distance, factors: Vec<f64>) -> Self {
         Self { distance: distance.simplified(), factors }
     }
 
-    /// Infinite only if the true distance is past `f64::MAX`.
     #[inline(always)]
     pub(super) fn between(&self, a: &[f64], b: &[f64]) -> f64 {
-        match self.distance {
-            Distance::Euclidean => match self.reduce(a, b, |gap| gap * gap, |sum, term| sum + term) {
-                sum @ SMALLEST_SAFE_SUM..f64::INFINITY => sum.sqrt(),
-                _ => self.in_units_of_largest_gap(a, b, 2.0),
-            },
-            Distance::Manhattan => self.reduce(a, b, f64::abs, |sum, term| sum + term),
-            Distance::Chebyshev => self.largest_gap(a, b),
-            Distance::Minkowski(p) => self.in_units_of_largest_gap(a, b, p),
-        }
+        self.norm(DenseGaps { a, b, factors: &self.factors })
     }
 
     /// No distance is less than this.
     #[inline(always)]
     pub(super) fn largest_gap(&self, a: &[f64], b: &[f64]) -> f64 {
-        self.reduce(a, b, f64::abs, |largest, gap| if gap > largest { gap } else { largest })
+        DenseGaps { a, b, factors: &self.factors }.largest()
     }
 
-    #[inline(never)]
-    fn in_units_of_largest_gap(&self, a: &[f64], b: &[f64], p: f64) -> f64 {
-        let unit = self.largest_gap(a, b);
-        if unit == 0.0 || unit == f64::INFINITY {
-            return unit;
+    /// Infinite only if the true distance is past `f64::MAX`.
+    #[inline(always)]
+    pub(super) fn norm(&self, gaps: impl Gaps) -> f64 {
+        match self.distance {
+            Distance::Euclidean => match gaps.reduce(|gap| gap * gap, f64::add) {
+                sum @ SMALLEST_SAFE_SUM..f64::INFINITY => sum.sqrt(),
+                _ => in_units_of_the_largest(gaps, 2.0),
+            },
+            Distance::Manhattan => gaps.reduce(f64::abs, f64::add),
+            Distance::Chebyshev => gaps.largest(),
+            Distance::Minkowski(p) => in_units_of_the_largest(gaps, p),
         }
-        let power = |gap: f64| match gap.abs() / unit {
-            ratio @ (0.0 | 1.0) => ratio,
-            ratio if p == 2.0 => ratio * ratio,
-            ratio if p == 3.0 => ratio * ratio * ratio,
-            ratio => ratio.powf(p),
-        };
-        unit * self.reduce(a, b, power, |sum, term| sum + term).powf(1.0 / p)
     }
+}
 
+#[inline(never)]
+fn in_units_of_the_largest(gaps: impl Gaps, p: f64) -> f64 {
+    let unit = gaps.largest();
+    if unit == 0.0 || unit == f64::INFINITY {
+        return unit;
+    }
+    let ratio = |gap: f64| gap.abs() / unit;
+    unit * match p {
+        2.0 => gaps.reduce(|gap| ratio(gap) * ratio(gap), f64::add).sqrt(),
+        3.0 => gaps.reduce(|gap| ratio(gap) * ratio(gap) * ratio(gap), f64::add).cbrt(),
+        _ => gaps.reduce(|gap| if gap == 0.0 { 0.0 } else { ratio(gap).powf(p) }, f64::add).powf(1.0 / p),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct DenseGaps<'a> {
+    a: &'a [f64],
+    b: &'a [f64],
+    factors: &'a [f64],
+}
+
+impl Gaps for DenseGaps<'_> {
     /// The lanes let it vectorise, and their fixed count gives the same bits on every processor.
     #[inline(always)]
-    fn reduce(&self, a: &[f64], b: &[f64], term: impl Fn(f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    fn reduce(self, term: impl Fn(f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
         const LANES: usize = 8;
-        let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+        let ((a, a_rest), (b, b_rest)) = (self.a.as_chunks::<LANES>(), self.b.as_chunks::<LANES>());
         let (factors, factors_rest) = self.factors.as_chunks::<LANES>();
         let mut total = 0.0;
         for ((a, b), factor) in a_rest.iter().zip(b_rest).zip(factors_rest) {
@@ -116,6 +142,7 @@ impl Metric {
                 lanes[lane] = join(lanes[lane], term((a[lane] - b[lane]) * factors[lane]));
             }
         }
-        lanes.into_iter().fold(total, join)
+        let half: [f64; 4] = std::array::from_fn(|lane| join(lanes[lane], lanes[lane + 4]));
+        join(total, join(join(half[0], half[2]), join(half[1], half[3])))
     }
 }

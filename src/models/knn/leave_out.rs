@@ -21,8 +21,8 @@ const LEAST_RESOLVED: f64 = 1e-6;
 
 /// The splits for which the shortcut pays. Each held-out row costs a query one more neighbour,
 /// while an index of the split's own costs a pass over the data.
-pub(super) fn small_splits(splits: &Splits, width: usize) -> Option<Vec<usize>> {
-    let most_rows = (splits.n_rows().saturating_mul(width).isqrt() / 4).max(2);
+pub(super) fn small_splits(splits: &Splits) -> Option<Vec<usize>> {
+    let most_rows = (splits.n_rows().isqrt() / 2).max(2);
     let is_small = |&index: &usize| splits.at(index).is_complement() && splits.at(index).test().len() <= most_rows;
     Some((0..splits.len()).filter(is_small).collect::<Vec<_>>()).filter(|small| small.len() >= FEWEST_SPLITS)
 }

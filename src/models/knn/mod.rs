@@ -13,8 +13,10 @@ mod index;
 mod leave_out;
 mod neighbourhood;
 mod points;
+mod prefetch;
 mod regressor;
 mod settings;
+mod sparse;
 mod task;
 mod training;
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::distance::Metric;
 use super::points::{Points, Remainder, Vote};
+use super::prefetch::prefetch;
+use super::sparse::Entry;
 use super::training::{Features, Training};
 
 /// The share of a distance or a tally that long sums may have lost, such as those behind a scaler's
@@ -95,6 +97,8 @@ pub(super) struct Neighbourhood {
     pub(super) votes: Vec<Vote>,
     pub(super) tolerance: Tolerance,
     ranked: Vec<Ranked>,
+    distances: Vec<u64>,
+    sparse_query: Vec<Entry>,
 }
 
 impl Neighbourhood {
@@ -110,15 +114,27 @@ impl Neighbourhood {
         self.tolerance = Tolerance { epsilon: training.epsilon, size: space.metric.between(query, &space.origin) };
         self.ranked.resize(shortlist.len(), Ranked(0));
         let (x, metric, ranked) = (&training.x, &space.metric, &mut self.ranked[..]);
-        pulp::Arch::new().dispatch(Measure { x, rows: &points.rows, metric, query, shortlist, ranked });
+        if let Some(sparse) = &points.sparse {
+            sparse.encode(query, &mut self.sparse_query);
+            for (ranked, &point) in ranked.iter_mut().zip(shortlist) {
+                *ranked = Ranked::new(metric.norm(sparse.gaps(&self.sparse_query, point, &metric.factors)), point);
+            }
+        } else {
+            pulp::Arch::new().dispatch(Measure { x, points, metric, query, shortlist, ranked });
+        }
 
         let enough = k + space.remainders.len();
         if self.ranked.len() > 2 * enough {
-            let last = self.ranked.select_nth_unstable(enough - 1).1.distance();
+            // Selecting in a copy keeps the points of a huge tie in order, which makes sorting them quick.
+            self.distances.clear();
+            self.distances.extend(self.ranked.iter().map(|ranked| ranked.distance().to_bits()));
+            let last = f64::from_bits(*self.distances.select_nth_unstable(enough - 1).1);
             let reach = last + self.tolerance.at(last);
             self.ranked.retain(|ranked| ranked.distance() <= reach);
+            self.ranked.sort();
+        } else {
+            self.ranked.sort_unstable();
         }
-        self.ranked.sort_unstable();
         self.cut_into_tiers(points, space, k);
     }
 
@@ -158,7 +174,7 @@ impl Neighbourhood {
 /// The exact distances, compiled for each instruction set.
 struct Measure<'a> {
     x: &'a Features<'a>,
-    rows: &'a [usize],
+    points: &'a Points,
     metric: &'a Metric,
     query: &'a [f64],
     shortlist: &'a [usize],
@@ -170,8 +186,18 @@ impl pulp::WithSimd for Measure<'_> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) {
-        for (ranked, &point) in self.ranked.iter_mut().zip(self.shortlist) {
-            *ranked = Ranked::new(self.metric.between(self.query, self.x.row(self.rows[point])), point);
+        const FETCHED_AT_ONCE: usize = 32;
+        let Self { x, points, metric, query, shortlist, ranked } = self;
+        for (ranked, shortlist) in ranked.chunks_mut(FETCHED_AT_ONCE).zip(shortlist.chunks(FETCHED_AT_ONCE)) {
+            for &point in shortlist {
+                prefetch(x.row(points.rows[point]));
+            }
+            for &point in shortlist {
+                prefetch(points.voters(point).1);
+            }
+            for (ranked, &point) in ranked.iter_mut().zip(shortlist) {
+                *ranked = Ranked::new(metric.between(query, x.row(points.rows[point])), point);
+            }
         }
     }
 }

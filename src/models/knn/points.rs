@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::sparse::SparseRows;
 use super::training::{Targets, Training};
 use crate::random::mix;
 use crate::stats::binary_unit;
@@ -31,15 +32,17 @@ pub(super) struct Remainder {
     pub(super) votes: Vec<Vote>,
 }
 
-/// In the order of their hashes, which owes nothing to the order of the rows.
+/// In the order of their hashes, so that no sum depends on the order of the rows.
 #[derive(Debug, Clone)]
 pub(super) struct Points {
     /// One training row for each point.
     pub(super) rows: Vec<usize>,
+    /// The same rows, if they are sparse.
+    pub(super) sparse: Option<SparseRows>,
     pub(super) target_unit: f64,
     weight_unit: f64,
     points: Vec<Point>,
-    /// The training rows, by point and then by class.
+    /// The training rows, by point and then by target and weight.
     members: Vec<usize>,
     votes: Vec<Vote>,
 }
@@ -51,7 +54,7 @@ impl Points {
         let mut hashed: Vec<(u64, usize)> = (0..x.rows).map(|row| (hash(x.row(row)), row)).collect();
         hashed.sort_unstable_by_key(|&(hash, _)| hash);
         for same in hashed.chunk_by_mut(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
-            same.sort_unstable_by_key(|&(_, row)| (training.targets.class_of(row), row));
+            same.sort_unstable_by_key(|&(_, row)| training.vote_key(row));
             // Rows that differ may share a hash.
             same.sort_by(|a, b| bits(a.1).cmp(bits(b.1)));
         }
@@ -66,7 +69,7 @@ impl Points {
             rows.push(copies[0].1);
             points.push(Point { members: first_member..members.len(), votes: first_vote..votes.len() });
         }
-        Self { rows, target_unit, weight_unit, points, members, votes }
+        Self { sparse: SparseRows::new(x, &rows), rows, target_unit, weight_unit, points, members, votes }
     }
 
     /// The number of rows at a point, and their votes.

@@ -146,7 +146,7 @@ pub(super) fn across_folds<F: Real, Y: Target, T: Task<Y>>(
     folds: Folds<'_, Y>,
 ) -> Option<()> {
     let (splits, wants) = (folds.splits(), folds.wants());
-    let chosen = small_splits(splits, data.x().ncols())?;
+    let chosen = small_splits(splits)?;
     let most_held_out = chosen.iter().map(|&split| splits.at(split).test().len()).max()?;
     let weighted = data.without_weightless_rows().ok()?;
     let (indices, candidates) = usable(all, weighted.len().saturating_sub(most_held_out), |_| true);

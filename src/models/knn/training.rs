@@ -35,6 +35,28 @@ impl<'a> Features<'a> {
     pub(super) fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.width..][..self.width]
     }
+
+    /// A few of these rows, of which there is at least one.
+    pub(super) fn sample(&self, rows: &[usize]) -> Sample<'_> {
+        Sample(rows.iter().step_by(rows.len().div_ceil(Sample::SIZE)).map(|&row| self.row(row)).collect())
+    }
+}
+
+/// Rows from which to judge what is typical. Such judgements change speed, never the neighbours.
+pub(super) struct Sample<'a>(Vec<&'a [f64]>);
+
+impl Sample<'_> {
+    const SIZE: usize = 31;
+
+    pub(super) fn median(&self, value: impl Fn(&[f64]) -> f64) -> f64 {
+        let mut values = [0.0; Self::SIZE];
+        values.iter_mut().zip(&self.0).for_each(|(slot, row)| *slot = value(row));
+        *values[..self.0.len()].select_nth_unstable_by(self.0.len() / 2, f64::total_cmp).1
+    }
+
+    pub(super) fn median_row(&self) -> Vec<f64> {
+        (0..self.0[0].len()).map(|column| self.median(|row| row[column])).collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -79,6 +101,15 @@ impl Training<'_> {
         let Self { x, targets, weights, epsilon } = self;
         let x = Features { values: Cow::Owned(x.values.into_owned()), rows: x.rows, width: x.width };
         Training { x, targets, weights, epsilon }
+    }
+
+    /// Equal for rows that vote alike, and ordered by class first.
+    pub(super) fn vote_key(&self, row: usize) -> (u64, u64) {
+        let target = match &self.targets {
+            Targets::Classes { codes, .. } => codes[row] as u64,
+            Targets::Numbers(numbers) => numbers[row].to_bits(),
+        };
+        (target, self.weight_of(row).to_bits())
     }
 
     #[inline]

@@ -6,11 +6,9 @@ use super::bound::{Formula, LARGEST_COORDINATE, MOST_COLUMNS, Margin};
 use super::kernel::{Sweep, TILE};
 use super::{BLOCK, Query, Visit};
 use crate::models::knn::distance::Metric;
+use crate::models::knn::prefetch::prefetch;
 use crate::models::knn::training::Features;
 use crate::stats::binary_unit;
-
-/// The number of points from which the centre and the unit are judged.
-const SAMPLE: usize = 31;
 
 /// Within these, the rounding of a subnormal difference is less than the bound allows for underflow,
 /// and a difference that overflows would have been clamped anyway.
@@ -27,14 +25,9 @@ struct Frame {
 
 impl Frame {
     fn new(x: &Features<'_>, rows: &[usize], metric: &Metric) -> Self {
-        let sample: Vec<&[f64]> = rows.iter().step_by(rows.len().div_ceil(SAMPLE)).map(|&row| x.row(row)).collect();
-        let median = |value: &dyn Fn(&[f64]) -> f64| {
-            let mut values = [0.0; SAMPLE];
-            values.iter_mut().zip(&sample).for_each(|(slot, row)| *slot = value(row));
-            *values[..sample.len()].select_nth_unstable_by(sample.len() / 2, f64::total_cmp).1
-        };
-        let centre: Vec<f64> = (0..x.width).map(|column| median(&|row| row[column])).collect();
-        let spread = median(&|row| metric.largest_gap(row, &centre));
+        let sample = x.sample(rows);
+        let centre = sample.median_row();
+        let spread = sample.median(|row| metric.largest_gap(row, &centre));
         let unit = binary_unit((2.0 * spread).clamp(UNIT_RANGE[0], UNIT_RANGE[1]));
         Self { centre, factors: metric.factors.clone(), per_unit: 1.0 / unit }
     }
@@ -65,7 +58,9 @@ impl Screen {
         let (formula, frame) = (Formula::new(metric.distance), Frame::new(x, rows, metric));
         let mut tiles = vec![[0.0; TILE]; rows.len().div_ceil(TILE) * (1 + x.width)];
         let mut placed = vec![0.0; x.width];
+        let mut upcoming = rows.iter().skip(2 * TILE);
         for (tile, rows) in tiles.chunks_exact_mut(1 + x.width).zip(rows.chunks(TILE)) {
+            upcoming.by_ref().take(TILE).for_each(|&row| prefetch(x.row(row)));
             // The last tile's spare places are infinitely far.
             tile[0] = [f32::INFINITY; TILE];
             for (place, &row) in rows.iter().enumerate() {

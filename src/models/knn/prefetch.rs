@@ -1,0 +1,27 @@
+//! Asking for memory early. Neighbours lie all over it, and waiting for each in turn costs more
+//! than measuring them.
+
+/// The processor follows a longer slice by itself.
+const MOST_BYTES: usize = 256;
+
+const CACHE_LINE: usize = 64;
+
+/// A hint that `values` will be read soon. It does nothing but on x86-64.
+#[inline(always)]
+pub(super) fn prefetch<T>(values: &[T]) {
+    let (start, last) = (values.as_ptr().cast::<i8>(), size_of_val(values).clamp(1, MOST_BYTES) - 1);
+    for line in 0..=last.div_ceil(CACHE_LINE) {
+        fetch_line(start.wrapping_add(last.min(line * CACHE_LINE)));
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn fetch_line(address: *const i8) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn fetch_line(_: *const i8) {}

@@ -1,0 +1,83 @@
+//! Exact distances for rows that mostly agree, as one-hot columns do. Such rows tie by the
+//! thousand, and reading each in full would cost far more than the search.
+
+use super::distance::Gaps;
+use super::training::Features;
+
+/// Narrower rows are as quick to read in full.
+const FEWEST_COLUMNS: usize = 32;
+
+/// The sparse form is used if at most one value in this many is unusual.
+const RARITY: usize = 8;
+
+/// A column, and a value that is not the usual one there.
+pub(super) type Entry = (usize, f64);
+
+/// Ends each row, so that merging two needs no other test.
+const END: Entry = (usize::MAX, 0.0);
+
+#[derive(Debug, Clone)]
+pub(super) struct SparseRows {
+    usual: Vec<f64>,
+    starts: Vec<usize>,
+    entries: Vec<Entry>,
+}
+
+impl SparseRows {
+    /// These `rows` of `x`, or `None` if they are not sparse.
+    pub(super) fn new(x: &Features<'_>, rows: &[usize]) -> Option<Self> {
+        if x.width < FEWEST_COLUMNS {
+            return None;
+        }
+        let mut sparse = Self { usual: x.sample(rows).median_row(), starts: Vec::new(), entries: Vec::new() };
+        for &row in rows {
+            sparse.starts.push(sparse.entries.len());
+            append(&sparse.usual, x.row(row), &mut sparse.entries);
+            // The head start forgives a few full rows, and dense data is still given up early.
+            if sparse.entries.len() > (sparse.starts.len() + 64).min(rows.len()) * x.width / RARITY {
+                return None;
+            }
+        }
+        Some(sparse)
+    }
+
+    pub(super) fn encode(&self, query: &[f64], entries: &mut Vec<Entry>) {
+        entries.clear();
+        append(&self.usual, query, entries);
+    }
+
+    /// From an encoded query to the row at this position.
+    #[inline]
+    pub(super) fn gaps<'a>(&'a self, query: &'a [Entry], position: usize, factors: &'a [f64]) -> impl Gaps {
+        SparseGaps { a: query, b: &self.entries[self.starts[position]..], usual: &self.usual, factors }
+    }
+}
+
+fn append(usual: &[f64], row: &[f64], entries: &mut Vec<Entry>) {
+    entries.extend(row.iter().copied().enumerate().filter(|&(column, value)| value != usual[column]));
+    entries.push(END);
+}
+
+#[derive(Clone, Copy)]
+struct SparseGaps<'a> {
+    a: &'a [Entry],
+    b: &'a [Entry],
+    usual: &'a [f64],
+    factors: &'a [f64],
+}
+
+impl Gaps for SparseGaps<'_> {
+    #[inline(always)]
+    fn reduce(self, term: impl Fn(f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+        let (mut next_a, mut next_b, mut total) = (0, 0, 0.0);
+        loop {
+            let (a, b) = (self.a[next_a], self.b[next_b]);
+            let column = a.0.min(b.0);
+            let Some(&usual) = self.usual.get(column) else { return total };
+            let value = |entry: Entry| std::hint::select_unpredictable(entry.0 == column, entry.1, usual);
+            total = join(total, term((value(a) - value(b)) * self.factors[column]));
+            next_a += usize::from(a.0 == column);
+            next_b += usize::from(b.0 == column);
+        }
+    }
+}
