@@ -30,6 +30,7 @@ pub(crate) struct Coded<T> {
 
 /// Up to this many distinct values, looking each row up beats sorting the rows.
 const FEW: usize = 4096;
+const BUCKETS: usize = 2048;
 
 impl<T: Ord + Clone> Coded<T> {
     pub(crate) fn new(values: &[T]) -> Self {
@@ -68,13 +69,25 @@ impl<T: Ord + Clone> Coded<T> {
         Some(Self { distinct, codes })
     }
 
-    fn by_sorting(values: impl Iterator<Item = T>) -> Self {
-        let mut pairs: Vec<(T, usize)> = values.zip(0..).collect();
-        pairs.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-        let (mut distinct, mut codes) = (Vec::new(), vec![0; pairs.len()]);
-        for equal in pairs.chunk_by(|one, next| one.0 == next.0) {
-            equal.iter().for_each(|&(_, row)| codes[row] = distinct.len());
-            distinct.push(equal[0].0.clone());
+    /// A sample sort. One pass in memory order cuts the rows into buckets that fit the cache, which
+    /// matters most where each comparison follows a reference.
+    fn by_sorting(values: impl ExactSizeIterator<Item = T> + Clone) -> Self {
+        let mut bounds: Vec<T> = values.clone().step_by(values.len().div_ceil(BUCKETS)).collect();
+        bounds.sort_unstable();
+        let mut codes: Vec<usize> =
+            values.clone().map(|value| bounds.partition_point(|bound| *bound < value)).collect();
+        let mut sizes = vec![0; bounds.len() + 1];
+        codes.iter().for_each(|&bucket| sizes[bucket] += 1);
+        let mut buckets: Vec<Vec<(T, usize)>> = sizes.into_iter().map(Vec::with_capacity).collect();
+        values.enumerate().for_each(|(row, value)| buckets[codes[row]].push((value, row)));
+
+        let mut distinct = Vec::new();
+        for mut bucket in buckets {
+            bucket.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+            for equal in bucket.chunk_by(|one, next| one.0 == next.0) {
+                equal.iter().for_each(|&(_, row)| codes[row] = distinct.len());
+                distinct.push(equal[0].0.clone());
+            }
         }
         Self { distinct, codes }
     }

@@ -28,8 +28,8 @@ impl Splits {
         let mut rules = Rules {
             n_rows: data.len(),
             number: &|row| data.number_of(row),
-            copies: data.copies().map(Bundles::new),
-            groups: groups.map(Bundles::new),
+            copies: data.copies().map(Together::new),
+            groups: groups.map(Together::new),
             times,
             times_ascend: times.is_some_and(<[i64]>::is_sorted),
         };
@@ -40,8 +40,8 @@ impl Splits {
 struct Rules<'a> {
     n_rows: usize,
     number: &'a dyn Fn(usize) -> usize,
-    copies: Option<Bundles<'a>>,
-    groups: Option<Bundles<'a>>,
+    copies: Option<Together<'a>>,
+    groups: Option<Together<'a>>,
     times: Option<&'a [i64]>,
     times_ascend: bool,
 }
@@ -134,28 +134,33 @@ impl Rules<'_> {
 }
 
 /// Rows that must stay on one side: groups, or the copies of a row.
-struct Bundles<'a> {
+struct Together<'a> {
     of_row: &'a [usize],
     sizes: Vec<usize>,
-    /// How many of each bundle's rows the current split tests; all zero between splits.
+    /// Whether the current split tests each code; all false between splits.
+    is_tested: Vec<bool>,
+    /// The codes that it tests.
     tested: Vec<usize>,
 }
 
-impl<'a> Bundles<'a> {
+impl<'a> Together<'a> {
     fn new(of_row: &'a [usize]) -> Self {
         let mut sizes = vec![0; code_count(of_row)];
-        of_row.iter().for_each(|&bundle| sizes[bundle] += 1);
-        Self { of_row, tested: vec![0; sizes.len()], sizes }
+        of_row.iter().for_each(|&code| sizes[code] += 1);
+        Self { of_row, is_tested: vec![false; sizes.len()], tested: Vec::new(), sizes }
     }
 
-    /// A training row and a test row of one bundle. If bundles are tested whole, it takes O(test rows).
+    /// A training row and a test row with one code. If codes are tested whole, it takes O(test rows).
     fn straddling(&mut self, split: Split<'_>) -> Option<(usize, usize)> {
-        let of_row = self.of_row;
-        let bundles = || split.test().iter().map(|&row| of_row[row]);
-        bundles().for_each(|bundle| self.tested[bundle] += 1);
-        let whole = bundles().all(|bundle| self.tested[bundle] == self.sizes[bundle]);
-        let train = if whole { None } else { split.train().find(|&row| self.tested[of_row[row]] > 0) };
-        bundles().for_each(|bundle| self.tested[bundle] = 0);
+        let Self { of_row, sizes, is_tested, tested } = self;
+        for code in split.test().iter().map(|&row| of_row[row]) {
+            if !std::mem::replace(&mut is_tested[code], true) {
+                tested.push(code);
+            }
+        }
+        let whole = tested.iter().map(|&code| sizes[code]).sum::<usize>() == split.test().len();
+        let train = if whole { None } else { split.train().find(|&row| is_tested[of_row[row]]) };
+        tested.drain(..).for_each(|code| is_tested[code] = false);
         let train = train?;
         split.test().iter().find(|&&row| of_row[row] == of_row[train]).map(|&test| (train, test))
     }

@@ -6,10 +6,11 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::balance::Balancer;
+use super::deal::deal;
 use super::layout::Layout;
 use super::shuffling::{Shuffling, shuffling_methods};
 use super::size::TestSize;
-use super::strata::{Strata, deal};
+use super::strata::Strata;
 use super::units::{Bundles, Units};
 use super::{ByClass, ByQuantiles, Splits, Splitter};
 use crate::data::{Dataset, Label, Real};

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::balance::Balancer;
+use super::deal::deal;
 use super::layout::Layout;
 use super::shuffling::{Shuffling, shuffling_methods};
-use super::strata::{Strata, deal};
+use super::strata::Strata;
 use super::units::Units;
 use super::{ByClass, ByQuantiles, Splits, Splitter};
 use crate::data::{Dataset, Label, Real};

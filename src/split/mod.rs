@@ -3,6 +3,7 @@
 mod balance;
 mod bootstrap;
 mod check;
+mod deal;
 mod hold_out;
 mod inner;
 mod k_fold;

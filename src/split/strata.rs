@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::data::{Coded, Dataset, Label, Real, ensure_finite};
 use crate::error::{Result, ensure};
-use crate::random::Random;
 use crate::text::number;
 
 /// Marks a splitter that keeps each class's share of the rows on both sides.
@@ -85,26 +84,6 @@ impl Strata {
         let of_row = codes.iter().map(stratum).collect();
         Arc::new(Self { of_row, sizes, names: numbers.into_iter().flatten().zip(names).collect() })
     }
-}
-
-/// Hands each row a fold. `folds` lists those of the first stratum's rows, then the second's, and
-/// so on; each stratum's are shuffled, or else handed out in ascending order.
-pub(super) fn deal(mut folds: Vec<u32>, strata: Option<&Strata>, mut random: Option<&mut Random>) -> Vec<u32> {
-    let mut arrange = |folds: &mut [u32]| match &mut random {
-        Some(random) => random.shuffle(folds),
-        None => folds.sort_unstable(),
-    };
-    let Some(strata) = strata else {
-        arrange(&mut folds);
-        return folds;
-    };
-    let mut next = starts(strata.sizes.iter().copied());
-    next.iter().zip(&strata.sizes).for_each(|(&start, &size)| arrange(&mut folds[start..start + size]));
-    let take = |&stratum: &u32| {
-        next[stratum as usize] += 1;
-        folds[next[stratum as usize] - 1]
-    };
-    strata.of_row.iter().map(take).collect()
 }
 
 /// Where each of these lengths starts, if they are laid end to end.

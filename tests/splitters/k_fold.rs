@@ -63,6 +63,22 @@ fn every_arrangement_of_folds_is_equally_likely() {
 }
 
 #[test]
+fn many_rows_are_dealt_in_exact_numbers_and_evenly_along_the_data() {
+    let data = labelled((0..40_003).map(|row| row % 10 == 0));
+    assert_eq!(test_sizes(&HoldOut::rows(2).split(&data).unwrap()), [2]);
+    assert_eq!(spread(&test_sizes(&KFold::new(9000).split(&data).unwrap())), 1);
+    let splits = StratifiedKFold::new(4).split(&data).unwrap();
+    assert_eq!(test_sizes(&splits), [10_001, 10_001, 10_001, 10_000]);
+    assert_eq!(spread(&tested_of(&splits, data.y(), &false)), 1);
+    for test in tests(&splits) {
+        let early = test.iter().filter(|&&row| row < 20_000).count();
+        let neighbours = test.windows(2).filter(|pair| pair[0] + 1 == pair[1]).count();
+        // Their means are 5,000 and 2,500, and their standard deviations under 45.
+        assert!((4820..5180).contains(&early) && (2320..2680).contains(&neighbours), "{early}, {neighbours}");
+    }
+}
+
+#[test]
 fn each_fold_gets_its_share_of_each_quartile() {
     let ranks: Vec<i32> = (0..40).map(|row| row * 7 % 40).collect();
     let data = labelled(ranks.iter().map(|&rank| 2_f32.powi(rank - 30)));

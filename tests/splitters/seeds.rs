@@ -51,6 +51,11 @@ fn seeded_splits_of_rows_are_pinned() {
 }
 
 #[test]
+fn seeded_splits_of_many_rows_are_pinned() {
+    assert_eq!(KFold::new(10).seed(42).split(&rows(1 << 15)).unwrap().fingerprint(), 12325824388319110375);
+}
+
+#[test]
 fn seeded_splits_of_groups_are_pinned() {
     assert_eq!(
         fingerprints(&with_groups(), 42),
