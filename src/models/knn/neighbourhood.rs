@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::distance::Metric;
 use super::points::{Points, Remainder, Vote};
 use super::prefetch::prefetch;
-use super::sparse::Entry;
 use super::training::{Features, Training};
 
 /// The share of a distance or a tally that long sums may have lost, such as those behind a scaler's
@@ -98,7 +97,6 @@ pub(super) struct Neighbourhood {
     pub(super) tolerance: Tolerance,
     ranked: Vec<Ranked>,
     distances: Vec<u64>,
-    sparse_query: Vec<Entry>,
 }
 
 impl Neighbourhood {
@@ -112,16 +110,9 @@ impl Neighbourhood {
         k: usize,
     ) {
         self.tolerance = Tolerance { epsilon: training.epsilon, size: space.metric.between(query, &space.origin) };
-        self.ranked.resize(shortlist.len(), Ranked(0));
-        let (x, metric, ranked) = (&training.x, &space.metric, &mut self.ranked[..]);
-        if let Some(sparse) = &points.sparse {
-            sparse.encode(query, &mut self.sparse_query);
-            for (ranked, &point) in ranked.iter_mut().zip(shortlist) {
-                *ranked = Ranked::new(metric.norm(sparse.gaps(&self.sparse_query, point, &metric.factors)), point);
-            }
-        } else {
-            pulp::Arch::new().dispatch(Measure { x, points, metric, query, shortlist, ranked });
-        }
+        self.ranked.clear();
+        let (x, metric, ranked) = (&training.x, &space.metric, &mut self.ranked);
+        pulp::Arch::new().dispatch(Measure { x, points, metric, query, shortlist, ranked });
 
         let enough = k + space.remainders.len();
         if self.ranked.len() > 2 * enough {
@@ -178,7 +169,7 @@ struct Measure<'a> {
     metric: &'a Metric,
     query: &'a [f64],
     shortlist: &'a [usize],
-    ranked: &'a mut [Ranked],
+    ranked: &'a mut Vec<Ranked>,
 }
 
 impl pulp::WithSimd for Measure<'_> {
@@ -188,15 +179,23 @@ impl pulp::WithSimd for Measure<'_> {
     fn with_simd<S: pulp::Simd>(self, _: S) {
         const FETCHED_AT_ONCE: usize = 32;
         let Self { x, points, metric, query, shortlist, ranked } = self;
-        for (ranked, shortlist) in ranked.chunks_mut(FETCHED_AT_ONCE).zip(shortlist.chunks(FETCHED_AT_ONCE)) {
+        let sparse = points.sparse.as_ref().map(|rows| (rows, rows.encode(query)));
+        for shortlist in shortlist.chunks(FETCHED_AT_ONCE) {
             for &point in shortlist {
-                prefetch(x.row(points.rows[point]));
+                match &sparse {
+                    Some((rows, _)) => prefetch(rows.row(point)),
+                    None => prefetch(x.row(points.rows[point])),
+                }
             }
             for &point in shortlist {
                 prefetch(points.voters(point).1);
             }
-            for (ranked, &point) in ranked.iter_mut().zip(shortlist) {
-                *ranked = Ranked::new(metric.between(query, x.row(points.rows[point])), point);
+            for &point in shortlist {
+                let distance = match &sparse {
+                    Some((rows, query)) => metric.norm(rows.gaps(query, point, &metric.factors)),
+                    None => metric.between(query, x.row(points.rows[point])),
+                };
+                ranked.push(Ranked::new(distance, point));
             }
         }
     }

@@ -99,8 +99,11 @@ impl Points {
 }
 
 fn hash(row: &[f64]) -> u64 {
-    let step = |hash: u64, value: &f64| (hash.rotate_left(23) ^ value.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    mix(row.iter().fold(0, step), 0)
+    let step = |hash: u64, word: u64| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    // Four chains of multiplications overlap in time.
+    let (fours, rest) = row.as_chunks::<4>();
+    let chains = fours.iter().fold([0; 4], |chains, four| std::array::from_fn(|i| step(chains[i], four[i].to_bits())));
+    mix(chains.into_iter().chain(rest.iter().map(|value| value.to_bits())).fold(0, step), 0)
 }
 
 /// Powers of two to divide the weights and the targets by. Their products then stay below

@@ -29,32 +29,45 @@ impl SparseRows {
         if x.width < FEWEST_COLUMNS {
             return None;
         }
-        let mut sparse = Self { usual: x.sample(rows).median_row(), starts: Vec::new(), entries: Vec::new() };
+        let mut sparse = Self { usual: x.sample(rows).median_row(), starts: vec![0], entries: Vec::new() };
         for &row in rows {
-            sparse.starts.push(sparse.entries.len());
             append(&sparse.usual, x.row(row), &mut sparse.entries);
+            sparse.starts.push(sparse.entries.len());
             // The head start forgives a few full rows, and dense data is still given up early.
-            if sparse.entries.len() > (sparse.starts.len() + 64).min(rows.len()) * x.width / RARITY {
+            if sparse.entries.len() > (sparse.starts.len() + 16).min(rows.len()) * x.width / RARITY {
                 return None;
             }
         }
         Some(sparse)
     }
 
-    pub(super) fn encode(&self, query: &[f64], entries: &mut Vec<Entry>) {
-        entries.clear();
-        append(&self.usual, query, entries);
+    pub(super) fn encode(&self, query: &[f64]) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        append(&self.usual, query, &mut entries);
+        entries
+    }
+
+    #[inline]
+    pub(super) fn row(&self, position: usize) -> &[Entry] {
+        &self.entries[self.starts[position]..self.starts[position + 1]]
     }
 
     /// From an encoded query to the row at this position.
     #[inline]
     pub(super) fn gaps<'a>(&'a self, query: &'a [Entry], position: usize, factors: &'a [f64]) -> impl Gaps {
-        SparseGaps { a: query, b: &self.entries[self.starts[position]..], usual: &self.usual, factors }
+        SparseGaps { a: query, b: self.row(position), usual: &self.usual, factors }
     }
 }
 
 fn append(usual: &[f64], row: &[f64], entries: &mut Vec<Entry>) {
-    entries.extend(row.iter().copied().enumerate().filter(|&(column, value)| value != usual[column]));
+    const STRETCH: usize = 16;
+    for (index, (values, usual)) in row.chunks(STRETCH).zip(usual.chunks(STRETCH)).enumerate() {
+        // With no early exit, this test vectorises.
+        if values.iter().zip(usual).fold(false, |differs, (value, usual)| differs | (value != usual)) {
+            let unusual = (0..values.len()).filter(|&place| values[place] != usual[place]);
+            entries.extend(unusual.map(|place| (index * STRETCH + place, values[place])));
+        }
+    }
     entries.push(END);
 }
 

@@ -46,7 +46,7 @@ impl<'a> Features<'a> {
 pub(super) struct Sample<'a>(Vec<&'a [f64]>);
 
 impl Sample<'_> {
-    const SIZE: usize = 31;
+    const SIZE: usize = 15;
 
     pub(super) fn median(&self, value: impl Fn(&[f64]) -> f64) -> f64 {
         let mut values = [0.0; Self::SIZE];

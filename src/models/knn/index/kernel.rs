@@ -16,7 +16,8 @@ pub(super) const TILE: usize = 6;
 /// Shortlists the points for some queries.
 pub(super) struct Sweep<'a> {
     pub(super) formula: Formula,
-    pub(super) tiles: &'a [[f32; TILE]],
+    /// Point after point, laid out as `terms` is, in whole tiles.
+    pub(super) tiles: &'a [f32],
     pub(super) points: usize,
     /// Query after query: the term with which its scores start, and then each column.
     pub(super) terms: &'a [f32],
@@ -84,7 +85,7 @@ impl<T: Step, const VECTORS: usize> WithSimd for Pass<'_, '_, T, VECTORS> {
         let mut sieves: [Sieve<S>; VECTORS] =
             std::array::from_fn(|vector| Sieve::new(simd, sweep.k, sweep.points, growths[vector], offsets[vector]));
 
-        for (index, tile) in sweep.tiles.chunks_exact(terms).enumerate() {
+        for (index, tile) in sweep.tiles.chunks_exact(TILE * terms).enumerate() {
             let scores = score(simd, step, &columns, tile);
             for vector in 0..VECTORS {
                 sieves[vector].offer((index * TILE) as u32, scores[vector]);
@@ -109,19 +110,20 @@ fn score<S: Simd, const VECTORS: usize>(
     simd: S,
     step: impl Step,
     queries: &[[S::f32s; VECTORS]],
-    tile: &[[f32; TILE]],
+    tile: &[f32],
 ) -> [[S::f32s; TILE]; VECTORS] {
+    let rows: [&[f32]; TILE] = std::array::from_fn(|point| &tile[point * queries.len()..][..queries.len()]);
     let mut scores = [[simd.splat_f32s(0.0); TILE]; VECTORS];
     for point in 0..TILE {
         for vector in 0..VECTORS {
-            scores[vector][point] = simd.add_f32s(queries[0][vector], simd.splat_f32s(tile[0][point]));
+            scores[vector][point] = simd.add_f32s(queries[0][vector], simd.splat_f32s(rows[point][0]));
         }
     }
-    for (queries, values) in queries[1..].iter().zip(&tile[1..]) {
+    for column in 1..queries.len() {
         for point in 0..TILE {
-            let value = simd.splat_f32s(values[point]);
+            let value = simd.splat_f32s(rows[point][column]);
             for vector in 0..VECTORS {
-                scores[vector][point] = step.take(simd, scores[vector][point], queries[vector], value);
+                scores[vector][point] = step.take(simd, scores[vector][point], queries[column][vector], value);
             }
         }
     }

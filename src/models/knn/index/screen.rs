@@ -1,5 +1,6 @@
 //! Scoring every point roughly, in `f32`, and keeping those that the rounding bound cannot rule out.
 
+use ndarray::aview1;
 use pulp::Arch;
 
 use super::bound::{Formula, LARGEST_COORDINATE, MOST_COLUMNS, Margin};
@@ -45,8 +46,8 @@ pub(super) struct Screen {
     formula: Formula,
     frame: Frame,
     points: usize,
-    /// Tile after tile: the terms with which its points' scores start, and then each column.
-    tiles: Vec<[f32; TILE]>,
+    /// Each point's terms. Points that are infinitely far fill up the last tile.
+    tiles: Vec<f32>,
 }
 
 impl Screen {
@@ -56,18 +57,18 @@ impl Screen {
 
     pub(super) fn new(x: &Features<'_>, rows: &[usize], metric: &Metric) -> Self {
         let (formula, frame) = (Formula::new(metric.distance), Frame::new(x, rows, metric));
-        let mut tiles = vec![[0.0; TILE]; rows.len().div_ceil(TILE) * (1 + x.width)];
-        let mut placed = vec![0.0; x.width];
-        let mut upcoming = rows.iter().skip(2 * TILE);
-        for (tile, rows) in tiles.chunks_exact_mut(1 + x.width).zip(rows.chunks(TILE)) {
-            upcoming.by_ref().take(TILE).for_each(|&row| prefetch(x.row(row)));
-            // The last tile's spare places are infinitely far.
-            tile[0] = [f32::INFINITY; TILE];
-            for (place, &row) in rows.iter().enumerate() {
-                frame.place(x.row(row), &mut placed);
-                tile[0][place] = first_term(formula, &placed);
-                tile[1..].iter_mut().zip(&placed).for_each(|(column, &value)| column[place] = value as f32);
+        let places = rows.len().next_multiple_of(TILE);
+        let (mut tiles, mut placed) = (Vec::with_capacity(places * (1 + x.width)), vec![0.0; x.width]);
+        for (point, &row) in rows.iter().enumerate() {
+            if let Some(&later) = rows.get(point + 8) {
+                prefetch(x.row(later));
             }
+            frame.place(x.row(row), &mut placed);
+            append_terms(formula, &placed, 1.0, &mut tiles);
+        }
+        for _ in rows.len()..places {
+            tiles.push(f32::INFINITY);
+            tiles.resize(tiles.len() + x.width, 0.0);
         }
         Self { formula, frame, points: rows.len(), tiles }
     }
@@ -80,8 +81,7 @@ impl Screen {
             let mut terms = Vec::with_capacity(queries.len() * (1 + placed.len()));
             let prepare = |query: &Query<'_>| {
                 frame.place(query.row, &mut placed);
-                terms.push(first_term(formula, &placed));
-                terms.extend(placed.iter().map(|&value| multiple * value as f32));
+                append_terms(formula, &placed, multiple, &mut terms);
                 formula.margin(&placed, query.stretch)
             };
             let margins: Vec<Margin> = queries.iter().map(prepare).collect();
@@ -91,7 +91,9 @@ impl Screen {
     }
 }
 
+/// Appends the term with which a row's scores start, and then a multiple of each column.
 #[inline]
-fn first_term(formula: Formula, placed: &[f64]) -> f32 {
-    if formula == Formula::Products { placed.iter().map(|value| value * value).sum::<f64>() as f32 } else { 0.0 }
+fn append_terms(formula: Formula, placed: &[f64], multiple: f32, terms: &mut Vec<f32>) {
+    terms.push(if formula == Formula::Products { aview1(placed).dot(&aview1(placed)) as f32 } else { 0.0 });
+    terms.extend(placed.iter().map(|&value| multiple * value as f32));
 }

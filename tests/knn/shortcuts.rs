@@ -1,0 +1,186 @@
+//! Shared work gives what the plain loop gives, and is really shared.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use foldwise::ndarray::Array2;
+use foldwise::prelude::*;
+use proptest::prelude::*;
+
+use crate::common::{Noise, Plain, assert_close, seeded};
+use crate::{DISTANCES, WEIGHTINGS, scaled};
+
+type Data<Y> = Dataset<Array2<f64>, Y>;
+
+const ROWS: usize = 36;
+
+/// Makes a value from its row and column.
+type Shape = fn(&mut Noise, usize, usize) -> f64;
+
+const SHAPES: [Shape; 9] = [
+    |noise, _, column| noise.normal() * 10f64.powi(column as i32),
+    |noise, _, _| noise.below(2) as f64,
+    |noise, _, _| 1.7e9 + noise.below(5) as f64,
+    |noise, _, _| 1e-300 * noise.below(4) as f64,
+    |noise, row, _| noise.normal() + if row == 7 { 1e13 } else { 0.0 },
+    |noise, row, column| noise.normal() + if (row, column) == (7, 0) { 12.0 } else { 0.0 },
+    // One column is constant but for one row, and one but for rounding.
+    |noise, row, column| [f64::from(row == 3), 1.0 + f64::EPSILON * (row % 2) as f64, noise.normal()][column],
+    |noise, row, _| (row / 2) as f64 + 1e-13 * noise.normal(),
+    |_, row, column| f64::from(row % 3 == column),
+];
+
+/// The last class has a single row.
+fn sample(seed: u64, shape: usize, weighted: bool) -> (Data<f64>, Data<usize>) {
+    let mut noise = Noise(seed);
+    let x = Array2::from_shape_fn((ROWS, 1 + noise.below(3)), |(row, column)| SHAPES[shape](&mut noise, row, column));
+    let mut numbers = Dataset::new(x, noise.matrix(ROWS, 1)).unwrap();
+    if weighted {
+        let weight = |row| if row == 11 && seed.is_multiple_of(3) { 1e9 } else { [0.0, 0.3, 1.0, 2.0][noise.below(4)] };
+        numbers = numbers.with_weights((0..ROWS).map(weight)).unwrap();
+    }
+    let classes = numbers.with_y((0..ROWS).map(|row| if row == 5 { 3 } else { noise.below(3) })).unwrap();
+    (numbers, classes)
+}
+
+fn splits(kind: usize, data: &Data<f64>) -> Result<PredefinedSplit> {
+    let splits = match kind {
+        0..3 => LeaveOneOut.split(data),
+        3 => LeaveOneOut.split(&data.clone().with_groups((0..ROWS).map(|row| row * 2 / 5))?),
+        4 => KFold::new(14).split(data),
+        5 => KFold::new(3).repeats(2).split(data),
+        6 => Bootstrap::new(4).split(data),
+        _ => return Ok(PredefinedSplit::from_pairs((26..ROWS).map(|now| (0..now, [now])))),
+    }?;
+    Ok(PredefinedSplit::from_pairs(splits.iter().map(|split| (split.train(), split.test().to_vec()))))
+}
+
+fn both<Y: Target, E: Estimator<Array2<f64>, Y> + Copy>(
+    (model, with_scaler): (E, bool),
+    data: &Data<Y>,
+    splitter: &PredefinedSplit,
+) -> Result<[HeldOut<Y>; 2]> {
+    Ok(if with_scaler {
+        [cross_validate(&scaled(model), data, splitter)?, cross_validate(&Plain(scaled(model)), data, splitter)?]
+    } else {
+        [cross_validate(&model, data, splitter)?, cross_validate(&Plain(model), data, splitter)?]
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn shortcuts_equal_the_plain_loop(
+        (seed, shape, kind) in (any::<u64>(), 0..SHAPES.len(), 0..8usize),
+        (weighted, with_scaler) in (any::<bool>(), prop::bool::weighted(0.7)),
+        (k, weighting, distance) in (1..9usize, 0..2usize, 0..4usize),
+    ) {
+        let (numbers, classes) = sample(seed, shape, weighted);
+        let (splitter, weighting, distance) = (splits(kind, &numbers)?, WEIGHTINGS[weighting], DISTANCES[distance]);
+
+        let regressor = KnnRegressor::new(k).weighting(weighting).distance(distance);
+        let [shared, plain] = both((regressor, with_scaler), &numbers, &splitter)?;
+        assert_close(shared.predictions(), plain.predictions(), 1e-9);
+
+        let classifier = KnnClassifier::new(k).weighting(weighting).distance(distance);
+        let [shared, plain] = both((classifier, with_scaler), &classes, &splitter)?;
+        prop_assert_eq!(shared.predictions(), plain.predictions());
+        for (shared, plain) in shared.fold_predictions().iter().zip(plain.fold_predictions()) {
+            let (shared, plain) = (shared.probabilities()?, plain.probabilities()?);
+            prop_assert_eq!(shared.classes(), plain.classes());
+            assert_close(shared.values(), plain.values(), 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_search_scores_each_candidate_as_the_plain_loop_does() -> Result<()> {
+    let grid = || grid![k = [9, 1, 4, 4], weighting = WEIGHTINGS, distance = [DISTANCES[0], DISTANCES[2]]];
+    for (shape, kind) in [(0, 0), (2, 4), (1, 5), (2, 6)] {
+        let (data, _) = sample(4, shape, false);
+        let splitter = splits(kind, &data)?;
+        let model = |k, weighting, distance| scaled(KnnRegressor::new(k).weighting(weighting).distance(distance));
+        let shared = GridSearch::new(grid(), |p| model(p.k, p.weighting, p.distance), &splitter, Mse).fit(&data)?;
+        for (p, row) in shared.candidates().iter().zip(shared.table().rows()) {
+            let plain = cross_val_score(&Plain(model(p.k, p.weighting, p.distance)), &data, &splitter, Mse)?;
+            assert_close(row.scores()?.values(), plain.values(), 1e-9);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_held_out_target_changes_no_bit_of_its_prediction() -> Result<()> {
+    let (data, _) = sample(1, 1, false);
+    let predict = |data: &Data<f64>| cross_val_predict(&scaled(KnnRegressor::new(3)), data, LeaveOneOut);
+    let changed = data.with_y([1e30].into_iter().chain(data.y()[1..].iter().copied()))?;
+    assert_eq!(predict(&data)?[0], predict(&changed)?[0]);
+    Ok(())
+}
+
+#[test]
+fn the_thread_count_changes_no_bit() -> Result<()> {
+    let mut noise = Noise(8);
+    let data = Dataset::new(noise.matrix(200, 4), noise.matrix(200, 1))?;
+    let model = scaled(KnnRegressor::new(3).weighting(Weighting::Distance));
+    for folds in [2, 200] {
+        let predict = |jobs| CrossValidation::new(KFold::new(folds)).jobs(jobs).predict(&model, &data);
+        assert_eq!(predict(1)?, predict(3)?);
+    }
+    Ok(())
+}
+
+/// Counts the fits and the searches within a fold that reach the model.
+struct Counted<'a>(KnnRegressor, &'a [AtomicUsize; 2]);
+
+impl Estimator<Array2<f64>, f64> for Counted<'_> {
+    type Model = KnnRegressorModel<f64>;
+
+    fn fit(&self, train: &Data<f64>) -> Result<Self::Model> {
+        self.1[0].fetch_add(1, Relaxed);
+        self.0.fit(train)
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        Estimator::<Array2<f64>, f64>::shares_work_with(&self.0, &other.0)
+    }
+
+    fn across_candidates(all: &[&Self], train: &Data<f64>, test: &Array2<f64>, fold: Fold<'_, f64>) {
+        all[0].1[1].fetch_add(1, Relaxed);
+        KnnRegressor::across_candidates(&all.iter().map(|one| &one.0).collect::<Vec<_>>(), train, test, fold);
+    }
+
+    fn across_folds(all: &[&Self], data: &Data<f64>, scaling: Scaling, folds: Folds<'_, f64>) {
+        KnnRegressor::across_folds(&all.iter().map(|one| &one.0).collect::<Vec<_>>(), data, scaling, folds);
+    }
+}
+
+fn fits_and_searches(data: &Data<f64>, folds: usize) -> Result<[usize; 2]> {
+    let counts = [0, 0].map(AtomicUsize::new);
+    let distances = [Distance::Euclidean, Distance::Minkowski(2.0), Distance::Manhattan];
+    let model = |k, weighting, distance| Counted(KnnRegressor::new(k).weighting(weighting).distance(distance), &counts);
+    let grid = grid![k = [1, 5], weighting = WEIGHTINGS, distance = distances];
+    GridSearch::new(grid, |p| scaled(model(p.k, p.weighting, p.distance)), KFold::new(folds), Mse).fit(data)?;
+    Ok(counts.map(AtomicUsize::into_inner))
+}
+
+#[test]
+fn a_grid_takes_one_search_for_each_fold_and_distance() -> Result<()> {
+    assert_eq!(fits_and_searches(&sample(1, 0, false).0, 3)?, [1, 3 * 2]);
+    Ok(())
+}
+
+#[test]
+fn leave_one_out_declines_only_the_split_that_holds_an_outlier() -> Result<()> {
+    let (data, _) = sample(1, 0, false);
+    assert_eq!(fits_and_searches(&data, ROWS)?, [1, 0]);
+    assert_eq!(fits_and_searches(&data.clone().with_weights((1..=36).map(f64::from))?, ROWS)?, [1, 0]);
+    let mut x = data.x().clone();
+    x[[4, 0]] = 200.0;
+    assert_eq!(fits_and_searches(&data.with_x(x)?, ROWS)?, [1, 2]);
+    Ok(())
+}
