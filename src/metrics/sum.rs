@@ -2,35 +2,32 @@
 
 use std::ops::Range;
 
-/// Rows whose terms are worked out at a time, into a buffer that stays in the nearest cache.
-const BLOCK: usize = 512;
+/// Few enough rows that adding them in lanes loses under 1e-13 of the sum.
+const BLOCK: usize = 4096;
 /// Independent partial sums within a block, so that the additions vectorise.
 const LANES: usize = 8;
 /// Fewer rows than this are not worth a second thread.
 pub(super) const PARALLEL_ROWS: usize = 1 << 17;
 
-/// Adds one term a row, pairwise, in an order that depends on the number of rows alone. `fill`
-/// writes the terms of a stretch of rows.
-pub(super) fn pairwise(rows: Range<usize>, fill: &(dyn Fn(Range<usize>, &mut [f64]) + Sync)) -> f64 {
+/// Adds up the sums of blocks of rows, in an order that depends on the number of rows alone.
+pub(super) fn pairwise(rows: Range<usize>, of_block: &(dyn Fn(Range<usize>) -> f64 + Sync)) -> f64 {
     if rows.len() <= BLOCK {
-        return one_block(rows, fill);
+        return of_block(rows);
     }
     let middle = rows.start + rows.len().div_ceil(BLOCK) / 2 * BLOCK;
-    let (left, right) = (|| pairwise(rows.start..middle, fill), || pairwise(middle..rows.end, fill));
+    let (left, right) = (|| pairwise(rows.start..middle, of_block), || pairwise(middle..rows.end, of_block));
     let (left, right) = if rows.len() < PARALLEL_ROWS { (left(), right()) } else { rayon::join(left, right) };
     left + right
 }
 
-// Not inlined, so that the buffer is on the stack once and not at every level of the recursion.
-#[inline(never)]
-fn one_block(rows: Range<usize>, fill: &dyn Fn(Range<usize>, &mut [f64])) -> f64 {
-    let (mut terms, length) = ([0.0; BLOCK], rows.len());
-    fill(rows, &mut terms[..length]);
+/// The sum of one block. `terms` gives those of a stretch of its rows.
+#[inline]
+pub(super) fn in_lanes<I: Iterator<Item = f64>>(rows: Range<usize>, terms: impl Fn(Range<usize>) -> I) -> f64 {
     let mut lanes = [0.0; LANES];
-    for chunk in terms[..length.next_multiple_of(LANES)].as_chunks::<LANES>().0 {
-        lanes.iter_mut().zip(chunk).for_each(|(lane, term)| *lane += term);
+    for start in (0..rows.len() / LANES).map(|chunk| rows.start + chunk * LANES) {
+        lanes.iter_mut().zip(terms(start..start + LANES)).for_each(|(lane, term)| *lane += term);
     }
-    lanes.iter().sum()
+    lanes.into_iter().chain(terms(rows.end - rows.len() % LANES..rows.end)).sum()
 }
 
 /// A running sum that carries what each addition rounded away (Knuth's two-sum).

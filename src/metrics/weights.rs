@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sum::pairwise;
+use super::sum::{in_lanes, pairwise};
 use crate::data::ensure_valid_weights;
 use crate::error::{Error, Result, ensure, error};
 use crate::stats::binary_unit;
@@ -75,11 +75,11 @@ impl<'a> Weights<'a> {
         if self.rows <= FEW_ROWS {
             return terms(0..self.rows).enumerate().fold(0.0, |sum, (row, term)| sum + weigh(term, self.of(row)));
         }
-        pairwise(0..self.rows, &|rows, block| {
-            block.iter_mut().zip(terms(rows.clone())).for_each(|(slot, term)| *slot = term);
-            if let Some(given) = self.given {
-                block.iter_mut().zip(&given[rows]).for_each(|(slot, given)| *slot = weigh(*slot, given * self.scale));
-            }
+        pairwise(0..self.rows, &|block| match self.given {
+            None => in_lanes(block, &terms),
+            Some(given) => in_lanes(block, |rows| {
+                terms(rows.clone()).zip(&given[rows]).map(|(term, given)| weigh(term, given * self.scale))
+            }),
         })
     }
 }

@@ -77,7 +77,7 @@ fn each_goal_prefers_close_predictions_to_distant_ones() -> Result<()> {
 
 #[test]
 fn every_row_counts_once_whatever_the_length() -> Result<()> {
-    for rows in [1, 16, 17, 511, 512, 513, 1024, 1025, 5000] {
+    for rows in [1, 16, 17, 24, 4095, 4096, 4097, 8192, 8193, 20_001] {
         let truth: Vec<f64> = (1..=rows).map(f64::from).collect();
         let zeros = vec![0.0; truth.len()];
         assert_eq!(Mae.compute(&truth, &zeros)?, f64::from(rows + 1) / 2.0);

@@ -1,10 +1,12 @@
 //! Scores of how well the predicted classes agree with the true ones, over all classes at once.
 
+use std::ops::Range;
+
 use super::{ClassCounts, ConfusionMatrix};
 use crate::data::{Label, Predictions};
 use crate::error::{Result, ensure};
 use crate::metrics::scorer::score_on_slices;
-use crate::metrics::sum::RunningSum;
+use crate::metrics::sum::{RunningSum, pairwise};
 use crate::metrics::weights::Weights;
 use crate::metrics::{Goal, Scorer};
 
@@ -24,8 +26,16 @@ impl Accuracy {
     #[inline]
     fn on_slices<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         let weights = Weights::checked(truth.len(), predicted.len(), weights)?;
+        if !weights.are_given() {
+            let of_block = |rows: Range<usize>| hits(&truth[rows.clone()], &predicted[rows]) as f64;
+            return Ok(pairwise(0..truth.len(), &of_block) / weights.total());
+        }
         Ok(weights.mean(|rows| truth[rows.clone()].iter().zip(&predicted[rows]).map(|(y, p)| f64::from(y == p))))
     }
+}
+
+fn hits<Y: Label>(truth: &[Y], predicted: &[Y]) -> usize {
+    truth.iter().zip(predicted).filter(|(y, p)| y == p).count()
 }
 
 impl<Y: Label> Scorer<Y> for Accuracy {
@@ -42,7 +52,7 @@ impl<Y: Label> Scorer<Y> for Accuracy {
     fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
         let predicted = predicted.labels().ok()?;
         Weights::checked(truth.len(), predicted.len(), None).ok()?;
-        Some((truth.iter().zip(predicted).filter(|(y, p)| y == p).count(), truth.len()))
+        Some((hits(truth, predicted), truth.len()))
     }
 }
 
@@ -124,8 +134,9 @@ fn matthews(classes: &[ClassCounts]) -> Result<f64> {
         "MCC is undefined, since every row is predicted as one class; count that as chance with \
          `Mcc.zero_division(0.0)`, or score the folds together with `Pooled(Mcc)`"
     );
-    // One root, of a ratio, so that perfect predictions give exactly 1.
-    Ok((covariance / of_truth * (of_truth / of_predictions).sqrt()).clamp(-1.0, 1.0))
+    // Equal variances skip the roots, so that perfect predictions give exactly 1.
+    let spread = if of_truth == of_predictions { of_truth } else { of_truth.sqrt() * of_predictions.sqrt() };
+    Ok((covariance / spread).clamp(-1.0, 1.0))
 }
 
 /// Cohen's kappa: 1 less the share of rows predicted wrong over the share that chance would get wrong.

@@ -137,7 +137,7 @@ impl<'a> ClassScores<'a> {
         ScoreTable::of_probabilities(truth, probabilities, weights)?.one_class(class)
     }
 
-    fn ensure_each(self, holds: fn(f64) -> bool, noun: &str, rule: &str) -> Result<Self> {
+    fn ensure_each(self, holds: impl Fn(f64) -> bool, noun: &str, rule: &str) -> Result<Self> {
         match self.weights.present().find(|&(row, _)| !holds(self.scores[row])) {
             Some((row, _)) => {
                 Err(error!(InvalidData, "the {noun} is {}; it must {rule}", self.scores[row]).in_row(row))
@@ -206,7 +206,8 @@ macro_rules! compute_on_probabilities {
 /// The same for a metric of one class `C`, with an inherent `on_slices(truth, scores, weights)`.
 macro_rules! compute_on_scores {
     ($scores:ident) => {
-        #[doc = concat!("The score of two plain slices: the true classes, and the named class's ", stringify!($scores), ".")]
+        /// The score of two plain slices: the true classes, and the named class's
+        #[doc = concat!(stringify!($scores), ".")]
         ///
         /// # Errors
         /// If the input is invalid, or the score is undefined on it.

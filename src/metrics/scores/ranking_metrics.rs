@@ -150,7 +150,10 @@ macro_rules! ranking_scorer {
 
             compute_on_scores!(scores);
 
-            fn on_slices<Y: PartialEq<C>>(&self, truth: &[Y], scores: &[impl Real], weights: Option<&[f64]>) -> Result<f64> {
+            fn on_slices<Y>(&self, truth: &[Y], scores: &[impl Real], weights: Option<&[f64]>) -> Result<f64>
+            where
+                Y: PartialEq<C>,
+            {
                 Ok($measure(&ClassScores::of_slice(&self.0.0, truth, scores, weights)?.two_sided_ranking($name)?))
             }
         }
