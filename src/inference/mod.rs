@@ -1,1 +1,31 @@
-//! Inference.
+//! How sure an estimate is: intervals, tests, the bootstrap and the jackknife.
+
+mod bias_variance;
+mod chance;
+mod compare;
+mod generalization;
+mod indices;
+mod interval;
+mod optimism;
+mod out_of_bag;
+mod p_value;
+mod prediction;
+mod resampling;
+mod stage;
+mod test_set;
+mod units;
+
+pub use bias_variance::{BiasVariance, ErrorDecomposition, bias_variance};
+pub use chance::{PermutationScores, PermutationTest, permutation_test_score};
+pub use compare::{Comparison, ComparisonRow, ComparisonTable, compare, compare_all};
+pub use generalization::{GeneralizationInterval, generalization_interval};
+pub use interval::{ConfidenceInterval, wilson_interval};
+pub use optimism::Optimism;
+pub use out_of_bag::{OutOfBag, OutOfBagScores, out_of_bag_scores};
+pub use prediction::{CvPlus, PredictionIntervals, cv_plus, jackknife_plus};
+pub use resampling::{
+    BootstrapDistribution, JackknifeEstimate, PermutationOutcome, Resampling, bootstrap, jackknife,
+    paired_permutation_test, two_sample_permutation_test,
+};
+pub use test_set::{McNemar, mcnemar};
+pub use units::Sample;

@@ -1,0 +1,229 @@
+//! The things that are independent of one another, and so may be drawn, left out or swapped.
+
+use std::ops::Range;
+
+use crate::data::{Dataset, Rows, Target};
+use crate::error::{Result, ensure, error};
+use crate::random::{Random, mix};
+
+/// [`Rows`] that can say which of them belong together, so that resampling obeys it.
+///
+/// A `Vec`, an array and a [`Dataset`] have it. For independent rows of your own type, write
+/// `impl Sample for Mine {}`.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// fn spread_of_size(rows: &impl Sample) -> Result<f64> {
+///     Ok(jackknife(rows, |sample| sample.n_rows() as f64)?.standard_error())
+/// }
+/// assert_eq!(spread_of_size(&vec!['a', 'b', 'c'])?, 0.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be resampled",
+    note = "pass a `Vec`, an array or a `Dataset`; for `Rows` of your own, add `impl Sample for {Self} {{}}`"
+)]
+pub trait Sample: Rows {
+    #[doc(hidden)]
+    fn row_roles(&self) -> RowRoles<'_> {
+        RowRoles::default()
+    }
+}
+
+impl<T: Clone + Send + Sync> Sample for Vec<T> {}
+
+impl<T: Clone + Send + Sync, D: ndarray::RemoveAxis> Sample for ndarray::Array<T, D> {}
+
+impl<X: Rows, Y: Target> Sample for Dataset<X, Y> {
+    fn row_roles(&self) -> RowRoles<'_> {
+        RowRoles { groups: self.groups(), copies: self.copies(), times: self.times(), weights: self.weights() }
+    }
+}
+
+/// What a sample knows of its rows, each part with one entry a row.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowRoles<'a> {
+    pub(super) groups: Option<&'a [usize]>,
+    pub(super) copies: Option<&'a [usize]>,
+    pub(super) times: Option<&'a [i64]>,
+    pub(super) weights: Option<&'a [f64]>,
+}
+
+impl RowRoles<'_> {
+    /// A row of weight 0 counts as removed.
+    pub(super) fn counted_rows(&self, rows: usize) -> Vec<usize> {
+        (0..rows).filter(|&row| self.weights.is_none_or(|weights| weights[row] > 0.0)).collect()
+    }
+
+    /// Refuses times for a `method` that takes the rows to be in no order.
+    pub(super) fn ensure_timeless(&self, ignoring_time: bool, method: &str) -> Result<()> {
+        ensure!(
+            ignoring_time || self.times.is_none(),
+            Unsupported,
+            "the data has times, but {method} takes the rows to be independent of time; say `.ignoring_time()` on \
+             its builder if they are"
+        );
+        Ok(())
+    }
+}
+
+/// Rows bundled into units (single rows, whole groups, or the rows of one time), and units into strata.
+#[derive(Debug, Clone)]
+pub(super) struct Units {
+    /// By stratum, then by unit.
+    rows: Vec<usize>,
+    /// Where each unit starts in `rows`, and where the last one ends.
+    starts: Vec<usize>,
+    strata: Vec<Range<usize>>,
+    /// What a unit is called in messages.
+    pub(super) noun: &'static str,
+}
+
+impl Units {
+    /// Whole groups if there are any, or else rows with their copies.
+    pub(super) fn independent(n_rows: usize, roles: RowRoles<'_>, strata: Option<&[usize]>) -> Result<Self> {
+        let bundles = roles.groups.or(roles.copies);
+        let rows = roles.counted_rows(n_rows);
+        if let (Some(bundles), Some(strata)) = (bundles, strata)
+            && let Some((one, other)) = first_disagreement(&rows, bundles, |a, b| strata[a] == strata[b])
+        {
+            return Err(error!(
+                InvalidSetting,
+                "rows {one} and {other} are in one group but in two strata; give each group one stratum, or leave \
+                 `.strata` out"
+            ));
+        }
+        let noun = if roles.groups.is_some() { "group" } else { "row" };
+        Ok(Self::by_key(rows, noun, |row| (strata.map_or(0, |all| all[row]), bundles.map_or(row, |all| all[row]))))
+    }
+
+    /// The rows of each time, earliest first. Without times, row order is time.
+    pub(super) fn in_time_order(n_rows: usize, roles: RowRoles<'_>) -> Self {
+        let time = |row: usize| roles.times.map_or(row as i64, |times| times[row]);
+        Self::by_key(roles.counted_rows(n_rows), "time", |row| (0, time(row)))
+    }
+
+    /// Units between which labels may be swapped, given which rows have the `same` label: whole
+    /// groups if each has one label, or else the rows within each group. It also says which.
+    pub(super) fn exchangeable(
+        n_rows: usize,
+        roles: RowRoles<'_>,
+        strata: Option<&[usize]>,
+        same: &dyn Fn(usize, usize) -> bool,
+    ) -> Result<(Self, &'static str)> {
+        let rows = roles.counted_rows(n_rows);
+        let mixed = |bundles: &&[usize]| first_disagreement(&rows, bundles, same).is_some();
+        let copies = roles.copies.filter(|copies| !mixed(copies));
+        let Some(groups) = roles.groups.filter(mixed) else {
+            let units = Self::independent(n_rows, RowRoles { copies, ..roles }, strata)?;
+            return Ok((units, if roles.groups.is_some() { " of whole groups" } else { "" }));
+        };
+        let key = |row: usize| ((groups[row], strata.map(|all| all[row])), copies.map_or(row, |all| all[row]));
+        Ok((Self::by_key(rows, "row", key), " within groups"))
+    }
+
+    /// `key` gives a row's stratum and its unit.
+    pub(super) fn by_key<S: Ord, U: Ord>(
+        mut rows: Vec<usize>,
+        noun: &'static str,
+        key: impl Fn(usize) -> (S, U),
+    ) -> Self {
+        rows.sort_by_key(|&row| key(row));
+        let (mut starts, mut strata) = (vec![0], Vec::new());
+        for stratum in rows.chunk_by(|&a, &b| key(a).0 == key(b).0) {
+            let first = starts.len() - 1;
+            for unit in stratum.chunk_by(|&a, &b| key(a).1 == key(b).1) {
+                starts.push(starts[starts.len() - 1] + unit.len());
+            }
+            strata.push(first..starts.len() - 1);
+        }
+        Self { rows, starts, strata, noun }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The units of each stratum.
+    pub(super) fn strata(&self) -> &[Range<usize>] {
+        &self.strata
+    }
+
+    pub(super) fn rows_of(&self, unit: usize) -> &[usize] {
+        &self.rows[self.starts[unit]..self.starts[unit + 1]]
+    }
+
+    /// The rows of these units, one unit after another.
+    pub(super) fn rows_in(&self, units: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
+        units.into_iter().flat_map(|unit| self.rows_of(unit)).copied()
+    }
+
+    /// Whether unit `i` is row `i` and nothing else.
+    pub(super) fn are_the_rows(&self) -> bool {
+        self.rows.iter().copied().eq(0..self.len())
+    }
+
+    /// Every unit, each at a random place among those of its own stratum.
+    pub(super) fn shuffled(&self, random: &mut Random) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.len()).collect();
+        self.strata.iter().for_each(|stratum| random.shuffle(&mut order[stratum.clone()]));
+        order
+    }
+
+    /// Refuses fewer units than a `method` needs.
+    pub(super) fn ensure_at_least(&self, least: usize, method: &str) -> Result<()> {
+        let (count, noun) = (self.len(), self.noun);
+        ensure!(count >= least, InvalidData, "{method} needs at least {least} {noun}s, but the data has {count}");
+        Ok(())
+    }
+}
+
+/// Two rows of one bundle that are not the `same`.
+fn first_disagreement(
+    rows: &[usize],
+    bundles: &[usize],
+    same: impl Fn(usize, usize) -> bool,
+) -> Option<(usize, usize)> {
+    let mut firsts = vec![None; bundles.iter().max().map_or(0, |last| last + 1)];
+    rows.iter().map(|&row| (*firsts[bundles[row]].get_or_insert(row), row)).find(|&(first, row)| !same(first, row))
+}
+
+/// The random stream of one draw. It is unrelated to the streams of a splitter with the same seed,
+/// or a permutation could mirror the shuffle behind the folds.
+pub(super) fn stream(seed: u64, draw: usize) -> Random {
+    Random::new(mix(seed, 1), draw as u64)
+}
+
+/// Each value's rank among the distinct values.
+pub(super) fn codes<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<usize> {
+    let values: Vec<T> = values.into_iter().collect();
+    crate::data::Coded::new(&values.iter().collect::<Vec<_>>()).codes
+}
+
+/// Refuses a `setting` that does not have one value for each row.
+pub(super) fn ensure_one_a_row<T>(values: Option<&[T]>, rows: usize, setting: &str) -> Result<()> {
+    let given = values.map_or(rows, <[T]>::len);
+    ensure!(given == rows, InvalidData, "there are {rows} rows but `{setting}` has {given} values; give one for each");
+    Ok(())
+}
+
+/// The builder methods for a struct with `seed: u64` and `ignoring_time: bool` fields.
+macro_rules! draw_methods {
+    () => {
+        /// Changes the seed of the random draws.
+        #[must_use]
+        pub fn seed(mut self, seed: u64) -> Self {
+            self.seed = seed;
+            self
+        }
+
+        /// Declares that the rows are independent although they have times, which are otherwise refused.
+        #[must_use]
+        pub fn ignoring_time(mut self) -> Self {
+            self.ignoring_time = true;
+            self
+        }
+    };
+}
+
+pub(super) use draw_methods;

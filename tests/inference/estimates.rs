@@ -1,0 +1,158 @@
+//! The .632 estimates, the parts of squared error, and the winner's optimism.
+
+use foldwise::ndarray::{Array1, Array2};
+use foldwise::prelude::*;
+
+use crate::common::{Noise, assert_close, assert_error, column};
+use crate::simulation::draw;
+use crate::{Echo, Spy, mean};
+
+#[test]
+fn point_632_plus_sees_through_a_model_that_memorises_noise() {
+    let data = Dataset::new(Noise(1).matrix(120, 2), (0..120).map(|row| row % 2)).unwrap();
+    let scores = out_of_bag_scores(&KnnClassifier::new(1), &data, Bootstrap::new(20), Accuracy).unwrap();
+    assert_eq!((scores.apparent(), scores.no_information(), scores.fits()), (1.0, 0.5, 21));
+    // Efron and Tibshirani's example: errors of 0.316 and 0.5.
+    assert!((scores.point_632() - 0.684).abs() < 0.06 && (scores.point_632_plus() - 0.5).abs() < 0.1, "{scores}");
+}
+
+#[test]
+fn point_632_plus_weights_the_two_scores_by_the_overfitting_rate() {
+    let (data, model) = (draw::<f64>(30, &mut Noise(2)), KnnRegressor::new(2));
+    let scores = out_of_bag_scores(&model, &data, Bootstrap::new(10), Mse).unwrap();
+    let predicted = model.fit(&data).unwrap().predict(data.x()).unwrap().to_vec();
+    let apparent = Mse.compute(data.y(), &predicted).unwrap();
+    let pairs: Vec<f64> = data.y().iter().flat_map(|y| predicted.iter().map(move |p| (y - p).powi(2))).collect();
+    let out_of_bag = cross_val_score(&model, &data, Bootstrap::new(10), Mse).unwrap().mean();
+    let weight = 0.632 / (1.0 - 0.368 * (out_of_bag - apparent) / (mean(&pairs) - apparent));
+    let expected = [0.632, weight].map(|weight| weight * out_of_bag + (1.0 - weight) * apparent);
+    assert_close(&[scores.point_632(), scores.point_632_plus()], &expected, 1e-12);
+}
+
+#[test]
+fn the_overfitting_rate_stays_within_zero_and_one() {
+    let run = |x: Vec<f64>, y: Vec<f64>| {
+        out_of_bag_scores(&Echo, &Dataset::new(x, y).unwrap(), Bootstrap::new(5), Mse).unwrap()
+    };
+    let flat = run(vec![1.0; 5], vec![1.0; 5]);
+    assert_eq!((flat.overfitting_rate(), flat.point_632_plus()), (0.0, 0.0));
+    assert_eq!(run(vec![1.0, 2.0, 3.0], vec![3.0, 2.0, 1.0]).overfitting_rate(), 0.0);
+    let alternating = Dataset::new(column((0..20).map(f64::from)), (0..20).map(|row| row % 2)).unwrap();
+    let worse_than_chance =
+        out_of_bag_scores(&KnnClassifier::new(1), &alternating, Bootstrap::new(9), Accuracy).unwrap();
+    assert_eq!(worse_than_chance.overfitting_rate(), 1.0);
+    assert_close(&[worse_than_chance.point_632_plus()], &[0.632 * worse_than_chance.out_of_bag() + 0.368 * 0.5], 1e-12);
+}
+
+#[test]
+fn the_no_information_score_obeys_weights_and_scales_to_many_rows() {
+    let score = |data: Result<_>| {
+        out_of_bag_scores(&Echo, &data.unwrap(), Bootstrap::new(2), Accuracy).unwrap().no_information()
+    };
+    let rows =
+        |count: usize| Dataset::new((0..count).map(|row| row % 2).collect::<Vec<_>>(), (0..count).map(|row| row % 2));
+    assert_close(&[score(rows(10).unwrap().with_weights([3.0, 1.0].repeat(5)))], &[10.0 / 16.0], 1e-14);
+    assert_close(&[score(rows(1500))], &[0.5], 0.004);
+}
+
+#[test]
+fn the_mean_of_a_line_has_the_bias_variance_and_noise_on_paper() {
+    let mut noise = Noise(4);
+    let x: Vec<f64> = (0..3000).map(|_| 2.0 * noise.normal()).collect();
+    let data = Dataset::new(x.clone(), x.iter().map(|x| x + noise.normal())).unwrap();
+    let study = BiasVariance::new(HoldOut::rows(2000)).draws(150).subsamples(10);
+    let parts = study.run_with_truth(&MeanBaseline, &data, |x| x.clone().into()).unwrap();
+    assert_close(&[parts.bias_squared() / 4.0, parts.noise().unwrap()], &[1.0, 1.0], 0.1);
+    assert_close(&[parts.variance()], &[5.0 / 10.0], 0.3);
+}
+
+#[test]
+fn the_parts_obey_weights_and_groups() {
+    let data = Dataset::new(vec![0.0; 8], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 3.0]).unwrap();
+    let data = data
+        .with_groups([0, 0, 1, 1, 2, 2, 3, 3])
+        .unwrap()
+        .with_weights([1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 3.0, 1.0])
+        .unwrap();
+    let mut splits = Splits::new(8);
+    splits.push_complement([6, 7]);
+    let spy = Spy(|train: &Dataset<_, f64>| {
+        assert!((0..3).all(|group| train.groups().unwrap().iter().filter(|&&known| known == group).count() % 2 == 0));
+    });
+    let parts = bias_variance(&spy, &data, &splits).unwrap();
+    assert_eq!(parts.to_string(), "squared error 3.000 = bias² and noise 3.000 + variance 0.000 (200 fits)");
+
+    let study = BiasVariance::new(&splits);
+    assert_error(study.clone().draws(1).run(&Echo, &data), ErrorKind::InvalidSetting, &["draws = 1"]);
+    assert_error(study.clone().subsamples(3).run(&Echo, &data), ErrorKind::InvalidSetting, &["3 training groups"]);
+    assert_error(
+        study.run_with_truth(&Echo, &data, |_| Array1::zeros(5)),
+        ErrorKind::InvalidOutput,
+        &["true function"],
+    );
+    assert_error(study.run(&Echo, &data.with_times(0..8).unwrap()), ErrorKind::Unsupported, &["ignoring_time"]);
+}
+
+/// Predicts one column, whatever it is trained on.
+struct Column(usize);
+
+impl Estimator<Array2<bool>, bool> for Column {
+    type Model = Self;
+
+    fn fit(&self, _: &Dataset<Array2<bool>, bool>) -> Result<Self> {
+        Ok(Self(self.0))
+    }
+}
+
+impl Model<Array2<bool>, bool> for Column {
+    fn predict(&self, x: &Array2<bool>) -> Result<Array1<bool>> {
+        Ok(x.column(self.0).to_owned())
+    }
+}
+
+fn coin_flips(seed: u64) -> Dataset<Array2<bool>, bool> {
+    let mut noise = Noise(seed << 32);
+    Dataset::new(noise.matrix(40, 12).mapv(|x| x > 0.0), (0..40).map(|row| row % 2 == 0)).unwrap()
+}
+
+#[test]
+fn the_correction_takes_a_winner_on_noise_back_to_chance() {
+    for folds in [KFold::new(5), KFold::new(5).repeats(3)] {
+        let run = |seed| {
+            let tuned =
+                GridSearch::new(0..12, |&column| Column(column), &folds, Accuracy).fit(&coin_flips(seed)).unwrap();
+            (tuned.best_scores().mean(), tuned.optimism().unwrap().corrected_score())
+        };
+        let (best, corrected): (Vec<f64>, Vec<f64>) = (0..25).map(run).unzip();
+        assert!(mean(&best) > 0.6 && (mean(&corrected) - 0.5).abs() < 0.035, "{} {}", mean(&best), mean(&corrected));
+    }
+}
+
+#[test]
+fn a_winner_that_always_wins_has_no_optimism() {
+    let data = coin_flips(0);
+    let data = data.with_y(data.x().column(3).to_vec()).unwrap();
+    let tuned = GridSearch::new(0..6, |&column| Column(column), KFold::new(4), Accuracy).fit(&data).unwrap();
+    let optimism = tuned.optimism().unwrap();
+    assert_eq!(optimism.bias(), 0.0);
+    assert_eq!(optimism.to_string(), "accuracy 1.000, corrected from 1.000 as the best of 6 candidates (no new fits)");
+}
+
+#[test]
+fn a_loss_is_corrected_upward() {
+    let data = draw::<f64>(40, &mut Noise(6));
+    let tuned = GridSearch::new(1..12, |&k| KnnRegressor::new(k), KFold::new(8), Mse).fit(&data).unwrap();
+    assert!(tuned.optimism().unwrap().corrected_score() > tuned.best_scores().mean());
+}
+
+#[test]
+fn searches_that_the_correction_cannot_replay_are_refused() {
+    let (data, build) = (coin_flips(1), |&column: &usize| Column(column));
+    let single = GridSearch::new(0..4, build, HoldOut::new(0.3), Accuracy).fit(&data).unwrap();
+    assert_error(single.optimism(), ErrorKind::Unsupported, &["several folds"]);
+    let pooled = GridSearch::new(0..4, build, KFold::new(4), Pooled(Accuracy)).fit(&data).unwrap();
+    assert_error(pooled.optimism(), ErrorKind::Unsupported, &["Pooled"]);
+    let easy = data.with_y(data.x().column(3).to_vec()).unwrap();
+    let raced = GridSearch::new(0..12, build, KFold::new(10), Accuracy).racing().fit(&easy).unwrap();
+    assert_error(raced.optimism(), ErrorKind::Unsupported, &["dropped", "cross_val_score"]);
+}
