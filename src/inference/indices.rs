@@ -2,8 +2,14 @@
 //!
 //! Multiplying a word by the bound `k` times gives the `k` digits, in base `bound`, of Lemire's
 //! draw below `bound^k`. Rejecting on the last remainder, as he does, makes them exactly uniform.
+//!
+//! The words are SplitMix64's, started from the ChaCha stream, which on its own would take half the
+//! time of a bootstrap of the mean.
 
-use crate::random::Random;
+use crate::random::{Random, mix};
+
+/// SplitMix64's step: the odd number nearest to 2^64 over the golden ratio.
+const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Fills `indices` with independent draws from `0..bound`. `bound` must be positive.
 pub(super) fn fill_below(random: &mut Random, bound: usize, indices: &mut [usize]) {
@@ -21,9 +27,11 @@ fn fill_digits<const DIGITS: usize>(random: &mut Random, bound: u64, indices: &m
     let span = bound.pow(DIGITS as u32);
     let least_remainder = span.wrapping_neg() % span;
     let (chunks, rest) = indices.as_chunks_mut::<DIGITS>();
+    let mut state = random.bits();
     for chunk in chunks {
         loop {
-            let mut remainder = random.bits();
+            state = state.wrapping_add(STEP);
+            let mut remainder = mix(0, state);
             for index in &mut *chunk {
                 let product = u128::from(remainder) * u128::from(bound);
                 (*index, remainder) = ((product >> 64) as usize, product as u64);

@@ -33,6 +33,14 @@ impl CorrectedT {
 
     /// Half the width of the two-sided interval at a level strictly between 0 and 1.
     pub(crate) fn margin(&self, level: f64) -> f64 {
-        self.standard_error * self.distribution.inverse_cdf(0.5 + level / 2.0)
+        // Bisection, since statrs's `inverse_cdf` takes many seconds at 20,000 degrees of freedom.
+        // Positive floats are ordered as their bits are, so it ends within 64 steps.
+        let (mut low, mut high) = (0u64, 1e100f64.to_bits());
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            let is_beyond = 2.0 * self.distribution.sf(f64::from_bits(middle)) <= 1.0 - level;
+            *(if is_beyond { &mut high } else { &mut low }) = middle;
+        }
+        self.standard_error * f64::from_bits(high)
     }
 }

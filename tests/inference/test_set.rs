@@ -39,7 +39,7 @@ fn a_proportion_gets_wilson_on_its_own_trials() {
     let verdict = locked(hits(45, 5)).evaluate(&Echo).unwrap();
     assert_eq!(
         verdict.interval(Accuracy, 0.95).unwrap().to_string(),
-        "accuracy 0.900, 95% interval 0.786 to 0.956 (Wilson, 45 of 50, no new fits)\n  covers this fitted model's score on new data"
+        "accuracy 0.900, 95% interval 0.786 to 0.957 (Wilson, 45 of 50, no new fits)\n  covers this fitted model's score on new data"
     );
     assert_eq!(bounds(verdict.interval(Precision::of(true), 0.9)), bounds(wilson_interval(45, 45, 0.9)));
 }
