@@ -13,9 +13,9 @@ use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
 ///
 /// ```
 /// # use foldwise::prelude::*;
-/// let data = Dataset::new(vec!['a', 'b'], [1.0_f64, 100.0])?;
-/// let geometric_mean = TransformedTarget::log(MeanBaseline).fit(&data)?;
-/// assert!((geometric_mean.predict(data.x())?[0] - 10.0_f64).abs() < 1e-12);
+/// let data = Dataset::new(vec!['a', 'b'], [1.0, 100.0])?;
+/// let geometric_mean: f64 = TransformedTarget::log(MeanBaseline).fit(&data)?.predict(data.x())?[0];
+/// assert!((geometric_mean - 10.0).abs() < 1e-12);
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]

@@ -74,8 +74,8 @@ fn an_error_names_the_branch_the_step_and_the_callers_row() {
     let model = Pipeline::new(Join::new(Pipeline::new(labels()).then(OrdinalEncoder::new()), scaled)).then(Probe);
     let place = "fold 1 of 2, step 1 (Join), branch 2, step 2 (StandardScaler), row 271";
     let folds = KFold::new(2).in_order();
-    assert_error(cross_val_score(&model, &penguins(), &folds, Mse), ErrorKind::InvalidData, &[place, "Imputer"]);
-    assert_error(cross_val_score(&Plain(model), &penguins(), &folds, Mse), ErrorKind::InvalidData, &[place]);
+    assert_error(cross_val_score(&model, &penguins(), folds, Mse), ErrorKind::InvalidData, &[place, "Imputer"]);
+    assert_error(cross_val_score(&Plain(model), &penguins(), folds, Mse), ErrorKind::InvalidData, &[place]);
 }
 
 #[test]

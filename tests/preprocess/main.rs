@@ -14,3 +14,4 @@ mod selection;
 mod support;
 mod target_encoder;
 mod transformed_target;
+mod with_models;

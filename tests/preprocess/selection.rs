@@ -96,8 +96,8 @@ fn selection_on_noise_scores_as_chance_only_inside_a_pipeline() {
         let data = Dataset::new(noise.matrix(50, 5000), (0..50).map(|_| noise.below(2))).unwrap();
         let (select, nearest, folds) = (SelectKBest::anova(100), KnnClassifier::new(1), StratifiedKFold::new(2));
         let picked = select.fit_transform(&data).unwrap().1;
-        before += cross_val_score(&nearest, &picked, &folds, Accuracy).unwrap().mean() / 20.0;
-        inside += cross_val_score(&Pipeline::new(select).then(nearest), &data, &folds, Accuracy).unwrap().mean() / 20.0;
+        before += cross_val_score(&nearest, &picked, folds, Accuracy).unwrap().mean() / 20.0;
+        inside += cross_val_score(&Pipeline::new(select).then(nearest), &data, folds, Accuracy).unwrap().mean() / 20.0;
     }
     assert!((0.4..0.6).contains(&inside) && before > 0.9, "{inside} inside, {before} before");
 }

@@ -17,10 +17,10 @@ fn scores_are_on_the_original_scale() {
 #[test]
 fn a_bad_target_or_prediction_names_the_callers_row() {
     let (data, folds) = (targets(&[1.0, 2.0, 3.0, 0.0]), KFold::new(2).in_order());
-    let result = cross_val_score(&TransformedTarget::log(MeanBaseline), &data, &folds, Mse);
+    let result = cross_val_score(&TransformedTarget::log(MeanBaseline), &data, folds, Mse);
     assert_error(result, ErrorKind::InvalidData, &["fold 1 of 2", "row 3", "the target is 0", "positive"]);
     let undefined = TransformedTarget::new(MeanBaseline, |y| -y, f64::sqrt);
-    assert_error(cross_val_score(&undefined, &data, &folds, Mse), ErrorKind::InvalidData, &["row 0", "prediction"]);
+    assert_error(cross_val_score(&undefined, &data, folds, Mse), ErrorKind::InvalidData, &["row 0", "prediction"]);
 }
 
 #[test]
