@@ -1,0 +1,12 @@
+//! The fold loop, pipelines and data sets, seen from outside.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod data;
+mod errors;
+mod held_out;
+mod sharing;
+mod spies;
+mod threads;
+mod weights;
