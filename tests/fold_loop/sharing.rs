@@ -44,15 +44,16 @@ fn a_pipeline_inside_a_pipeline_shares_its_prefix_too() -> Result<()> {
 
 #[test]
 fn a_step_that_learns_nothing_runs_once_whatever_follows_it() -> Result<()> {
-    let (calls, shifts) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let shifts = AtomicUsize::new(0);
     let double = Elementwise::new(|value: f64| {
-        calls.fetch_add(1, SeqCst);
+        CALLS.fetch_add(1, SeqCst);
         2.0 * value
     });
     let last = fits(|train| Ok(train.x().sum() + (train.seed() % 100) as f64));
     let pipeline = Pipeline::new(double).then(Shift { by: 1.0, fits: &shifts }).then(last);
     let shared = cross_val_score(&pipeline, &counting_rows(12), KFold::new(4), Mse)?;
-    assert_eq!((calls.load(SeqCst), shifts.load(SeqCst)), (12, 4));
+    assert_eq!((CALLS.load(SeqCst), shifts.load(SeqCst)), (12, 4));
     assert_eq!(shared, cross_val_score(&Plain(pipeline), &counting_rows(12), KFold::new(4), Mse)?);
     Ok(())
 }

@@ -1,0 +1,10 @@
+//! Observers, stopping and checkpoints.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod checkpoints;
+mod crashes;
+mod fixture;
+mod observers;
+mod stopping;
