@@ -28,7 +28,9 @@ fn fold_loop(criterion: &mut Criterion) {
         group.bench_function(BenchmarkId::new("cross_val_score", &size), |bencher| {
             bencher.iter(|| cross_val_score(&MeanBaseline, &data, KFold::new(folds), Mse).unwrap());
         });
-        group.bench_function(BenchmarkId::new("by hand", &size), |bencher| bencher.iter(|| by_hand(&data, folds).unwrap()));
+        group.bench_function(BenchmarkId::new("by hand", &size), |bencher| {
+            bencher.iter(|| by_hand(&data, folds).unwrap())
+        });
     }
     group.finish();
 }

@@ -66,6 +66,9 @@ fn main() -> Result<()> {
         [seconds(|| search(steps).fit(&data)), seconds(|| search(steps).progress().checkpoint(&path).fit(&data))]
     });
     let bar = if std::io::stderr().is_terminal() { "a bar" } else { "a hidden bar" };
-    println!("on threads {bare:.3} s; with {bar} and a checkpoint {watched:.3} s, {:+.2}%", 100.0 * (watched / bare - 1.0));
+    println!(
+        "on threads {bare:.3} s; with {bar} and a checkpoint {watched:.3} s, {:+.2}%",
+        100.0 * (watched / bare - 1.0)
+    );
     Ok(())
 }

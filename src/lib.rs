@@ -6,6 +6,7 @@ mod error;
 mod estimator;
 mod evaluate;
 mod inference;
+mod interop;
 mod limits;
 mod metrics;
 mod models;
@@ -20,6 +21,8 @@ mod text;
 
 #[cfg(feature = "datasets")]
 pub mod datasets;
+#[cfg(feature = "plot")]
+pub mod plot;
 
 pub use ndarray;
 
@@ -29,6 +32,7 @@ pub use self::error::{Error, ErrorKind, Result};
 pub use self::estimator::*;
 pub use self::evaluate::*;
 pub use self::inference::*;
+pub use self::interop::*;
 pub use self::metrics::*;
 pub use self::models::*;
 pub use self::pipeline::*;
@@ -47,6 +51,7 @@ pub mod prelude {
         evaluate::*,
         grid,
         inference::*,
+        interop::*,
         metrics::*,
         models::*,
         pipeline::*,

@@ -47,6 +47,7 @@ fn equal_results(cluster: &Cluster, _: &Path) -> Result<()> {
             outcome(&search(&OFFSETS, &quietly).racing().also_report(Pooled(R2)).fit(data)?),
             outcome(&GridSearch::new([-1.0, 0.1, 10.0], ridge, KFold::new(4).repeats(2), Pooled(R2)).fit(&train)?),
             format!("{:?}", cross_val_score(&LinearRegression::new(), data, LeaveOneOut, Mse)?),
+            learning_curve(&Ridge::new(1.0), data, KFold::new(3), Mse)?.to_string(),
             format!("{:?}", cross_val_predict(&MeanBaseline, data, KFold::new(3))?),
         ]
         .concat())

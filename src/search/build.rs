@@ -22,6 +22,11 @@ pub trait Build<P, Y>: Sync {
     /// `budget` is a rung's, or `None` for the full one.
     fn build(&self, params: &P, budget: Option<usize>) -> Self::Estimator;
 
+    /// What `build` hands the closure for this `budget`; 0 if the closure takes none.
+    fn budget(&self, _budget: Option<usize>) -> usize {
+        0
+    }
+
     /// The rungs before the last, smallest first.
     fn rungs<X>(&self, _data: &Dataset<X, Y>, _splits: &Splits) -> Result<Vec<Rung>> {
         Ok(Vec::new())
@@ -79,7 +84,11 @@ impl<P, Y, E, F: Fn(&P, usize) -> E + Sync> Build<P, Y> for OverBudget<F> {
     type Estimator = E;
 
     fn build(&self, params: &P, budget: Option<usize>) -> E {
-        (self.build)(params, budget.unwrap_or(self.full))
+        (self.build)(params, Build::<P, Y>::budget(self, budget))
+    }
+
+    fn budget(&self, budget: Option<usize>) -> usize {
+        budget.unwrap_or(self.full)
     }
 
     fn rungs<X>(&self, _data: &Dataset<X, Y>, splits: &Splits) -> Result<Vec<Rung>> {

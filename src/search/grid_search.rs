@@ -1,10 +1,11 @@
 //! A search's settings.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::selection::Selection;
-use super::{Candidates, Finalist, Halving, OverBudget, OverRows, Racing};
+use super::{Candidates, Checkpointed, Finalist, Halving, OverBudget, OverRows, Racing};
 use crate::error::Result;
 use crate::evaluate::{RunOptions, run_option_methods};
 
@@ -28,12 +29,13 @@ use crate::evaluate::{RunOptions, run_option_methods};
 /// ```
 #[derive(Clone)]
 #[doc(alias = "GridSearchCV")]
-pub struct GridSearch<P, F, S, M, R = ()> {
+pub struct GridSearch<P, F, S, M, R = (), C = ()> {
     pub(super) candidates: Result<Arc<Vec<P>>>,
     pub(super) build: F,
     pub(super) splitter: S,
     pub(super) scorer: M,
     pub(super) reports: R,
+    pub(super) saving: C,
     pub(super) racing: Option<Racing>,
     pub(super) selection: Option<Selection<P>>,
     pub(super) options: RunOptions,
@@ -51,7 +53,7 @@ impl<P, F, S, M> GridSearch<P, F, S, M> {
 
     fn from_parts(candidates: impl Candidates<Params = P>, build: F, splitter: S, scorer: M) -> Self {
         let (candidates, options) = (candidates.into_candidates().map(Arc::new), RunOptions::default());
-        Self { candidates, build, splitter, scorer, reports: (), racing: None, selection: None, options }
+        Self { candidates, build, splitter, scorer, reports: (), saving: (), racing: None, selection: None, options }
     }
 }
 
@@ -83,7 +85,7 @@ impl<P, F, S, M> GridSearch<P, OverBudget<F>, S, M> {
     }
 }
 
-impl<P, F, S, M, R> GridSearch<P, OverBudget<F>, S, M, R> {
+impl<P, F, S, M, R, C> GridSearch<P, OverBudget<F>, S, M, R, C> {
     /// Sets the rungs over which the budget grows.
     #[must_use]
     pub fn halving_with(mut self, halving: Halving) -> Self {
@@ -92,7 +94,7 @@ impl<P, F, S, M, R> GridSearch<P, OverBudget<F>, S, M, R> {
     }
 }
 
-impl<P, E, F: Fn(&P) -> E, S, M, R> GridSearch<P, F, S, M, R> {
+impl<P, E, F: Fn(&P) -> E, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     /// Successive halving over training rows: every candidate is tried on a part of each training
     /// side, and the best on more, as [`Halving`] describes. The test sides stay as they are.
     ///
@@ -101,19 +103,36 @@ impl<P, E, F: Fn(&P) -> E, S, M, R> GridSearch<P, F, S, M, R> {
     /// can lose a candidate that shines only on many rows; [`racing`](Self::racing) uses them all.
     #[must_use]
     #[doc(alias = "HalvingGridSearchCV")]
-    pub fn halving(self) -> GridSearch<P, OverRows<F>, S, M, R> {
+    pub fn halving(self) -> GridSearch<P, OverRows<F>, S, M, R, C> {
         self.halving_with(Halving::new())
     }
 
     /// [`halving`](Self::halving), with other rungs.
     #[must_use]
-    pub fn halving_with(self, halving: Halving) -> GridSearch<P, OverRows<F>, S, M, R> {
-        self.retyped(|build, reports| (OverRows { build, halving }, reports))
+    pub fn halving_with(self, halving: Halving) -> GridSearch<P, OverRows<F>, S, M, R, C> {
+        self.retyped(|build, reports, saving| (OverRows { build, halving }, reports, saving))
     }
 }
 
-impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
+impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     run_option_methods!();
+
+    /// Appends each score to this file as it comes, and skips those already there, so that a search
+    /// that was killed or stopped goes on where it was. More candidates may be added later.
+    ///
+    /// A file of other data, splits, scorers or candidates is refused and left untouched. In nested
+    /// cross-validation each outer fold has a file of its own, `PATH.fold-1` and so on.
+    ///
+    /// ```no_run
+    /// # use foldwise::prelude::*;
+    /// let search = GridSearch::new(1..100, |&k| KnnClassifier::new(k), StratifiedKFold::new(10), Accuracy);
+    /// let tuned = search.checkpoint("knn.checkpoint").fit(&foldwise::datasets::iris())?;
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    #[must_use]
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> GridSearch<P, F, S, M, R, Checkpointed> {
+        self.retyped(|build, reports, _| (build, reports, Checkpointed(path.into())))
+    }
 
     /// Adds a scorer's column to the table, with no more fits. The first scorer still ranks, and a
     /// candidate keeps its rank where this one is undefined.
@@ -127,8 +146,8 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
     /// # Ok::<(), foldwise::Error>(())
     /// ```
     #[must_use]
-    pub fn also_report<N>(self, scorer: N) -> GridSearch<P, F, S, M, (R, N)> {
-        self.retyped(|build, reports| (build, (reports, scorer)))
+    pub fn also_report<N>(self, scorer: N) -> GridSearch<P, F, S, M, (R, N), C> {
+        self.retyped(|build, reports, saving| (build, (reports, scorer), saving))
     }
 
     /// After a few folds, drops the candidates that a paired test shows to be worse than the leader,
@@ -163,7 +182,7 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
     /// # Ok::<(), foldwise::Error>(())
     /// ```
     #[must_use]
-    pub fn one_standard_error<C: PartialOrd + Send + Sync + 'static>(self, complexity: impl FnMut(&P) -> C) -> Self {
+    pub fn one_standard_error<K: PartialOrd + Send + Sync + 'static>(self, complexity: impl FnMut(&P) -> K) -> Self {
         let complexities = self.candidates.iter().flat_map(|candidates| candidates.iter()).map(complexity).collect();
         Self { selection: Some(Selection::one_standard_error(complexities)), ..self }
     }
@@ -185,14 +204,14 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
         Self { selection: Some(Selection::custom(rule)), ..self }
     }
 
-    fn retyped<G, Q>(self, change: impl FnOnce(F, R) -> (G, Q)) -> GridSearch<P, G, S, M, Q> {
-        let Self { candidates, build, splitter, scorer, reports, racing, selection, options } = self;
-        let (build, reports) = change(build, reports);
-        GridSearch { candidates, build, splitter, scorer, reports, racing, selection, options }
+    fn retyped<G, Q, D>(self, change: impl FnOnce(F, R, C) -> (G, Q, D)) -> GridSearch<P, G, S, M, Q, D> {
+        let Self { candidates, build, splitter, scorer, reports, saving, racing, selection, options } = self;
+        let (build, reports, saving) = change(build, reports, saving);
+        GridSearch { candidates, build, splitter, scorer, reports, saving, racing, selection, options }
     }
 }
 
-impl<P: fmt::Debug, F, S: fmt::Debug, M: fmt::Debug, R> fmt::Debug for GridSearch<P, F, S, M, R> {
+impl<P: fmt::Debug, F, S: fmt::Debug, M: fmt::Debug, R, C> fmt::Debug for GridSearch<P, F, S, M, R, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("GridSearch")
             .field("candidates", &self.candidates)

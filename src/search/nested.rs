@@ -31,14 +31,14 @@ use crate::text::{Table, number};
 /// # Errors
 /// If the outer scorer is pooled, the data cannot be split as asked, a search fails or a score is
 /// undefined.
-pub fn nested_cross_validate<X: Rows, Y: Target, P, F, S, M, R, Winner: Model<X, Y>>(
-    search: &GridSearch<P, F, S, M, R>,
+pub fn nested_cross_validate<X: Rows, Y: Target, P, F, S, M, R, C, Winner: Model<X, Y>>(
+    search: &GridSearch<P, F, S, M, R, C>,
     data: &Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
     scorer: impl Scorer<Y>,
 ) -> Result<NestedScores<P>>
 where
-    GridSearch<P, F, S, M, R>: Estimator<X, Y, Model = Tuned<P, Winner>>,
+    GridSearch<P, F, S, M, R, C>: Estimator<X, Y, Model = Tuned<P, Winner>>,
 {
     NestedCrossValidation::new(splitter, scorer).run(search, data)
 }
@@ -71,15 +71,15 @@ impl<Outer, Metric> NestedCrossValidation<Outer, Metric> {
     ///
     /// # Errors
     /// The same.
-    pub fn run<X: Rows, Y: Target, P, F, S, M, R, Winner: Model<X, Y>>(
+    pub fn run<X: Rows, Y: Target, P, F, S, M, R, C, Winner: Model<X, Y>>(
         &self,
-        search: &GridSearch<P, F, S, M, R>,
+        search: &GridSearch<P, F, S, M, R, C>,
         data: &Dataset<X, Y>,
     ) -> Result<NestedScores<P>>
     where
         Outer: Splitter<X, Y>,
         Metric: Scorer<Y>,
-        GridSearch<P, F, S, M, R>: Estimator<X, Y, Model = Tuned<P, Winner>>,
+        GridSearch<P, F, S, M, R, C>: Estimator<X, Y, Model = Tuned<P, Winner>>,
     {
         let candidates = search.candidates.clone()?;
         let scorer = &self.scorer;

@@ -7,13 +7,15 @@ use std::ops::Range;
 use super::build::Build;
 use super::halving::{FEWEST_KEPT, Field};
 use super::reports::Reports;
+use super::saving::Saving;
 use super::table::Standing;
 use super::{Dropped, GridSearch, SearchTable, Tuned};
 use crate::data::{Dataset, Rows, Target};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::estimator::{Estimator, fit_checked};
-use crate::evaluate::ScoreBoard;
+use crate::evaluate::{Identity, Journal, RunOptions, ScoreBoard};
 use crate::metrics::{Goal, Scorer};
+use crate::random::digest_of;
 use crate::split::{Splits, Splitter};
 
 /// Scores these candidates on these splits of a board. It hides the estimators' type, so that
@@ -46,11 +48,12 @@ impl<X: Rows, Y: Target> Stage<'_, X, Y> {
     fn standing(&self, member: usize, scorers: usize) -> Standing {
         let reported = || (1..scorers).map(|scorer| self.board.scores(member, scorer)).collect();
         let scored = |scores| Standing::Scored { scores, reported: reported() };
-        self.board.scores(member, 0).map_or_else(Standing::Failed, scored)
+        let unscored = |_| self.board.failure(member).map_or(Standing::Unfinished, Standing::Failed);
+        self.board.scores(member, 0).map_or_else(unscored, scored)
     }
 }
 
-impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
+impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     /// Does all that [`fit`](Estimator::fit) does but refit the winner, so the result cannot predict.
     ///
     /// ```
@@ -71,6 +74,7 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
         S: Splitter<X, Y>,
         M: Scorer<Y>,
         R: Reports<Y>,
+        C: Saving<X, Y>,
     {
         let candidates = self.candidates.clone()?;
         let splits = data.checked_splits(&self.splitter)?;
@@ -80,26 +84,47 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
         self.racing.iter().try_for_each(|racing| racing.check(&self.scorer, folds))?;
         self.selection.iter().try_for_each(|selection| selection.check(&self.scorer, folds))?;
 
+        let options = self.options.begin(data)?;
+        let settings: Vec<String> = candidates.iter().map(|params| format!("{params:?}")).collect();
+        let journal = match self.saving.checkpoint(data) {
+            None => Journal::new(&settings),
+            Some((path, fingerprint)) => {
+                let scorers = digest_of(scorers.iter().map(|scorer| scorer.name()).collect::<Vec<_>>().join("\n"));
+                let identity =
+                    Identity { data: fingerprint, splits: splits.fingerprint(), scorers, candidates: &settings };
+                Journal::with_checkpoint(path, &identity, data, &options)?
+            }
+        };
+        let new_stage = |splits, scorers, budget| self.stage(data, splits, scorers, budget, &journal, &options);
+
         let mut field = Field::new(candidates.len());
         for rung in self.build.rungs(data, &splits)? {
             if field.running.len() > FEWEST_KEPT {
-                field.climb(&rung, &mut self.stage(data, rung.splits.clone(), &scorers[..1], rung.budget)?)?;
+                field.climb(&rung, &mut new_stage(rung.splits.clone(), &scorers[..1], rung.budget)?)?;
             }
         }
-        let mut stage = self.stage(data, splits, &scorers, None)?;
+        let mut stage = new_stage(splits, &scorers, None)?;
         let outrun = match &self.racing {
-            Some(racing) => racing.run(&mut stage, &field.running)?,
-            None => stage.run_until(&field.running, folds).map(|()| Vec::new())?,
+            Some(racing) => racing.run(&mut stage, &field.running),
+            None => stage.run_until(&field.running, folds).map(|()| Vec::new()),
         };
-        field.replace_failures(&mut stage)?;
+        let outrun = match outrun.and_then(|outrun| field.replace_failures(&mut stage).map(|()| outrun)) {
+            Ok(outrun) => outrun,
+            // An enclosing run must not take a partial search's winner for the real one.
+            Err(error) if error.kind() != ErrorKind::Stopped || data.is_stopped() => return Err(error),
+            Err(error) if (0..candidates.len()).all(|member| stage.board.scores(member, 0).is_err()) => {
+                return Err(error);
+            }
+            Err(_) => Vec::new(),
+        };
 
         let mut dropped: BTreeMap<usize, Dropped> = field.reserves.into_iter().chain(outrun).collect();
-        let result = |(index, params): (usize, &P)| {
+        let result = |(index, settings): (usize, String)| {
             let standing = dropped.remove(&index).map(Standing::Dropped);
-            (format!("{params:?}"), standing.unwrap_or_else(|| stage.standing(index, scorers.len())))
+            (settings, standing.unwrap_or_else(|| stage.standing(index, scorers.len())))
         };
         let reported_names = scorers[1..].iter().map(|scorer| scorer.name()).collect();
-        let mut table = SearchTable::new(candidates.iter().enumerate().map(result).collect(), reported_names)?;
+        let mut table = SearchTable::new(settings.into_iter().enumerate().map(result).collect(), reported_names)?;
         if let Some(selection) = &self.selection {
             table = selection.apply(&candidates, table)?;
         }
@@ -113,16 +138,19 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
         splits: Splits,
         scorers: &[&'a dyn Scorer<Y>],
         budget: Option<usize>,
+        journal: &'a Journal,
+        options: &'a RunOptions,
     ) -> Result<Stage<'a, X, Y>>
     where
         F: Build<P, Y, Estimator: Estimator<X, Y> + 'a>,
     {
         let estimators: Vec<_> = self.estimators(budget).collect();
         Ok(Stage {
-            board: ScoreBoard::new(data, splits, scorers, estimators.len())?,
+            board: ScoreBoard::new(data, splits, scorers, estimators.len())?
+                .in_search(journal, self.build.budget(budget)),
             goal: scorers[0].goal(),
             progress: vec![0; estimators.len()],
-            fill: Box::new(move |board, members, splits| board.run(&estimators, members, splits, &self.options)),
+            fill: Box::new(move |board, members, splits| board.run(&estimators, members, splits, options)),
         })
     }
 
@@ -135,7 +163,7 @@ impl<P, F, S, M, R> GridSearch<P, F, S, M, R> {
     }
 }
 
-impl<X, Y, P, F, S, M, R> Estimator<X, Y> for GridSearch<P, F, S, M, R>
+impl<X, Y, P, F, S, M, R, C> Estimator<X, Y> for GridSearch<P, F, S, M, R, C>
 where
     X: Rows,
     Y: Target,
@@ -144,6 +172,7 @@ where
     S: Splitter<X, Y>,
     M: Scorer<Y>,
     R: Reports<Y>,
+    C: Saving<X, Y>,
 {
     type Model = Tuned<P, <F::Estimator as Estimator<X, Y>>::Model>;
 

@@ -42,6 +42,7 @@ pub(super) enum Standing {
     Scored { scores: Scores, reported: Vec<Result<Scores>> },
     Dropped(Dropped),
     Failed(Error),
+    Unfinished,
 }
 
 /// How far a candidate got before racing or halving dropped it. It prints as
@@ -84,6 +85,9 @@ impl SearchRow {
                 Err(error!(Undefined, "the candidate was {dropped}; `dropped()` has its scores up to there"))
             }
             Standing::Failed(error) => Err(error.clone()),
+            Standing::Unfinished => {
+                Err(error!(Stopped, "the search was stopped before this candidate was fully scored"))
+            }
         }
     }
 
@@ -120,6 +124,7 @@ impl SearchRow {
             }
             Standing::Dropped(dropped) => Some(format!("{dropped}, scoring {}", number(stats::mean(&dropped.values)))),
             Standing::Failed(error) => Some(format!("failed: {error}")),
+            Standing::Unfinished => Some("unfinished".to_owned()),
         }
     }
 }
@@ -167,6 +172,11 @@ impl SearchTable {
     pub fn best_scores(&self) -> &Scores {
         &self.best_scores
     }
+
+    /// Whether the search was stopped, by its time budget or a cancel, with candidates left unfinished.
+    pub fn is_partial(&self) -> bool {
+        self.rows.iter().any(|row| matches!(row.standing, Standing::Unfinished))
+    }
 }
 
 impl fmt::Display for SearchTable {
@@ -192,6 +202,10 @@ impl fmt::Display for SearchTable {
             cells.push(chosen.into_iter().chain(row.note()).collect::<Vec<_>>().join("; "));
             table.push(cells);
         }
-        table.fmt(f)
+        table.fmt(f)?;
+        if self.is_partial() {
+            write!(f, "\nThe search was stopped, so this result is partial.")?;
+        }
+        Ok(())
     }
 }

@@ -62,6 +62,11 @@ impl<P, M> Tuned<P, M> {
     pub fn table(&self) -> &SearchTable {
         &self.table
     }
+
+    /// Whether the search was stopped early. The winner is then the best of those that were fully scored.
+    pub fn is_partial(&self) -> bool {
+        self.table.is_partial()
+    }
 }
 
 impl<X, Y, P, M: Model<X, Y>> Model<X, Y> for Tuned<P, M> {

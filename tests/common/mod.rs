@@ -44,8 +44,13 @@ pub fn reference<T: serde::de::DeserializeOwned>(name: &str) -> T {
 
 /// Each value is within `tolerance` of the expected one, relative to the largest of those.
 #[track_caller]
-pub fn assert_close<'a>(actual: impl IntoIterator<Item = &'a f64>, expected: impl IntoIterator<Item = &'a f64>, tolerance: f64) {
-    let (actual, expected): (Vec<f64>, Vec<f64>) = (actual.into_iter().copied().collect(), expected.into_iter().copied().collect());
+pub fn assert_close<'a>(
+    actual: impl IntoIterator<Item = &'a f64>,
+    expected: impl IntoIterator<Item = &'a f64>,
+    tolerance: f64,
+) {
+    let (actual, expected): (Vec<f64>, Vec<f64>) =
+        (actual.into_iter().copied().collect(), expected.into_iter().copied().collect());
     assert_eq!(actual.len(), expected.len());
     let slack = tolerance * expected.iter().fold(0.0, |largest, value| value.abs().max(largest));
     for (index, (actual, expected)) in actual.iter().zip(&expected).enumerate() {

@@ -106,7 +106,11 @@ fn an_overlapping_split_is_refused_before_any_fit() {
         }
     }
     let never = fits(|_| panic!("fitted"));
-    assert_error(cross_val_score(&never, &counting_rows(4), Overlap, Mse), ErrorKind::Leak, &["row 2 is on both sides"]);
+    assert_error(
+        cross_val_score(&never, &counting_rows(4), Overlap, Mse),
+        ErrorKind::Leak,
+        &["row 2 is on both sides"],
+    );
     assert_error(train_test_split(counting_rows(4), Overlap), ErrorKind::Leak, &["row 2"]);
 }
 

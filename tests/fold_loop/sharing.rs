@@ -18,7 +18,8 @@ fn each_distinct_prefix_is_fitted_once_a_fold() -> Result<()> {
         Pipeline::new(Shift { by: a, fits: &first }).then(Shift { by: b, fits: &second }).then(last)
     };
     // Equal prefixes are not next to each other.
-    let settings: Vec<_> = (0..24).map(|index| (f64::from(index % 2), f64::from(index % 3), f64::from(index))).collect();
+    let settings: Vec<_> =
+        (0..24).map(|index| (f64::from(index % 2), f64::from(index % 3), f64::from(index))).collect();
     let data = counting_rows(10);
     let shared = GridSearch::new(settings.clone(), build, KFold::new(5), Mse).fit(&data)?;
     assert_eq!((first.load(SeqCst), second.load(SeqCst)), (2 * 5 + 1, 6 * 5 + 1));
@@ -94,7 +95,8 @@ impl Estimator<Array2<f64>, f64> for Partly {
 fn what_the_hooks_leave_runs_in_the_plain_loop_through_any_wrapper() -> Result<()> {
     static FITS: AtomicUsize = AtomicUsize::new(0);
     let data = counting_rows(8);
-    let expected = means(GridSearch::new(0..4, |&value| Plain(Partly(value, &FITS)), KFold::new(4), Mse).fit(&data)?.table());
+    let expected =
+        means(GridSearch::new(0..4, |&value| Plain(Partly(value, &FITS)), KFold::new(4), Mse).fit(&data)?.table());
     assert_eq!(FITS.swap(0, SeqCst), 4 * 4 + 1);
 
     let wrappers: [fn(Partly) -> BoxedEstimator<Array2<f64>, f64>; 4] = [

@@ -6,7 +6,10 @@ use crate::common::*;
 use crate::spies::*;
 
 fn weighted() -> Table {
-    Dataset::new(column([0.0, 1.0, 2.0, 3.0]), [0.0, 10.0, 0.0, 10.0]).unwrap().with_weights([9.0, 1.0, 9.0, 1.0]).unwrap()
+    Dataset::new(column([0.0, 1.0, 2.0, 3.0]), [0.0, 10.0, 0.0, 10.0])
+        .unwrap()
+        .with_weights([9.0, 1.0, 9.0, 1.0])
+        .unwrap()
 }
 
 #[test]
@@ -59,7 +62,8 @@ fn opting_out_hides_the_weights_from_that_step_alone() -> Result<()> {
 #[test]
 fn a_scaler_keeps_its_weights_before_a_model_that_ignores_them() -> Result<()> {
     let mut noise = Noise(3);
-    let data = Dataset::new(noise.matrix(30, 2), noise.matrix(30, 1))?.with_weights((0..30).map(|_| noise.uniform()))?;
+    let data =
+        Dataset::new(noise.matrix(30, 2), noise.matrix(30, 1))?.with_weights((0..30).map(|_| noise.uniform()))?;
     let pipeline = Pipeline::new(StandardScaler::new()).then(IgnoreWeights(Ridge::new(20.0)));
     let plain = cross_val_predict(&Plain(pipeline.clone()), &data, KFold::new(3))?;
     assert_close(&cross_val_predict(&pipeline, &data, KFold::new(3))?, &plain, 1e-9);

@@ -53,10 +53,19 @@ fn any_mismatch_is_refused_and_leaves_the_file_untouched() -> Result<()> {
     refused(stored().fit(&data.with_x(x)?), "other data");
     refused(stored().fit(&data.with_y(data.y().iter().map(|y| y.next_up()))?), "other data");
     refused(stored().fit(&data.clone().with_seed(1)), "other data");
-    refused(GridSearch::new([1.0, 2.0], build(0.0), KFold::new(3).seed(1), Mse).checkpoint(&path).fit(&data), "other splits");
+    refused(
+        GridSearch::new([1.0, 2.0], build(0.0), KFold::new(3).seed(1), Mse).checkpoint(&path).fit(&data),
+        "other splits",
+    );
     refused(GridSearch::new([1.0, 2.0], build(0.0), KFold::new(3), Mae).checkpoint(&path).fit(&data), "other scorers");
-    refused(GridSearch::new([1.0, 3.0], build(0.0), KFold::new(3), Mse).checkpoint(&path).fit(&data), "candidate `2.0`");
-    refused(GridSearch::new([1.0, 2.0, 3.0], build(0.1), KFold::new(3), Mse).checkpoint(&path).fit(&data), "code has changed");
+    refused(
+        GridSearch::new([1.0, 3.0], build(0.0), KFold::new(3), Mse).checkpoint(&path).fit(&data),
+        "candidate `2.0`",
+    );
+    refused(
+        GridSearch::new([1.0, 2.0, 3.0], build(0.1), KFold::new(3), Mse).checkpoint(&path).fit(&data),
+        "code has changed",
+    );
     Ok(())
 }
 
@@ -105,11 +114,29 @@ fn every_kind_of_search_resumes_from_any_point_to_the_same_bits() -> Result<()> 
     let lasso = |&alpha: &f64| Pipeline::new(StandardScaler::new()).then(Lasso::new(alpha));
     let runs: [Run<'_>; 5] = [
         &|path| Ok(outcome(&search(&OFFSETS, &quietly).racing().checkpoint(path).fit(&data)?)),
-        &|path| Ok(outcome(&GridSearch::with_budget(OFFSETS, 9, budgeted, KFold::new(2), Mse).checkpoint(path).fit(&data)?)),
-        &|path| Ok(outcome(&GridSearch::new([0.1, 0.2], offset, KFold::new(2).repeats(2), Pooled(R2)).also_report(Mae).checkpoint(path).fit(&data)?)),
+        &|path| {
+            Ok(outcome(&GridSearch::with_budget(OFFSETS, 9, budgeted, KFold::new(2), Mse).checkpoint(path).fit(&data)?))
+        },
+        &|path| {
+            Ok(outcome(
+                &GridSearch::new([0.1, 0.2], offset, KFold::new(2).repeats(2), Pooled(R2))
+                    .also_report(Mae)
+                    .checkpoint(path)
+                    .fit(&data)?,
+            ))
+        },
         // The second scorer is undefined on one row, and its error is stored.
-        &|path| Ok(outcome(&GridSearch::new([0.1, 0.2], offset, HoldOut::rows(1).repeats(2), Mse).also_report(R2).checkpoint(path).fit(&data)?)),
-        &|path| Ok(outcome(&GridSearch::new([0.1, 1.0, 10.0], lasso, KFold::new(3), Mse).checkpoint(path).fit(&diabetes)?)),
+        &|path| {
+            Ok(outcome(
+                &GridSearch::new([0.1, 0.2], offset, HoldOut::rows(1).repeats(2), Mse)
+                    .also_report(R2)
+                    .checkpoint(path)
+                    .fit(&data)?,
+            ))
+        },
+        &|path| {
+            Ok(outcome(&GridSearch::new([0.1, 1.0, 10.0], lasso, KFold::new(3), Mse).checkpoint(path).fit(&diabetes)?))
+        },
     ];
     for run in runs {
         let path = scratch("kinds");

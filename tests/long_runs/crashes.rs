@@ -86,7 +86,12 @@ fn a_full_disk_is_an_error_that_loses_no_earlier_record() -> Result<()> {
     }
     // Past the limit on a file's size, a write stops short and then fails, as on a full disk.
     let (path, limit) = (scratch("full"), "trap '' XFSZ; ulimit -f 1;");
-    assert!(child("crashes::a_full_disk_is_an_error_that_loses_no_earlier_record", limit, &path).status().unwrap().success());
+    assert!(
+        child("crashes::a_full_disk_is_an_error_that_loses_no_earlier_record", limit, &path)
+            .status()
+            .unwrap()
+            .success()
+    );
     let stored = stored_scores(&path);
     assert!((1..FITS).contains(&stored) && fits_started(&path) <= stored + THREADS);
     assert_resumes(&path);

@@ -15,7 +15,8 @@ fn recorder<T: Clone + Send>(
 
 #[test]
 fn an_observer_hears_of_each_fit_once_with_its_score() -> Result<()> {
-    let (observer, notes) = recorder(|fit| (fit.candidate, fit.fold, fit.score, fit.finished, fit.planned, fit.best_score));
+    let (observer, notes) =
+        recorder(|fit| (fit.candidate, fit.fold, fit.score, fit.finished, fit.planned, fit.best_score));
     let tuned = search(&OFFSETS, &quietly).jobs(1).observe(observer).fit(&data())?;
     let notes = notes();
     assert!(notes.iter().map(|note| (note.3, note.4)).eq((1..=FITS).map(|finished| (finished, FITS))));

@@ -7,7 +7,11 @@ use crate::common::*;
 use crate::fixture::*;
 
 /// Counts fits, and cancels during the one with this number, counted from 1.
-fn cancelling<'a>(at: usize, count: &'a AtomicUsize, handle: &'a CancelHandle) -> impl Fn(&Table) -> Result<()> + Sync + 'a {
+fn cancelling<'a>(
+    at: usize,
+    count: &'a AtomicUsize,
+    handle: &'a CancelHandle,
+) -> impl Fn(&Table) -> Result<()> + Sync + 'a {
     move |_| {
         if count.fetch_add(1, SeqCst) + 1 == at {
             handle.cancel();
@@ -24,7 +28,10 @@ fn a_cancelled_search_refits_the_best_fully_scored_candidate_and_says_so() -> Re
     let tuned = search(&OFFSETS, &on_fit).jobs(1).cancel_with(&handle).fit(&data())?;
     assert_eq!((*tuned.best_params(), count.load(SeqCst)), (0.5, 3 * FOLDS + 2));
     assert!(tuned.is_partial() && tuned.table().to_string().contains("partial"), "{}", tuned.table());
-    assert_eq!(tuned.table().rows().iter().map(SearchRow::rank).collect::<Vec<_>>(), [Some(3), Some(1), Some(2), None, None, None]);
+    assert_eq!(
+        tuned.table().rows().iter().map(SearchRow::rank).collect::<Vec<_>>(),
+        [Some(3), Some(1), Some(2), None, None, None]
+    );
 
     let whole = search(&OFFSETS, &quietly).fit(&data())?;
     assert!(!whole.is_partial());

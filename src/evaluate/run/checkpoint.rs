@@ -63,17 +63,17 @@ impl Checkpoint {
     }
 
     fn read(path: &Path, identity: &Identity<'_>) -> Result<Self> {
-        let mut file = File::options().read(true).append(true).create(true).open(path).map_err(failed("open"))?;
+        let file = File::options().read(true).append(true).create(true).open(path).map_err(failed("open"))?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => {
                 error!(Storage, "another search is using it; wait for that one, or pick another path")
             }
             TryLockError::Error(error) => failed("lock")(error),
         })?;
-        let text = whole_lines(&mut file)?;
+        let mut writer = Writer { file, length: 0, preamble: None, synced: Instant::now() };
+        let text = whole_lines(&writer.file)?;
         let contents = Contents::parse(&text, identity)?;
-        let writer =
-            Writer { file, length: text.len() as u64, preamble: Some(contents.preamble), synced: Instant::now() };
+        (writer.length, writer.preamble) = (text.len() as u64, Some(contents.preamble));
         Ok(Self {
             path: path.to_owned(),
             numbers: contents.numbers,
@@ -120,8 +120,16 @@ impl Writer {
     }
 }
 
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // Closing is not enough while a child process that is just starting shares the handle. If
+        // this fails, closing still does it a moment later.
+        let _ = self.file.unlock();
+    }
+}
+
 /// The file up to its last newline, once its start shows that it is a checkpoint.
-fn whole_lines(file: &mut File) -> Result<String> {
+fn whole_lines(file: &File) -> Result<String> {
     let length = file.metadata().map_err(failed("read"))?.len();
     let (mut file, mut bytes) = (file.take(length), Vec::new());
     (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes).map_err(failed("read"))?;
