@@ -1,6 +1,7 @@
 //! What a target can be, and labels as small integers.
 
 use std::fmt::Debug;
+use std::hint::select_unpredictable;
 
 /// What is predicted for a row: a class label, a number, or an array of numbers.
 pub trait Target: Clone + Send + Sync {}
@@ -29,66 +30,110 @@ pub(crate) struct Coded<T> {
 }
 
 /// Up to this many distinct values, looking each row up beats sorting the rows.
-const FEW: usize = 4096;
+const FEW: usize = 1 << 17;
 const BUCKETS: usize = 2048;
+/// How many searches run side by side, so that their waits for memory overlap.
+const LANES: usize = 16;
 
 impl<T: Ord + Clone> Coded<T> {
     pub(crate) fn new(values: &[T]) -> Self {
         if !std::mem::needs_drop::<T>() {
-            return Self::of_cheap(values.iter().cloned());
+            return Self::of_keys(values, T::clone);
         }
         // Values that own memory are dear to clone, so references stand in for them.
-        let Coded { distinct, codes } = Coded::of_cheap(values.iter());
+        let Coded { distinct, codes } = Coded::of_keys(values, |value| value);
         Self { distinct: distinct.into_iter().cloned().collect(), codes }
     }
 
-    fn of_cheap(values: impl ExactSizeIterator<Item = T> + Clone) -> Self {
-        Self::by_lookup(values.clone()).unwrap_or_else(|| Self::by_sorting(values))
+    fn of_keys<'a, V>(values: &'a [V], key: impl Fn(&'a V) -> T + Copy) -> Self {
+        Self::by_lookup(values, key).unwrap_or_else(|| Self::by_sorting(values, key))
     }
 
-    /// `None` if the distinct values are not few.
-    fn by_lookup(values: impl ExactSizeIterator<Item = T>) -> Option<Self> {
-        // Each distinct value's number in order of arrival, which later insertions do not change.
-        let (mut distinct, mut arrivals) = (Vec::new(), Vec::new());
-        let mut codes = Vec::with_capacity(values.len());
-        for value in values {
-            let rank = match distinct.binary_search(&value) {
-                Ok(rank) => rank,
-                Err(_) if distinct.len() == FEW => return None,
-                Err(rank) => {
-                    arrivals.insert(rank, distinct.len());
-                    distinct.insert(rank, value);
-                    rank
+    /// Looks a batch of rows up among the values seen so far, then merges its new values in.
+    /// `None` if they are not few.
+    fn by_lookup<'a, V>(values: &'a [V], key: impl Fn(&'a V) -> T + Copy) -> Option<Self> {
+        // Ascending, each with its number in order of arrival, which merging does not change.
+        let mut seen: Vec<(T, usize)> = values.iter().take(1).map(key).zip(0..).collect();
+        let (mut codes, mut unseen) = (Vec::with_capacity(values.len()), Vec::new());
+        while codes.len() < values.len() {
+            // Batches grow with the values seen, so that merging takes linear time in all.
+            let batch = codes.len()..values.len().min(codes.len() + seen.len().max(LANES));
+            search(&seen, &values[batch], key, |value, place| {
+                if seen[place].0 != value {
+                    unseen.push((value, codes.len()));
                 }
-            };
-            codes.push(arrivals[rank]);
+                codes.push(seen[place].1);
+            });
+            if !unseen.is_empty() {
+                number(&mut unseen, seen.len(), &mut codes, |value, code| seen.push((value, code)));
+                unseen.clear();
+                // The stable sort finds the two ascending runs, and merges them.
+                seen.sort_by(|one, other| one.0.cmp(&other.0));
+            }
+            if seen.len() > FEW {
+                return None;
+            }
         }
-        let mut ranks = vec![0; distinct.len()];
-        arrivals.iter().enumerate().for_each(|(rank, &arrival)| ranks[arrival] = rank);
+        let mut ranks = vec![0; seen.len()];
+        seen.iter().enumerate().for_each(|(rank, &(_, arrival))| ranks[arrival] = rank);
         codes.iter_mut().for_each(|code| *code = ranks[*code]);
-        Some(Self { distinct, codes })
+        Some(Self { distinct: seen.into_iter().map(|(value, _)| value).collect(), codes })
     }
 
     /// A sample sort. One pass in memory order cuts the rows into buckets that fit the cache, which
     /// matters most where each comparison follows a reference.
-    fn by_sorting(values: impl ExactSizeIterator<Item = T> + Clone) -> Self {
-        let mut bounds: Vec<T> = values.clone().step_by(values.len().div_ceil(BUCKETS)).collect();
+    fn by_sorting<'a, V>(values: &'a [V], key: impl Fn(&'a V) -> T + Copy) -> Self {
+        let sample = values.iter().step_by(values.len().div_ceil(BUCKETS));
+        let mut bounds: Vec<(T, ())> = sample.map(|value| (key(value), ())).collect();
         bounds.sort_unstable();
-        let mut codes: Vec<usize> =
-            values.clone().map(|value| bounds.partition_point(|bound| *bound < value)).collect();
-        let mut sizes = vec![0; bounds.len() + 1];
-        codes.iter().for_each(|&bucket| sizes[bucket] += 1);
+        let (mut codes, mut sizes) = (Vec::with_capacity(values.len()), vec![0; bounds.len()]);
+        search(&bounds, values, key, |_, bucket| {
+            codes.push(bucket);
+            sizes[bucket] += 1;
+        });
         let mut buckets: Vec<Vec<(T, usize)>> = sizes.into_iter().map(Vec::with_capacity).collect();
-        values.enumerate().for_each(|(row, value)| buckets[codes[row]].push((value, row)));
+        values.iter().enumerate().for_each(|(row, value)| buckets[codes[row]].push((key(value), row)));
 
         let mut distinct = Vec::new();
         for mut bucket in buckets {
-            bucket.sort_unstable_by(|one, other| one.0.cmp(&other.0));
-            for equal in bucket.chunk_by(|one, next| one.0 == next.0) {
-                equal.iter().for_each(|&(_, row)| codes[row] = distinct.len());
-                distinct.push(equal[0].0.clone());
-            }
+            number(&mut bucket, distinct.len(), &mut codes, |value, _| distinct.push(value));
         }
         Self { distinct, codes }
+    }
+}
+
+/// Numbers the distinct values of `(value, row)` pairs in ascending order from `first`, writes each
+/// row's code, and reports each value with its own.
+fn number<T: Ord + Clone>(
+    pairs: &mut [(T, usize)],
+    first: usize,
+    codes: &mut [usize],
+    mut report: impl FnMut(T, usize),
+) {
+    pairs.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+    for (equal, code) in pairs.chunk_by(|one, next| one.0 == next.0).zip(first..) {
+        equal.iter().for_each(|&(_, row)| codes[row] = code);
+        report(equal[0].0.clone(), code);
+    }
+}
+
+/// Reports each value's key, with the last place in an ascending list that is not above it, or else 0.
+fn search<'a, V, T: Ord, Extra>(
+    ascending: &[(T, Extra)],
+    values: &'a [V],
+    key: impl Fn(&'a V) -> T,
+    mut report: impl FnMut(T, usize),
+) {
+    for lanes in values.chunks(LANES) {
+        let keys: [T; LANES] = std::array::from_fn(|lane| key(&lanes[lane.min(lanes.len() - 1)]));
+        let (mut places, mut width) = ([0; LANES], ascending.len());
+        while width > 1 {
+            let half = width / 2;
+            for (place, key) in places.iter_mut().zip(&keys) {
+                *place = select_unpredictable(ascending[*place + half].0 <= *key, *place + half, *place);
+            }
+            width -= half;
+        }
+        keys.into_iter().zip(places).take(lanes.len()).for_each(|(key, place)| report(key, place));
     }
 }

@@ -51,13 +51,20 @@ proptest! {
     }
 
     #[test]
-    fn groups_are_coded_by_rank(distinct in prop_oneof![9 => 1..50_usize, 1 => Just(100_000)], seed: u64) {
+    fn groups_are_coded_by_rank(distinct in 1..200_usize, seed: u64) {
         let mut noise = Noise(seed);
-        let keys: Vec<usize> = (0..distinct.min(2500) * 2).map(|_| noise.below(distinct)).collect();
+        let keys: Vec<usize> = (0..300).map(|_| noise.below(distinct)).collect();
         let ascending: Vec<usize> = keys.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
         let data = rows(keys.len()).with_groups(keys.iter().map(|key| format!("{key:06}")))?;
         prop_assert!(data.groups().unwrap().iter().map(|&rank| ascending[rank]).eq(keys));
     }
+}
+
+#[test]
+fn very_many_groups_are_coded_by_rank_too() {
+    let ranks = (0..150_000).map(|row| (row * 7919 + 5) % 140_000);
+    let data = rows(150_000).with_groups(ranks.clone().map(|rank| 3 * rank as i64 - 1000)).unwrap();
+    assert!(data.groups().unwrap().iter().copied().eq(ranks));
 }
 
 #[derive(Deserialize)]
@@ -65,16 +72,19 @@ struct Reference {
     grouped: Vec<Case>,
 }
 
-/// Rows by class: of each group, and of each of scikit-learn's test sides.
+/// Rows by class, of each group or each test side.
+type Counts = Vec<Vec<usize>>;
+
+/// The groups, and scikit-learn's test sides.
 #[derive(Deserialize)]
 struct Case {
-    groups: Vec<Vec<usize>>,
-    plain: Vec<Vec<usize>>,
-    stratified: Vec<Vec<usize>>,
+    groups: Counts,
+    plain: Counts,
+    stratified: Counts,
 }
 
 impl Case {
-    fn ours(&self, splitter: impl Splitter<Vec<()>, usize>) -> Vec<Vec<usize>> {
+    fn ours(&self, splitter: impl Splitter<Vec<()>, usize>) -> Counts {
         let sizes: Vec<usize> = self.groups.iter().map(|counts| counts.iter().sum()).collect();
         let y = self.groups.iter().flat_map(|counts| counts.iter().enumerate().flat_map(|(class, &n)| vec![class; n]));
         let data = grouped(&sizes).with_y(y).unwrap();
@@ -110,7 +120,7 @@ fn balance_is_on_average_at_least_as_good_as_scikit_learns() {
     let plain: Vec<_> = cases.iter().map(|case| (case.ours(KFold::new(case.plain.len())), &case.plain)).collect();
     let stratified: Vec<_> =
         cases.iter().map(|case| (case.ours(StratifiedKFold::new(case.plain.len())), &case.stratified)).collect();
-    let compare = |name: &str, pairs: &[(Vec<Vec<usize>>, &Vec<Vec<usize>>)], measure: fn(&[Vec<usize>]) -> f64| {
+    let compare = |name: &str, pairs: &[(Counts, &Counts)], measure: fn(&[Vec<usize>]) -> f64| {
         let ours = pairs.iter().map(|pair| measure(&pair.0)).sum::<f64>() / pairs.len() as f64;
         let theirs = pairs.iter().map(|pair| measure(pair.1)).sum::<f64>() / pairs.len() as f64;
         println!("{name}: {ours:.5} against {theirs:.5}");

@@ -7,6 +7,7 @@ use crate::data::Dataset;
 use crate::error::{Result, ensure};
 use crate::split::layout::Layout;
 use crate::split::{Splits, Splitter};
+use crate::text::counted;
 
 /// Tests consecutive stretches at the end of the data, training each time on what came before.
 ///
@@ -74,7 +75,8 @@ impl TimeSeriesSplit {
         ensure!(
             folds < timeline.blocks(),
             InvalidSetting,
-            "{timeline} cannot make {folds} forward folds, which need {}; use fewer folds or more data",
+            "{timeline} cannot make {}; that takes {}, so use fewer folds or more data",
+            counted(folds, "forward fold"),
             folds as u128 + 1
         );
         self.gap.ensure_valid("gap", 0, layout)?;
