@@ -83,7 +83,7 @@ impl HoldOut<ByClass> {
     /// # use foldwise::prelude::*;
     /// let data = Dataset::new(vec!['a'; 6], [0.1, 0.2, 0.3, 70.0, 80.0, 90.0])?;
     /// let (_, test) = data.cut(HoldOut::rows(2).stratified().by_quantiles(2))?;
-    /// assert!(matches!(test.y(), [..1.0, 70.0..]));
+    /// assert!(matches!(test.y(), [0.1..=0.3, 70.0..=90.0]));
     /// # Ok::<(), foldwise::Error>(())
     /// ```
     pub fn by_quantiles(self, bins: usize) -> HoldOut<ByQuantiles> {

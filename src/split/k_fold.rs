@@ -117,7 +117,7 @@ impl StratifiedKFold {
     /// # use foldwise::prelude::*;
     /// let data = Dataset::new(vec!['a'; 6], [0.1, 0.2, 0.3, 70.0, 80.0, 90.0])?;
     /// for split in &StratifiedKFold::new(3).by_quantiles(2).split(&data)? {
-    ///     assert!(matches!(data.select(split.test())?.y(), [..1.0, 70.0..]));
+    ///     assert!(matches!(data.select(split.test())?.y(), [0.1..=0.3, 70.0..=90.0]));
     /// }
     /// # Ok::<(), foldwise::Error>(())
     /// ```
