@@ -17,13 +17,13 @@ use crate::evaluate::{RunOptions, run_option_methods};
 /// ```
 /// # use foldwise::prelude::*;
 /// let search = GridSearch::new(
-///     grid![k = [5, 119], weighting = [Weighting::Uniform, Weighting::Distance]],
-///     |p| Pipeline::new(StandardScaler::new()).then(KnnClassifier::new(p.k).weighting(p.weighting)),
-///     StratifiedKFold::new(5),
-///     Accuracy,
+///     grid![k = [1, 15], weighting = [Weighting::Uniform, Weighting::Distance]],
+///     |p| Pipeline::new(StandardScaler::new()).then(KnnRegressor::new(p.k).weighting(p.weighting)),
+///     KFold::new(5),
+///     Rmse,
 /// );
-/// let tuned = search.fit(&foldwise::datasets::iris())?;
-/// assert_eq!(tuned.best_params().k, 5);
+/// let tuned = search.fit(&foldwise::datasets::diabetes())?;
+/// assert_eq!(tuned.best_params().k, 15);
 /// println!("{}", tuned.table());
 /// # Ok::<(), foldwise::Error>(())
 /// ```

@@ -21,9 +21,9 @@ use crate::text::{Table, number};
 ///
 /// ```
 /// # use foldwise::prelude::*;
-/// let search = GridSearch::new([5, 89], |&k| KnnClassifier::new(k), StratifiedKFold::new(4), Accuracy);
-/// let nested = nested_cross_validate(&search, &foldwise::datasets::iris(), StratifiedKFold::new(5), Accuracy)?;
-/// assert_eq!(nested.wins(), [(&5, 5)]);
+/// let search = GridSearch::new([1, 15], |&k| KnnRegressor::new(k), KFold::new(4), Rmse);
+/// let nested = nested_cross_validate(&search, &foldwise::datasets::diabetes(), KFold::new(5), Rmse)?;
+/// assert_eq!(nested.wins(), [(&15, 5)]);
 /// println!("{nested}");
 /// # Ok::<(), foldwise::Error>(())
 /// ```

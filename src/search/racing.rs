@@ -29,8 +29,8 @@ const MOST_DROPPED_PERCENT: usize = 70;
 ///
 /// ```
 /// # use foldwise::prelude::*;
-/// let search = GridSearch::new([5, 119], |&k| KnnClassifier::new(k), StratifiedKFold::new(10), Accuracy);
-/// let tuned = search.racing_with(Racing::new().first_folds(5).level(0.05)).fit(&foldwise::datasets::iris())?;
+/// let search = GridSearch::new([15, 1], |&k| KnnRegressor::new(k), KFold::new(10), Rmse);
+/// let tuned = search.racing_with(Racing::new().first_folds(5).level(0.05)).fit(&foldwise::datasets::diabetes())?;
 /// assert!(tuned.table().rows()[1].dropped().is_some());
 /// # Ok::<(), foldwise::Error>(())
 /// ```
