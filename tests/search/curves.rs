@@ -15,7 +15,7 @@ fn a_learning_curve_ends_at_the_cross_validated_scores() -> Result<()> {
     let mut noise = Noise(1);
     let data = numbered((0..50).map(|_| noise.normal())).with_weights((0..50).map(f64::from))?;
     let splitter = KFold::new(5).repeats(2);
-    let curve = learning_curve(&MeanBaseline, &data, &splitter, Mse)?;
+    let curve = learning_curve(&MeanBaseline, &data, splitter, Mse)?;
     assert_eq!(curve.points.iter().map(|point| point.value).collect::<Vec<_>>(), [4, 10, 20, 30, 40]);
     let held_out = CrossValidation::new(&splitter).training_scores().run(&MeanBaseline, &data)?;
     assert_eq!(curve.points[4].held_out, held_out.fold_scores(Mse)?);
