@@ -159,6 +159,9 @@ impl Error {
     }
 }
 
+/// What a fit says when no row counts.
+pub(crate) const NO_TRAINING_WEIGHT: &str = "every training row has weight 0; drop such rows before splitting";
+
 /// `error!(Kind, "format", args..)` builds an [`Error`].
 macro_rules! error {
     ($kind:ident, $($message:tt)+) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::rows::emptied;
 use super::{Coded, Context, IntoRows, Rows, Target};
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 
 /// The names of a matrix's columns, shared between folds.
 pub type ColumnNames = Arc<[String]>;
@@ -66,9 +66,9 @@ impl<X, Y> Dataset<X, Y> {
     ///
     /// # Errors
     /// If there is not one group a row.
-    pub fn with_groups<G: Ord>(mut self, groups: impl IntoIterator<Item = G>) -> Result<Self> {
+    pub fn with_groups<G: Ord + Clone>(mut self, groups: impl IntoIterator<Item = G>) -> Result<Self> {
         let groups = one_a_row(groups, self.len(), "groups", "group")?;
-        self.roles.groups = Some(Arc::new(Coded::new(&groups.iter().collect::<Vec<_>>()).codes));
+        self.roles.groups = Some(Arc::new(Coded::new(&groups).codes));
         Ok(self)
     }
 
@@ -248,7 +248,7 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
             return Ok(self.clone());
         };
         let rows: Vec<usize> = (0..self.len()).filter(|&row| weights[row] > 0.0).collect();
-        ensure!(!rows.is_empty(), InvalidData, "every training row has weight 0; drop such rows before splitting");
+        ensure!(!rows.is_empty(), InvalidData, "{NO_TRAINING_WEIGHT}");
         Ok(self.select_rows(&rows, None))
     }
 }

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2};
 
 use crate::data::{Coded, Dataset, Label, Probabilities, Real, Rows, ensure_finite};
-use crate::error::{Result, ensure};
+use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 use crate::estimator::{Estimator, Model};
 use crate::stats;
 
@@ -21,32 +21,34 @@ pub struct MeanBaseline;
 
 /// A fitted [`MeanBaseline`].
 #[derive(Debug, Clone, PartialEq)]
-pub struct MeanModel {
-    mean: f64,
+pub struct MeanModel<Y = f64> {
+    mean: Y,
 }
 
-impl MeanModel {
+impl<Y: Real> MeanModel<Y> {
     /// What it predicts.
-    pub fn mean(&self) -> f64 {
+    pub fn mean(&self) -> Y {
         self.mean
     }
 }
 
 fn total_weight<X, Y>(train: &Dataset<X, Y>) -> Result<f64> {
     let total = train.weights().map_or(train.len() as f64, |weights| weights.iter().sum());
-    ensure!(total > 0.0, InvalidData, "every training row has weight 0; drop such rows before splitting");
+    ensure!(total > 0.0, InvalidData, "{NO_TRAINING_WEIGHT}");
     Ok(total)
 }
 
 impl<X: Rows, Y: Real> Estimator<X, Y> for MeanBaseline {
-    type Model = MeanModel;
+    type Model = MeanModel<Y>;
 
-    fn fit(&self, train: &Dataset<X, Y>) -> Result<MeanModel> {
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<MeanModel<Y>> {
         ensure_finite(train.y(), "the target")?;
         total_weight(train)?;
         let y: Vec<f64> = train.y().iter().map(|y| y.widen()).collect();
         Ok(MeanModel {
-            mean: train.weights().map_or_else(|| stats::mean(&y), |weights| stats::weighted_mean(&y, weights)),
+            mean: Y::narrow(
+                train.weights().map_or_else(|| stats::mean(&y), |weights| stats::weighted_mean(&y, weights)),
+            ),
         })
     }
 
@@ -55,9 +57,9 @@ impl<X: Rows, Y: Real> Estimator<X, Y> for MeanBaseline {
     }
 }
 
-impl<X: Rows, Y: Real> Model<X, Y> for MeanModel {
+impl<X: Rows, Y: Real> Model<X, Y> for MeanModel<Y> {
     fn predict(&self, x: &X) -> Result<Array1<Y>> {
-        Ok(Array1::from_elem(x.n_rows(), Y::narrow(self.mean)))
+        Ok(Array1::from_elem(x.n_rows(), self.mean))
     }
 }
 

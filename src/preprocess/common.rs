@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix};
-use crate::error::{Result, ensure, error};
+use crate::error::{NO_TRAINING_WEIGHT, Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, partition};
 
 /// An input column's name, or `x0`, `x1` and so on if it has none.
@@ -15,7 +15,7 @@ pub(super) fn name_of(input: Option<&ColumnNames>, column: usize) -> String {
 pub(super) fn weighted_rows<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, f64)>> {
     let weighted = (0..train.len()).map(|row| (row, train.weights().map_or(1.0, |weights| weights[row])));
     let rows: Vec<_> = weighted.filter(|&(_, weight)| weight > 0.0).collect();
-    ensure!(!rows.is_empty(), InvalidData, "every training row has weight 0; drop such rows before splitting");
+    ensure!(!rows.is_empty(), InvalidData, "{NO_TRAINING_WEIGHT}");
     Ok(rows)
 }
 

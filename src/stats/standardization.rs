@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2};
 
 use super::moments::binary_unit;
 use crate::data::{Real, ensure_finite_matrix};
-use crate::error::{Result, ensure};
+use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 
 /// Whether a spread is so small beside the values' magnitude that it is only their rounding.
 /// Every scaler and model treats such a column as constant.
@@ -24,7 +24,7 @@ impl Standardization {
     pub(crate) fn fit<F: Real>(x: ArrayView2<'_, F>, weights: Option<&[f64]>) -> Result<Self> {
         ensure_finite_matrix(x)?;
         let total = weights.map_or(x.nrows() as f64, |weights| weights.iter().sum());
-        ensure!(total > 0.0, InvalidData, "every training row has weight 0; drop such rows before splitting");
+        ensure!(total > 0.0, InvalidData, "{NO_TRAINING_WEIGHT}");
         let (x, width) = (x.as_standard_layout(), x.ncols());
         let values = x.as_slice().unwrap_or_default();
         let rows = || {

@@ -92,11 +92,11 @@ impl<S, M> LearningCurve<S, M> {
         }
         let splits = data.checked_splits(&self.splitter)?;
         let subsampler = Subsampler::new(data, &splits);
+        let options = self.options.begin(data)?;
         let point = |&fraction: &f64| {
             let scorer = FoldScorer::new(data, subsampler.splits(fraction)?, &self.scorer, "a learning curve")?;
             let rows = scorer.splits().mean_train_len().round() as usize;
-            let by_split = self
-                .options
+            let by_split = options
                 .run_splits(data, scorer.splits(), estimator.max_concurrent_fits(), &|train, test| {
                     scorer.both_sides(estimator, train, test).map(Vec::from)
                 })
