@@ -155,3 +155,8 @@ pub(super) fn tabulate(rows: usize, columns: usize, entry: impl Fn(usize, usize)
     }
     matrix
 }
+
+pub(super) fn stacked(top: View<'_>, bottom: View<'_>) -> Matrix {
+    let entry = |i: usize, j: usize| i.checked_sub(top.nrows()).map_or_else(|| top[(i, j)], |i| bottom[(i, j)]);
+    tabulate(top.nrows() + bottom.nrows(), top.ncols(), entry)
+}

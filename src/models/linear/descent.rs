@@ -14,19 +14,24 @@ const MOST_SWEEPS: usize = 8;
 /// On wide data, how many features may enter at once, unless half of those in use is more.
 pub(super) const ENTRANTS: usize = 32;
 
-/// Solves for each net, each starting from the one before, and keeps those that converge.
+/// Cross-products leave an error of up to 2e-8 times the standardised coefficients' norm in the fit.
+/// Only columns that nearly cancel take that norm so high.
+const MOST_NORM: f64 = 100.0;
+
+/// Solves for each net, each starting from the one before, and returns those that are left unsolved.
 pub(super) fn follow_path(
     design: &Design,
     frame: &Frame,
     mut nets: Vec<(usize, Net)>,
     keep: &mut dyn FnMut(usize, &[f64]),
-) {
+) -> Vec<(usize, Net)> {
+    let mut unsolved = Vec::new();
     nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
     for path in nets.chunk_by(|(_, a), (_, b)| a.l1_ratio == b.l1_ratio) {
         let mut descent = Descent::new(design, frame);
         let mut reached = descent.least_alpha_for_zeros(path[0].1.l1_ratio);
         for &(candidate, net) in path {
-            if design.is_wide() {
+            if design.holds_rows() {
                 // A long leap would swap features in and out of a saturated fit, a few at a time.
                 let stops = (1..=12).map(|stop| reached * 0.4f64.powi(stop)).take_while(|&alpha| alpha > net.alpha);
                 for alpha in stops {
@@ -36,9 +41,12 @@ pub(super) fn follow_path(
             }
             if descent.solve(net) {
                 keep(candidate, &descent.coefficients);
+            } else {
+                unsolved.push((candidate, net));
             }
         }
     }
+    unsolved
 }
 
 struct Descent<'a> {
@@ -65,19 +73,26 @@ impl<'a> Descent<'a> {
         (steepest * self.frame.target_deviation / l1_ratio).min(f64::MAX)
     }
 
-    /// Whether it converged.
+    /// Whether it converged, to a solution that the design has the digits for.
     fn solve(&mut self, net: Net) -> bool {
         self.set_penalties(net);
         for _ in 0..net.max_iterations {
-            let Some(features) = self.features_to_move(net.tolerance) else { return true };
+            let Some(features) = self.features_to_move(net.tolerance) else { return self.is_trusted() };
             for _ in 0..MOST_SWEEPS {
                 if !self.sweep(&features) {
                     break;
                 }
             }
             while self.newton_step() {}
+            if !self.is_trusted() {
+                return false;
+            }
         }
         self.features_to_move(net.tolerance).is_none()
+    }
+
+    fn is_trusted(&self) -> bool {
+        self.design.is_triangle() || dot(&self.coefficients, &self.coefficients) <= MOST_NORM * MOST_NORM
     }
 
     fn set_penalties(&mut self, net: Net) {
@@ -107,11 +122,14 @@ impl<'a> Descent<'a> {
     /// The features in use, then those that should enter; `None` if every coefficient is optimal.
     fn features_to_move(&mut self, tolerance: f64) -> Option<Vec<usize>> {
         let mut features = self.in_use();
-        // Afresh, so that the rounding of earlier steps is not taken for convergence.
-        self.remainder.copy_from_slice(&self.design.target);
-        features.iter().for_each(|&j| self.design.advance(&mut self.remainder, j, self.coefficients[j]));
+        let mut rounding = 16.0 * f64::EPSILON;
+        // The rounding of earlier steps does little harm in residuals, but in slopes it adds up.
+        if !self.design.holds_rows() {
+            self.remainder.copy_from_slice(&self.design.target);
+            features.iter().for_each(|&j| self.design.advance(&mut self.remainder, j, self.coefficients[j]));
+            rounding *= 1.0 + features.iter().map(|&j| self.coefficients[j].abs()).sum::<f64>();
+        }
         let slopes = self.design.slopes(&self.remainder);
-        let rounding = 16.0 * f64::EPSILON * (1.0 + features.iter().map(|&j| self.coefficients[j].abs()).sum::<f64>());
         let allowed = |j: usize| (tolerance * self.l1[j].min(1.0)).max(rounding.min(tolerance));
 
         let excess = |j: usize| slopes[j].abs() - self.l1[j];
@@ -121,7 +139,7 @@ impl<'a> Descent<'a> {
             return None;
         }
         entrants.sort_by(|&a, &b| excess(b).total_cmp(&excess(a)));
-        if self.design.is_wide() {
+        if self.design.holds_rows() {
             entrants.truncate(ENTRANTS.max(features.len() / 2));
         }
         features.extend(entrants);

@@ -1,8 +1,9 @@
-//! A standardised training set, as cross-products or, if it is wide, as rows.
+//! A standardised training set, as cross-products or as rows.
 
 use super::algebra::{Matrix, apply, lower_gram, mirrored, product, tabulate};
 use super::frame::Frame;
 use super::moments::Moments;
+use super::orthogonal::reduce;
 use super::sample::Sample;
 use super::system::{Shift, System, Visit};
 
@@ -12,8 +13,17 @@ pub(super) struct Design {
     pub(super) matrix: Matrix,
     /// Each feature's correlation with the target, or the weighted targets.
     pub(super) target: Vec<f64>,
-    /// What each row was multiplied by; `None` for cross-products.
-    root_shares: Option<Vec<f64>>,
+    form: Form,
+}
+
+enum Form {
+    Products,
+    /// For wide data, with what each row was multiplied by.
+    Rows {
+        root_shares: Vec<f64>,
+    },
+    /// The rows, rotated into a triangle: slower to make than cross-products, with twice the digits.
+    Triangle,
 }
 
 impl Design {
@@ -24,25 +34,43 @@ impl Design {
             if i == j { 1.0 } else { moments.covariances[(i, j)] * frame.factors[i] * frame.factors[j] }
         };
         let target = (0..features).map(|j| correlation(features, j)).collect();
-        Self { matrix: tabulate(features, features, correlation), target, root_shares: None }
+        Self { matrix: tabulate(features, features, correlation), target, form: Form::Products }
     }
 
     pub(super) fn from_rows(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Self {
-        let mut matrix = frame.weighted_rows(sample, rows);
-        let target = matrix.col_as_slice(frame.features()).to_vec();
-        matrix.truncate(rows.len(), frame.features());
-        Self { matrix, target, root_shares: Some(rows.iter().map(|&row| frame.root_share(sample, row)).collect()) }
+        let root_shares = rows.iter().map(|&row| frame.root_share(sample, row)).collect();
+        Self::split_off_target(frame.weighted_rows(sample, rows), Form::Rows { root_shares })
     }
 
-    pub(super) fn is_wide(&self) -> bool {
-        self.root_shares.is_some()
+    pub(super) fn triangle(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Self {
+        Self::split_off_target(reduce(sample, rows, frame), Form::Triangle)
+    }
+
+    fn split_off_target(mut matrix: Matrix, form: Form) -> Self {
+        let features = matrix.ncols() - 1;
+        let target = matrix.col_as_slice(features).to_vec();
+        matrix.truncate(target.len(), features);
+        Self { matrix, target, form }
+    }
+
+    pub(super) fn holds_rows(&self) -> bool {
+        !matches!(self.form, Form::Products)
+    }
+
+    pub(super) fn is_triangle(&self) -> bool {
+        matches!(self.form, Form::Triangle)
     }
 
     /// Solves for each ridge penalty that cross-products can be trusted with, and returns the others.
     pub(super) fn invert(&self, sizes: &[f64], mut shifts: Vec<Shift>, visit: Visit<'_>) -> Vec<Shift> {
-        let Some(root_shares) = &self.root_shares else {
-            let system = System { matrix: &self.matrix, right: &self.target, sizes, outer: None, is_trusted: false };
-            return system.invert(shifts, visit);
+        let root_shares = match &self.form {
+            Form::Rows { root_shares } => root_shares,
+            Form::Triangle => return shifts,
+            Form::Products => {
+                let system =
+                    System { matrix: &self.matrix, right: &self.target, sizes, outer: None, is_trusted: false };
+                return system.invert(shifts, visit);
+            }
         };
         // With no penalty, the least norm is taken in other units.
         let penalized: Vec<Shift> = shifts.extract_if(.., |shift| shift.root > 0.0).collect();
@@ -75,11 +103,11 @@ impl Design {
 
     /// The covariance of a feature with the residual: how fast the loss falls as its coefficient grows.
     pub(super) fn slope(&self, feature: usize, remainder: &[f64]) -> f64 {
-        if self.is_wide() { dot(self.matrix.col_as_slice(feature), remainder) } else { remainder[feature] }
+        if self.holds_rows() { dot(self.matrix.col_as_slice(feature), remainder) } else { remainder[feature] }
     }
 
     pub(super) fn slopes(&self, remainder: &[f64]) -> Vec<f64> {
-        if self.is_wide() { apply(self.matrix.transpose(), remainder) } else { remainder.to_vec() }
+        if self.holds_rows() { apply(self.matrix.transpose(), remainder) } else { remainder.to_vec() }
     }
 
     /// Updates the remainder for a step in one coefficient.
@@ -91,7 +119,7 @@ impl Design {
     pub(super) fn effect(&self, features: &[usize], steps: &[f64]) -> (f64, Vec<f64>) {
         let mut change = vec![0.0; self.target.len()];
         features.iter().zip(steps).for_each(|(&feature, &step)| self.advance(&mut change, feature, step));
-        let variance = if self.is_wide() {
+        let variance = if self.holds_rows() {
             dot(&change, &change)
         } else {
             features.iter().zip(steps).map(|(&feature, step)| -step * change[feature]).sum()
@@ -100,7 +128,7 @@ impl Design {
     }
 
     pub(super) fn correlations(&self, left: &[usize], right: &[usize]) -> Matrix {
-        if self.is_wide() {
+        if self.holds_rows() {
             product(self.columns(left).transpose(), self.columns(right).as_ref())
         } else {
             tabulate(left.len(), right.len(), |i, j| self.matrix[(left[i], right[j])])

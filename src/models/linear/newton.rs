@@ -1,7 +1,8 @@
 //! The Newton system of the features that a lasso uses, kept factored as they come and go.
 
 use super::algebra::{
-    Matrix, add_to_cholesky, apply, cholesky, lower_gram, solve_lower, solve_lower_transposed, tabulate,
+    Matrix, add_to_cholesky, apply, cholesky, lower_gram, solve_lower, solve_lower_transposed, stacked, tabulate,
+    triangular_factor,
 };
 use super::descent::ENTRANTS;
 use super::design::Design;
@@ -28,12 +29,16 @@ impl<'a> Newton<'a> {
 
     /// An elastic net can use far more features than there are rows.
     fn is_by_rows(&self, features: &[usize]) -> bool {
-        self.design.is_wide() && features.len() > 2 * self.design.target.len() + ENTRANTS
+        self.design.holds_rows() && features.len() > 2 * self.design.target.len() + ENTRANTS
     }
 
     /// Takes ascending features, and returns them in the order that [`solve`](Self::solve) needs.
     pub(super) fn prepare(&mut self, features: Vec<usize>, l2: &[f64]) -> Vec<usize> {
-        if self.is_by_rows(&features) {
+        if features.is_empty() || self.is_by_rows(&features) {
+            return features;
+        }
+        if self.design.is_triangle() {
+            self.factor_orthogonally(&features, l2);
             return features;
         }
         while self.update(&features, l2).is_none() && self.jitter < 1.0 {
@@ -41,6 +46,14 @@ impl<'a> Newton<'a> {
             self.jitter *= 10.0;
         }
         self.features.clone()
+    }
+
+    /// The same factor without cross-products, which allows a far smaller jitter.
+    fn factor_orthogonally(&mut self, features: &[usize], l2: &[f64]) {
+        let size = features.len();
+        let penalties = tabulate(size, size, |i, j| if i == j { (l2[features[j]] + 1e-22).sqrt() } else { 0.0 });
+        let upper = triangular_factor(stacked(self.design.columns(features).as_ref(), penalties.as_ref()));
+        self.lower = tabulate(size, size, |i, j| upper[(j, i)]);
     }
 
     fn update(&mut self, features: &[usize], l2: &[f64]) -> Option<()> {
@@ -90,6 +103,9 @@ impl<'a> Newton<'a> {
 
     /// The Newton step for features that were just prepared.
     pub(super) fn solve(&self, features: &[usize], l2: &[f64], pulls: &[f64]) -> Option<Vec<f64>> {
+        if features.is_empty() {
+            return None;
+        }
         if !self.is_by_rows(features) {
             return Some(solve_factored(&self.lower, pulls));
         }

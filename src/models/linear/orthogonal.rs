@@ -1,6 +1,6 @@
 //! Least squares and ridge by orthogonal factors, for columns too nearly collinear for cross-products.
 
-use super::algebra::{Matrix, View, apply, lower_gram, mirrored, pivoted_qr, tabulate, thin_svd, triangular_factor};
+use super::algebra::{Matrix, apply, lower_gram, mirrored, pivoted_qr, stacked, tabulate, thin_svd, triangular_factor};
 use super::frame::Frame;
 use super::sample::Sample;
 use super::system::{Inverse, MOST_CONDITION, Shift, System, Visit};
@@ -108,7 +108,7 @@ impl<'a> Orthogonal<'a> {
 }
 
 /// A triangle with the same cross-products as the weighted rows.
-fn reduce(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Matrix {
+pub(super) fn reduce(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Matrix {
     if rows.len() <= sample.rows_a_square() {
         return triangular_factor(frame.weighted_rows(sample, rows));
     }
@@ -117,9 +117,4 @@ fn reduce(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Matrix {
     let half = |first: usize| reduce(sample, &rows[first..].iter().copied().step_by(2).collect::<Vec<_>>(), frame);
     let (even, odd) = rayon::join(|| half(0), || half(1));
     triangular_factor(stacked(even.as_ref(), odd.as_ref()))
-}
-
-fn stacked(top: View<'_>, bottom: View<'_>) -> Matrix {
-    let entry = |i: usize, j: usize| i.checked_sub(top.nrows()).map_or_else(|| top[(i, j)], |i| bottom[(i, j)]);
-    tabulate(top.nrows() + bottom.nrows(), top.ncols(), entry)
 }

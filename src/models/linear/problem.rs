@@ -63,7 +63,10 @@ impl<'a> Problem<'a> {
         let mut keep = |candidate, coefficients: &[f64]| {
             solutions.push(Solution { candidate, coefficients: coefficients.to_vec() })
         };
-        follow_path(&self.design, &self.frame, nets, &mut keep);
+        let left = follow_path(&self.design, &self.frame, nets, &mut keep);
+        if let Some(rows) = self.rows.as_ref().filter(|_| !left.is_empty()) {
+            follow_path(&Design::triangle(self.sample, rows, &self.frame), &self.frame, left, &mut keep);
+        }
         let mut keep_all = |inverse: Inverse<'_>| {
             let coefficients = inverse.coefficients();
             (0..)
