@@ -3,8 +3,9 @@
 //! Coordinate descent finds which coefficients are not 0, and their signs. On correlated columns
 //! it would then crawl, so Newton steps, which are exact for fixed signs, finish the job.
 
-use super::design::{Design, dot};
+use super::design::Design;
 use super::frame::Frame;
+use super::kernels::dot;
 use super::newton::Newton;
 use super::penalty::Net;
 

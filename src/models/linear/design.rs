@@ -2,6 +2,7 @@
 
 use super::algebra::{Matrix, apply, lower_gram, mirrored, product, tabulate};
 use super::frame::Frame;
+use super::kernels::{dot, vectorized};
 use super::moments::Moments;
 use super::orthogonal::reduce;
 use super::sample::Sample;
@@ -112,7 +113,15 @@ impl Design {
 
     /// Updates the remainder for a step in one coefficient.
     pub(super) fn advance(&self, remainder: &mut [f64], feature: usize, step: f64) {
-        remainder.iter_mut().zip(self.matrix.col_as_slice(feature)).for_each(|(left, value)| *left -= step * value);
+        let column = self.matrix.col_as_slice(feature);
+        vectorized(
+            #[inline(always)]
+            move || {
+                for (left, value) in remainder.iter_mut().zip(column) {
+                    *left -= step * value;
+                }
+            },
+        );
     }
 
     /// The variance that steps in these coefficients add to the fit, and their change to the remainder.
@@ -142,14 +151,4 @@ impl Design {
         }
         columns
     }
-}
-
-/// With several running sums, so that it vectorises.
-pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (left, right) in left.iter().zip(right) {
-        sums.iter_mut().zip(left).zip(right).for_each(|((sum, left), right)| *sum += left * right);
-    }
-    sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f64>()
 }

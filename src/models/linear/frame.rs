@@ -1,11 +1,13 @@
 //! The standardised coordinates of one training set, in which every fit is solved.
 
 use super::algebra::{Matrix, View, product};
+use super::kernels::{self, LANES};
 use super::moments::Moments;
 use super::sample::{BLOCK_ROWS, Features, Sample};
 use crate::estimator::Scaling;
 
 /// Takes each column, and the target after them, to mean 0 and variance 1, or to 0 if it is constant.
+/// The four terms that do so are padded as a block is.
 pub(super) struct Frame {
     pub(super) weight: f64,
     pub(super) scaling: Scaling,
@@ -31,13 +33,17 @@ impl Frame {
         // Any size suits a constant column; this one leaves the conditioning as it is.
         let largest = (0..features).filter_map(size).reduce(f64::max).unwrap_or(1.0);
         let target = columns[features];
+        let padded = |term: &dyn Fn(usize) -> f64| {
+            let slots = 0..columns.len().next_multiple_of(LANES);
+            slots.map(|index| if index < columns.len() { term(index) } else { 0.0 }).collect()
+        };
         Self {
             weight: moments.weight,
             scaling,
-            per_unit: columns.iter().map(|column| 1.0 / column.unit).collect(),
-            origins: columns.iter().map(|column| column.origin).collect(),
-            offsets: columns.iter().map(|column| column.offset).collect(),
-            factors: (0..=features).map(factor).collect(),
+            per_unit: padded(&|index| 1.0 / columns[index].unit),
+            origins: padded(&|index| columns[index].origin),
+            offsets: padded(&|index| columns[index].offset),
+            factors: padded(&factor),
             sizes: (0..features).map(|index| size(index).unwrap_or(largest)).collect(),
             target_deviation: deviation(features),
             target_mean: (target.origin + target.offset) * target.unit,
@@ -51,17 +57,12 @@ impl Frame {
     /// Whether the target or every feature is constant, so that all coefficients are 0.
     pub(super) fn is_flat(&self) -> bool {
         let (features, target) = self.factors.split_at(self.features());
-        target == [0.0] || features.iter().all(|&factor| factor == 0.0)
+        target[0] == 0.0 || features.iter().all(|&factor| factor == 0.0)
     }
 
     /// Standardises a block of rows, with or without their targets.
     pub(super) fn standardize(&self, mut block: Matrix) -> Matrix {
-        for position in 0..block.ncols() {
-            let values = block.col_as_slice_mut(position).iter_mut().zip(&self.per_unit).zip(&self.factors);
-            for (((value, per_unit), factor), (origin, offset)) in values.zip(self.origins.iter().zip(&self.offsets)) {
-                *value = (*value * per_unit - origin - offset) * factor;
-            }
-        }
+        kernels::standardize(&mut block, [&self.per_unit, &self.origins, &self.offsets, &self.factors]);
         block
     }
 
@@ -96,7 +97,8 @@ impl Frame {
     pub(super) fn predict(&self, x: &dyn Features, rows: &[usize], coefficients: View<'_>) -> Vec<Vec<f64>> {
         let mut all: Vec<_> = (0..coefficients.ncols()).map(|_| Vec::with_capacity(rows.len())).collect();
         for rows in rows.chunks(BLOCK_ROWS) {
-            let fitted = product(self.standardize(x.block(rows, 0)).transpose(), coefficients);
+            let block = self.standardize(x.block(rows));
+            let fitted = product(block.subrows(0, self.features()).transpose(), coefficients);
             for (index, predictions) in all.iter_mut().enumerate() {
                 predictions.extend(fitted.col_as_slice(index).iter().map(|&fitted| self.target(fitted)));
             }

@@ -8,6 +8,7 @@ mod descent;
 mod design;
 mod frame;
 mod hooks;
+mod kernels;
 mod lasso;
 mod least_squares;
 mod leverage;

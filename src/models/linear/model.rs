@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use ndarray::{Array1, Array2};
 
-use super::design::dot;
 use super::frame::Frame;
+use super::kernels::dot;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::sample::{Features, Sample};
@@ -121,9 +121,9 @@ impl Plane {
         let rows: Vec<usize> = (0..x.rows()).collect();
         let mut predictions = Vec::with_capacity(rows.len());
         for rows in rows.chunks(AT_ONCE) {
-            let mut block = x.block(rows, 0);
+            let mut block = x.block(rows);
             for position in 0..rows.len() {
-                let row = block.col_as_slice_mut(position);
+                let row = &mut block.col_as_slice_mut(position)[..self.centre.len()];
                 row.iter_mut().zip(&self.centre).for_each(|(value, centre)| *value -= centre);
                 predictions.push(self.level + dot(row, &self.coefficients));
             }

@@ -1,6 +1,7 @@
 //! Weighted means and covariances of sets of rows, which can be joined and taken apart.
 
 use super::algebra::{Matrix, lower_gram};
+use super::kernels::{centre, survey, vectorized};
 use super::sample::Sample;
 use crate::stats::binary_unit;
 
@@ -59,38 +60,25 @@ impl Moments {
 
     fn of_block(sample: &Sample<'_>, rows: &[usize], extent: Extent) -> Self {
         let mut block = sample.block(rows);
-        let width = block.nrows();
+        let width = sample.x.columns() + 1;
         let weight: f64 = rows.iter().map(|&row| sample.weight(row)).sum();
         let shares: Vec<f64> = rows.iter().map(|&row| sample.weight(row) / weight).collect();
 
-        let (mut origins, mut largest) = (vec![0.0; width], vec![0.0; width]);
-        for (position, share) in shares.iter().enumerate() {
-            for ((origin, largest), value) in origins.iter_mut().zip(&mut largest).zip(block.col_as_slice(position)) {
-                *origin += share * value;
-                *largest = if value.abs() > *largest { value.abs() } else { *largest };
-            }
-        }
+        let (mut origins, largest) = survey(&block, &shares);
         let per_unit: Vec<f64> = largest.iter().map(|&largest| 1.0 / binary_unit(largest)).collect();
         for ((origin, &largest), per_unit) in origins.iter_mut().zip(&largest).zip(&per_unit) {
-            *origin = origin.clamp(-largest, largest) * per_unit;
+            // Rounding may have taken the mean of the largest floats to infinity.
+            *origin = origin.min(largest).max(-largest) * per_unit;
         }
+        let (offsets, squares) = centre(&mut block, &shares, &per_unit, &origins);
 
-        let (mut offsets, mut squares) = (vec![0.0; width], vec![0.0; width]);
-        for (position, share) in shares.iter().enumerate() {
-            let root = share.sqrt();
-            let values = block.col_as_slice_mut(position).iter_mut().zip(&per_unit).zip(&origins);
-            for (((value, per_unit), origin), (offset, square)) in values.zip(offsets.iter_mut().zip(&mut squares)) {
-                *value = (*value * per_unit - origin) * root;
-                *offset += *value * root;
-                *square += *value * *value;
-            }
-        }
-
-        let mut covariances = if extent == Extent::Covariances { lower_gram(block.as_ref()) } else { Matrix::new() };
+        let mut covariances = match extent {
+            Extent::Covariances => lower_gram(block.subrows(0, width)),
+            Extent::Variances => Matrix::new(),
+        };
         for column in 0..covariances.ncols() {
-            for (value, offset) in covariances.col_as_slice_mut(column).iter_mut().zip(&offsets).skip(column) {
-                *value -= offset * offsets[column];
-            }
+            let (values, own) = (covariances.col_as_slice_mut(column)[column..].iter_mut(), offsets[column]);
+            values.zip(&offsets[column..]).for_each(|(value, offset)| *value -= offset * own);
         }
         let column = |index: usize| Column {
             unit: 1.0 / per_unit[index],
@@ -142,15 +130,21 @@ impl Moments {
             let variance = own_share * own.variance + other_share * other.variance + both * gap * gap;
             (*column, gaps[index]) = (Column { unit, origin, offset, variance }, gap);
         }
-        for column in 0..self.covariances.ncols() {
-            let (own_factor, other_factor) = (own_share * own_ratios[column], other_share * other_ratios[column]);
-            let gap_factor = both * gaps[column];
-            let own = self.covariances.col_as_slice_mut(column)[column..].iter_mut().zip(&own_ratios[column..]);
-            let other = other.covariances.col_as_slice(column)[column..].iter().zip(&other_ratios[column..]);
-            for (((own, own_ratio), (other, other_ratio)), gap) in own.zip(other).zip(&gaps[column..]) {
-                *own = *own * own_ratio * own_factor + other * other_ratio * other_factor + gap * gap_factor;
-            }
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for column in 0..self.covariances.ncols() {
+                    let (own_factor, other_factor) =
+                        (own_share * own_ratios[column], other_share * other_ratios[column]);
+                    let gap_factor = both * gaps[column];
+                    let own = self.covariances.col_as_slice_mut(column)[column..].iter_mut().zip(&own_ratios[column..]);
+                    let other = other.covariances.col_as_slice(column)[column..].iter().zip(&other_ratios[column..]);
+                    for (((own, own_ratio), (other, other_ratio)), gap) in own.zip(other).zip(&gaps[column..]) {
+                        *own = *own * own_ratio * own_factor + other * other_ratio * other_factor + gap * gap_factor;
+                    }
+                }
+            },
+        );
         self.weight = total;
         self
     }

@@ -3,6 +3,7 @@
 use ndarray::Array2;
 
 use super::algebra::Matrix;
+use super::kernels::{LANES, vectorized};
 use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
 use crate::error::Result;
 use crate::stats::is_rounding_noise;
@@ -16,8 +17,8 @@ pub(super) trait Features: Sync {
 
     fn columns(&self) -> usize;
 
-    /// Each of these rows as a *column*, followed by `spare` zeros.
-    fn block(&self, rows: &[usize], spare: usize) -> Matrix;
+    /// Each of these rows as a *column*, padded with zeros, at least one, to a multiple of [`LANES`].
+    fn block(&self, rows: &[usize]) -> Matrix;
 
     fn ensure_finite(&self) -> Result<()>;
 
@@ -33,14 +34,26 @@ impl<F: Real> Features for Array2<F> {
         self.ncols()
     }
 
-    fn block(&self, rows: &[usize], spare: usize) -> Matrix {
-        let (columns, all) = (self.ncols(), self.as_slice());
-        let mut block = Matrix::zeros(columns + spare, rows.len());
-        for (position, &row) in rows.iter().enumerate() {
-            let slots = block.col_as_slice_mut(position).iter_mut();
-            match all {
-                Some(all) => slots.zip(&all[row * columns..][..columns]).for_each(|(slot, x)| *slot = x.widen()),
-                None => slots.zip(self.row(row)).for_each(|(slot, x)| *slot = x.widen()),
+    fn block(&self, rows: &[usize]) -> Matrix {
+        let columns = self.ncols();
+        let mut block = Matrix::zeros((columns + 1).next_multiple_of(LANES), rows.len());
+        if let Some(all) = self.as_slice() {
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (position, &row) in rows.iter().enumerate() {
+                        for (slot, x) in
+                            block.col_as_slice_mut(position).iter_mut().zip(&all[row * columns..][..columns])
+                        {
+                            *slot = x.widen();
+                        }
+                    }
+                },
+            );
+        } else {
+            for (position, &row) in rows.iter().enumerate() {
+                let slots = block.col_as_slice_mut(position).iter_mut();
+                slots.zip(self.row(row)).for_each(|(slot, x)| *slot = x.widen());
             }
         }
         block
@@ -99,9 +112,9 @@ impl<'a> Sample<'a> {
         rows
     }
 
-    /// Each of these rows as a column, with its target last.
+    /// Each of these rows as a column, with its target after the features.
     pub(super) fn block(&self, rows: &[usize]) -> Matrix {
-        let (mut block, last) = (self.x.block(rows, 1), self.x.columns());
+        let (mut block, last) = (self.x.block(rows), self.x.columns());
         for (position, &row) in rows.iter().enumerate() {
             block[(last, position)] = self.y[row];
         }
