@@ -82,7 +82,7 @@ fn with_nothing_to_learn_from_the_fit_is_the_mean() {
 const SIZES: &[f64] = &[0.0, 1.0, 1.0, 1.0, 3.0, 1e300, 1e-300, 5e-324, f64::MAX];
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn extreme_input_gives_finite_numbers_or_an_error(

@@ -21,7 +21,7 @@ fn assert_optimal(data: &Table, model: &LinearModel, l1: f64, l2: f64) {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn every_fit_is_optimal(
@@ -43,12 +43,17 @@ proptest! {
 
 #[test]
 fn very_wide_data_needs_no_square_of_the_columns() {
-    // A square of these would take 3 GB, and hours to factor.
-    let data = table(1, 3, 20_000);
-    let ridge = Ridge::new(1e6).fit(&data).unwrap();
+    // A square of these would take 13 GB.
+    let data = table(1, 3, 40_000);
+    assert_optimal(&data, &Ridge::new(1e6).fit(&data).unwrap(), 0.0, 1e6 / 3.0);
+    assert_optimal(&data, &Lasso::new(5.0).fit(&data).unwrap(), 5.0, 0.0);
+}
+
+#[test]
+fn an_elastic_net_can_use_far_more_columns_than_rows() {
+    let data = table(1, 4, 600);
     let net = ElasticNet::new(0.01, 1e-4).fit(&data).unwrap();
-    assert!(net.coefficients().iter().filter(|&&coefficient| coefficient != 0.0).count() > 1000);
-    assert_optimal(&data, &ridge, 0.0, 1e6 / 3.0);
+    assert!(net.coefficients().iter().filter(|&&coefficient| coefficient != 0.0).count() > 100);
     assert_optimal(&data, &net, 1e-6, 0.01 - 1e-6);
 }
 

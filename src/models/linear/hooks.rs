@@ -2,7 +2,7 @@
 //!
 //! A shortcut emits only finite predictions. It leaves all else to the plain fit, which says what is wrong.
 
-use super::leverage::LeaveOneOut;
+use super::leverage::Leverages;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::sample::{Features, Sample};
@@ -37,7 +37,7 @@ pub(super) fn across_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, 
             folds.emit(candidate, split, Ok(vec![prediction].into()));
         }
     };
-    LeaveOneOut { sample, splits, is_pending, emit: &emit_one }.run(penalties, scaling);
+    Leverages { sample, splits, is_pending, emit: &emit_one }.run(penalties, scaling);
     if !(0..splits.len()).any(is_pending) {
         return;
     }

@@ -20,7 +20,7 @@ const MOST_LEVERAGE: f64 = 0.9;
 /// accurate than the leverages, and their time grows with the square of the rows.
 const MOST_REFITS: usize = 2000;
 
-pub(super) struct LeaveOneOut<'a> {
+pub(super) struct Leverages<'a> {
     pub(super) sample: &'a Sample<'a>,
     pub(super) splits: &'a Splits,
     pub(super) is_pending: &'a (dyn Fn(usize) -> bool + Sync),
@@ -28,7 +28,7 @@ pub(super) struct LeaveOneOut<'a> {
     pub(super) emit: &'a (dyn Fn(usize, usize, f64) + Sync),
 }
 
-impl LeaveOneOut<'_> {
+impl Leverages<'_> {
     /// Serves the splits that leave out one row, where that is sound.
     pub(super) fn run(&self, penalties: &[Penalty], scaling: Scaling) -> Option<()> {
         let sample = self.sample;

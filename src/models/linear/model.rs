@@ -83,13 +83,15 @@ impl Plane {
     }
 
     fn new(frame: &Frame, standardized: &[f64]) -> Result<Self> {
+        // Smaller floats have too few digits for a coefficient that adds anything to the fit.
+        const LEAST_PRECISE: f64 = 1e-312;
         let coefficient = |(column, &standardized): (usize, &f64)| {
             let per_unit = standardized * frame.factors[column];
             let coefficient =
                 if per_unit == 0.0 { 0.0 } else { per_unit * (frame.target_deviation * frame.per_unit[column]) };
-            let matters = per_unit != 0.0 && standardized.abs() > 1e-9;
+            let has_underflowed = coefficient.abs() < LEAST_PRECISE && per_unit != 0.0 && standardized.abs() > 1e-9;
             ensure!(
-                coefficient.is_finite() && (coefficient.abs() > 1e-312 || !matters),
+                coefficient.is_finite() && !has_underflowed,
                 InvalidData,
                 "the coefficient of column {column} is beyond the range of `f64`; bring the column's scale nearer \
                  to the target's, or add a `StandardScaler` step"
