@@ -51,6 +51,15 @@ fn separable_classes_under_a_faint_penalty_reach_the_optimum() {
 }
 
 #[test]
+fn a_first_step_that_saturates_every_row_is_not_taken_for_convergence() {
+    let mut noise = Noise(1);
+    for _ in 0..10 {
+        let x = noise.matrix(4, 40) + noise.matrix(4, 1);
+        assert_optimal(&Dataset::new(x, [1, 0, 2, 0]).unwrap(), 1e-8);
+    }
+}
+
+#[test]
 fn one_huge_value_does_not_blur_the_rest_of_its_column() {
     let data = clusters(60, 2, 2, 0.0);
     for outlier in [1e9, -1e9] {
@@ -76,7 +85,7 @@ fn raw_powers_with_no_penalty_fit_as_centred_powers_do() -> Result<()> {
 #[test]
 fn the_thread_count_changes_no_bit() {
     // Large enough that each pass is shared between threads. The strong penalty keeps it short.
-    let data = clusters(1000, 100, 8, 0.0);
+    let data = clusters(520, 200, 8, 0.0);
     let fit = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| LogisticRegression::new(1e6).fit(&data).unwrap())

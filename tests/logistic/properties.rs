@@ -40,15 +40,16 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(seeded(2))]
 
     #[test]
-    fn the_path_matches_the_plain_loop(seed: u64, classes in 2..4usize, weighted: bool) {
-        let data = random_table(seed, 40, classes);
-        let data = if weighted { data.with_weights((0..40).map(|row| f64::from(row % 7)))? } else { data };
-        let path = [0.1, 1e4, 3.0, 3.0].map(LogisticRegression::new);
+    fn the_path_matches_the_plain_loop(seed: u64, classes in 2..4usize) {
+        let data = random_table(seed, 40, classes).with_weights((0..40).map(|row| f64::from(row % 7)))?;
+        let path = [0.5, 1e4, 3.0, 3.0, 1.0, 6.0].map(LogisticRegression::new);
+        let scaled = [0.5, 20.0].map(|alpha| Pipeline::new(StandardScaler::new()).then(LogisticRegression::new(alpha)));
         for splits in every_splitter(&data) {
             assert_search_is_plain(&path, &data, &splits, LogLoss, 1e-6);
+            assert_search_is_plain(&scaled, &data, &splits, LogLoss, 1e-6);
         }
     }
 

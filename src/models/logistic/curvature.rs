@@ -64,7 +64,9 @@ impl<'a> Curvature<'a> {
         if outputs > 1.0 && (outputs * width).powi(2) <= MOST_ENTRIES {
             forms.push((Form::Coupled, matrix(outputs * width, rows)));
         }
-        forms.iter_mut().for_each(|(_, cost)| *cost = 2.0 + *cost / pass);
+        // With many classes most forms are rough, so a new one saves fewer passes.
+        let reluctance = if outputs > 1.0 { 2.0 } else { 1.0 };
+        forms.iter_mut().for_each(|(_, cost)| *cost = reluctance * (2.0 + *cost / pass));
         Self { problem, forms, built: None, passes: 0.0, passes_before: 0.0 }
     }
 
@@ -106,11 +108,17 @@ impl<'a> Curvature<'a> {
         self.built.as_ref().is_some_and(|built| self.problem.outputs == 1 || self.forms[built.level].0 == Form::Coupled)
     }
 
+    /// The share of the error that a full step may leave. A row's curvature changes, relatively,
+    /// by no more than its score does.
+    pub(super) fn error_left(&self, point: &Point) -> f64 {
+        let exact = self.built.as_ref().filter(|_| self.is_exact());
+        exact.map_or(1.0, |built| self.drift(built, point).clamp(NEGLIGIBLE_DRIFT, 1.0))
+    }
+
     /// By how much a preconditioned step may understate the distance to the optimum.
     pub(super) fn doubt(&self, point: &Point, penalty: &Penalty) -> f64 {
         // In no direction is the curvature less than the penalty's.
-        let weakest = penalty.strengths[..self.problem.columns].iter().copied().fold(f64::INFINITY, f64::min);
-        let bound = 1.0 + point.sums.curvatures.iter().copied().fold(f64::MIN_POSITIVE, f64::max) / weakest;
+        let bound = 1.0 + point.greatest_curvature() / penalty.weakest();
         match &self.built {
             Some(built) if built.level == self.best_level() && self.drift(built, point) <= TRUSTED_DRIFT => {
                 if self.is_exact() { 1.0 } else { bound.min(UNCOUPLED_DOUBT) }

@@ -23,6 +23,8 @@ pub(super) struct Design {
     /// What each centred column was multiplied by; 0 for a constant one.
     factors: Vec<f64>,
     total_weight: f64,
+    /// Whether the penalty is on the standardised columns, as after a `StandardScaler`.
+    pub(super) stands_in_for_scaler: bool,
     /// The relative rounding error of a standardised value.
     noise: f64,
     /// If the problem's columns are combinations of the standardised ones: one column for each.
@@ -56,6 +58,7 @@ impl Design {
             means: scaling.means,
             factors,
             total_weight,
+            stands_in_for_scaler: false,
             noise: F::epsilon().widen() * offset,
             basis: None,
         })
@@ -98,7 +101,8 @@ impl Design {
     }
 
     fn strength(&self, alpha: f64, factor: f64) -> f64 {
-        (alpha.sqrt() / self.total_weight.sqrt() * factor).powi(2)
+        let per_unit = if self.stands_in_for_scaler { 1.0 } else { factor };
+        (alpha.sqrt() / self.total_weight.sqrt() * per_unit).powi(2)
     }
 
     /// The solver's parameters as those of the centred columns in the user's units, one row an output.

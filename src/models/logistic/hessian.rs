@@ -4,7 +4,7 @@ use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::solvers::{Llt, Solve};
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
-use super::kernels::add_rows;
+use super::kernels::{add_rows, vectorised};
 use super::problem::{Penalty, Problem};
 use super::products::{Block, dot, sum};
 
@@ -164,22 +164,36 @@ fn weighted_centre(problem: &Problem, curvatures: &[f64]) -> Vec<f64> {
 /// The Gram matrix of the centred rows with a 1 appended, repeated side by side once for each set
 /// of `factors`, which scale the rows.
 fn gram(problem: &Problem, centre: &[f64], factors: &[f64]) -> Mat<f64> {
-    let size = factors.len() / problem.rows() * problem.width();
-    let (mut gram, mut scaled) = (Mat::zeros(size, size), Vec::with_capacity(GRAM_ROWS.min(problem.rows()) * size));
-    for row in 0..problem.rows() {
-        let factors = factors[row..].iter().step_by(problem.rows());
-        if factors.clone().any(|&factor| factor > 0.0) {
-            for &factor in factors {
-                scaled.extend(problem.x().row(row).iter().zip(centre).map(|(value, centre)| factor * (value - centre)));
-                scaled.push(factor);
-            }
-        }
-        if scaled.len() == GRAM_ROWS * size || row + 1 == problem.rows() {
-            add_products(&mut gram, MatRef::from_column_major_slice(&scaled, size, scaled.len() / size));
-            scaled.clear();
-        }
+    let (x, sets) = (problem.x(), factors.len() / problem.rows());
+    let size = sets * problem.width();
+    let factors_of = |row: usize| factors[row..].iter().step_by(x.rows);
+    let rows: Vec<usize> = (0..x.rows).filter(|&row| factors_of(row).any(|&factor| factor > 0.0)).collect();
+    let (mut gram, mut scaled) = (Mat::zeros(size, size), vec![0.0; GRAM_ROWS.min(rows.len()) * size]);
+    for rows in rows.chunks(GRAM_ROWS) {
+        let scaled = &mut scaled[..rows.len() * size];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (&row, copies) in rows.iter().zip(scaled.chunks_exact_mut(size)) {
+                    for output in 0..sets {
+                        let copy = &mut copies[output * problem.width()..][..problem.width()];
+                        write_centred(x.row(row), centre, factors[output * x.rows + row], copy);
+                    }
+                }
+            },
+        );
+        add_products(&mut gram, MatRef::from_column_major_slice(scaled, size, rows.len()));
     }
     gram
+}
+
+#[inline(always)]
+fn write_centred(row: &[f64], centre: &[f64], factor: f64, copy: &mut [f64]) {
+    let (centre, values) = (&centre[..row.len()], &mut copy[..row.len()]);
+    for column in 0..row.len() {
+        values[column] = factor * (row[column] - centre[column]);
+    }
+    copy[row.len()] = factor;
 }
 
 /// Adds `vectors × vectorsᵀ` to the lower triangle.

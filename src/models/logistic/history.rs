@@ -6,12 +6,15 @@ use super::kernels::add_rows;
 use super::problem::{Penalty, Point};
 use super::products::{dot, moved};
 
-const STEPS_KEPT: usize = 12;
+/// More steps are kept where working through them costs little beside a pass over the rows.
+const STEPS_KEPT: (usize, usize) = (10, 40);
+const ROWS_A_STEP: usize = 32;
+const MOST_VALUES: usize = 400_000;
 
-#[derive(Default)]
 pub(super) struct History {
     /// Oldest first.
     pairs: VecDeque<Pair>,
+    most: usize,
 }
 
 struct Pair {
@@ -24,6 +27,11 @@ struct Pair {
 }
 
 impl History {
+    pub(super) fn new(rows: usize, parameters: usize) -> Self {
+        let most = (rows / ROWS_A_STEP).min(MOST_VALUES / parameters).clamp(STEPS_KEPT.0, STEPS_KEPT.1);
+        Self { pairs: VecDeque::new(), most }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }
@@ -46,7 +54,7 @@ impl History {
         let change = penalty.added_to(&loss_change, &step);
         let product = dot(&step, &change);
         if product > 0.0 {
-            if self.pairs.len() == STEPS_KEPT {
+            if self.pairs.len() == self.most {
                 self.pairs.pop_front();
             }
             self.pairs.push_back(Pair { step, loss_change, change, product });

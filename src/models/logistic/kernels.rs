@@ -15,15 +15,20 @@ pub(super) fn add_rows(rows: &[f64], factors: &[f64], sum: &mut [f64]) {
     Arch::new().dispatch(AddRows { rows, factors, sum });
 }
 
-/// The first `N` rows, each as whole vectors and one padded with zeros.
+/// The most lanes of any instruction set.
+const MOST_LANES: usize = 8;
+
+/// The first `N` rows, each as its whole vectors and a vector of its last values. That one overlaps
+/// the others, which is much faster than a partial load.
 #[inline(always)]
 fn load<S: Simd, const N: usize>(simd: S, rows: &[f64], width: usize) -> ([&[S::f64s]; N], [S::f64s; N]) {
-    let (mut heads, mut tails) = ([&[][..]; N], [simd.splat_f64s(0.0); N]);
-    for row in 0..N {
-        let (head, tail) = S::as_simd_f64s(&rows[row * width..][..width]);
-        (heads[row], tails[row]) = (head, simd.partial_load_f64s(tail));
+    let (mut heads, mut ends) = ([&[][..]; N], [simd.splat_f64s(0.0); N]);
+    for index in 0..N {
+        let row = &rows[index * width..][..width];
+        heads[index] = S::as_simd_f64s(row).0;
+        ends[index] = S::as_simd_f64s(&row[width - S::F64_LANES..]).0[0];
     }
-    (heads, tails)
+    (heads, ends)
 }
 
 struct MultiplyRows<'a> {
@@ -33,15 +38,15 @@ struct MultiplyRows<'a> {
 }
 
 impl MultiplyRows<'_> {
+    /// `end` is the end of the vector, with zeros where it overlaps.
     #[inline(always)]
-    fn group<S: Simd, const N: usize>(&mut self, simd: S, first: usize) {
+    fn group<S: Simd, const N: usize>(&mut self, simd: S, first: usize, end: S::f64s) {
         let width = self.vector.len();
         let (heads, mut sums) = load::<S, N>(simd, &self.rows[first * width..], width);
-        let ([vector], [tail]) = load::<S, 1>(simd, self.vector, width);
         for sum in &mut sums {
-            *sum = simd.mul_f64s(*sum, tail);
+            *sum = simd.mul_f64s(*sum, end);
         }
-        for (index, &factor) in vector.iter().enumerate() {
+        for (index, &factor) in S::as_simd_f64s(self.vector).0.iter().enumerate() {
             for row in 0..N {
                 sums[row] = simd.mul_add_e_f64s(heads[row][index], factor, sums[row]);
             }
@@ -57,12 +62,22 @@ impl WithSimd for MultiplyRows<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let count = self.products.len();
+        let (count, width, lanes) = (self.products.len(), self.vector.len(), S::F64_LANES);
+        if width < lanes || lanes > MOST_LANES {
+            self.products.fill(0.0);
+            for (product, row) in self.products.iter_mut().zip(self.rows.chunks_exact(width.max(1))) {
+                *product = row.iter().zip(self.vector).map(|(value, factor)| value * factor).sum();
+            }
+            return;
+        }
+        let (mut end, rest) = ([0.0; MOST_LANES], width % lanes);
+        end[lanes - rest..lanes].copy_from_slice(&self.vector[width - rest..]);
+        let end = S::as_simd_f64s(&end).0[0];
         for group in 0..count / GROUP {
-            self.group::<S, GROUP>(simd, group * GROUP);
+            self.group::<S, GROUP>(simd, group * GROUP, end);
         }
         for row in count - count % GROUP..count {
-            self.group::<S, 1>(simd, row);
+            self.group::<S, 1>(simd, row, end);
         }
     }
 }
@@ -74,15 +89,15 @@ struct AddRows<'a> {
 }
 
 impl AddRows<'_> {
-    /// The last, partial vector of the sum stays in `tail`.
+    /// The rows' ends are summed in `end`.
     #[inline(always)]
-    fn group<S: Simd, const N: usize>(&mut self, simd: S, first: usize, tail: &mut S::f64s) {
+    fn group<S: Simd, const N: usize>(&mut self, simd: S, first: usize, end: &mut S::f64s) {
         let width = self.sum.len();
-        let (heads, tails) = load::<S, N>(simd, &self.rows[first * width..], width);
+        let (heads, ends) = load::<S, N>(simd, &self.rows[first * width..], width);
         let mut factors = [simd.splat_f64s(0.0); N];
         for row in 0..N {
             factors[row] = simd.splat_f64s(self.factors[first + row]);
-            *tail = simd.mul_add_e_f64s(tails[row], factors[row], *tail);
+            *end = simd.mul_add_e_f64s(ends[row], factors[row], *end);
         }
         for (index, sum) in S::as_mut_simd_f64s(self.sum).0.iter_mut().enumerate() {
             let mut total = *sum;
@@ -99,16 +114,43 @@ impl WithSimd for AddRows<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let count = self.factors.len();
-        let mut tail = simd.partial_load_f64s(S::as_simd_f64s(self.sum).1);
+        let (count, width, lanes) = (self.factors.len(), self.sum.len(), S::F64_LANES);
+        if width < lanes || lanes > MOST_LANES {
+            for (column, sum) in self.sum.iter_mut().enumerate() {
+                let terms = self.rows.chunks_exact(width).zip(self.factors).map(|(row, factor)| row[column] * factor);
+                *sum += terms.sum::<f64>();
+            }
+            return;
+        }
+        let mut end = simd.splat_f64s(0.0);
         for group in 0..count / GROUP {
-            self.group::<S, GROUP>(simd, group * GROUP, &mut tail);
+            self.group::<S, GROUP>(simd, group * GROUP, &mut end);
         }
         for row in count - count % GROUP..count {
-            self.group::<S, 1>(simd, row, &mut tail);
+            self.group::<S, 1>(simd, row, &mut end);
         }
-        simd.partial_store_f64s(S::as_mut_simd_f64s(self.sum).1, tail);
+        let (mut ends, rest) = ([0.0; MOST_LANES], width % lanes);
+        S::as_mut_simd_f64s(&mut ends).0[0] = end;
+        self.sum[width - rest..].iter_mut().zip(&ends[lanes - rest..]).for_each(|(sum, end)| *sum += end);
     }
+}
+
+/// Runs `work`, which must be `#[inline(always)]`, compiled for the best instruction set at hand.
+#[inline(always)]
+pub(super) fn vectorised(work: impl FnMut()) {
+    // pulp's own adapter calls a closure through a shim that need not be inlined.
+    struct Work<F>(F);
+
+    impl<F: FnMut()> WithSimd for Work<F> {
+        type Output = ();
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(mut self, _: S) {
+            (self.0)();
+        }
+    }
+
+    Arch::new().dispatch(Work(work));
 }
 
 /// `exp(x)` for `x <= 0`, in a form that the compiler vectorises. It is 0 below -700.

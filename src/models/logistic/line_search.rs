@@ -10,7 +10,7 @@ const MOST_TRIALS: usize = 30;
 const FLATTENED: f64 = 0.9;
 
 /// Over a step of this size the loss is close to a parabola, so a flatter slope means a lower loss.
-const SHORT: f64 = 0.5;
+const SHORT: f64 = 1.0;
 
 /// The first trial moves the scores by at most this, or by their own size.
 const BOLDEST: f64 = 8.0;
@@ -32,7 +32,7 @@ pub(super) fn search(
     let (mut before, mut beyond) = ((0.0, first_slope), None);
     for trial in 1..=MOST_TRIALS {
         let is_short = length * size <= SHORT;
-        let point = problem.evaluate(moved(&start.parameters, length, direction), !is_short);
+        let point = problem.evaluate(moved(&start.parameters, length, direction), !is_short, !start.ran_backward);
         let slope = dot(&penalty.added_to(&point.gradient, &point.parameters), direction);
         let is_no_worse = || {
             let objectives = penalty.objective(&point).zip(penalty.objective(start));

@@ -11,6 +11,7 @@ mod kernels;
 mod line_search;
 mod link;
 mod model;
+mod path;
 mod problem;
 mod products;
 mod settings;

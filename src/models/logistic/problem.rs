@@ -32,6 +32,15 @@ pub(super) struct Point {
     pub(super) parameters: Vec<f64>,
     pub(super) gradient: Vec<f64>,
     pub(super) sums: Sums,
+    /// Whether the pass that gave it ran from the last rows to the first.
+    pub(super) ran_backward: bool,
+}
+
+impl Point {
+    /// The loss's greatest second derivative in an intercept. It is positive.
+    pub(super) fn greatest_curvature(&self) -> f64 {
+        self.sums.curvatures.iter().copied().fold(f64::MIN_POSITIVE, f64::max)
+    }
 }
 
 impl Problem {
@@ -101,10 +110,15 @@ impl Problem {
         scores.iter().zip(changes).all(|(score, change)| change.abs() <= tolerance * score.abs().max(1.0))
     }
 
-    pub(super) fn evaluate(&self, parameters: Vec<f64>, with_loss: bool) -> Point {
+    /// Passes that alternate in direction each start on the rows that are still in cache.
+    pub(super) fn evaluate(&self, parameters: Vec<f64>, with_loss: bool, backward: bool) -> Point {
         let rows = self.rows();
-        let slabs = (rows * parameters.len() / SLAB_PRODUCTS).min(rows / 64).clamp(1, MOST_SLABS);
-        let slab = |index: usize| self.pass(&parameters, rows * index / slabs..rows * (index + 1) / slabs, with_loss);
+        let slabs = (rows * parameters.len() / SLAB_PRODUCTS).min(rows / (64 * self.outputs.min(4)));
+        let slabs = slabs.clamp(1, MOST_SLABS);
+        let slab = |turn: usize| {
+            let index = in_turn(turn, slabs, backward);
+            self.pass(&parameters, rows * index / slabs..rows * (index + 1) / slabs, with_loss, backward)
+        };
         let mut parts: Vec<_> = if slabs == 1 { vec![slab(0)] } else { (0..slabs).into_par_iter().map(slab).collect() };
         let (mut gradient, mut sums) = parts.remove(0);
         for (more_gradient, more) in parts {
@@ -112,16 +126,18 @@ impl Problem {
             sums.curvatures = moved(&sums.curvatures, 1.0, &more.curvatures);
             sums.loss = sums.loss.zip(more.loss).map(|(loss, more)| loss + more);
         }
-        Point { parameters, gradient, sums }
+        Point { parameters, gradient, sums, ran_backward: backward }
     }
 
-    fn pass(&self, parameters: &[f64], rows: Range<usize>, with_loss: bool) -> (Vec<f64>, Sums) {
+    fn pass(&self, parameters: &[f64], rows: Range<usize>, with_loss: bool, backward: bool) -> (Vec<f64>, Sums) {
         let block_rows = (BLOCK_VALUES * self.outputs.pow(2) / self.width()).next_multiple_of(8);
         let block_rows = block_rows.clamp(8, link::MOST_ROWS).min(rows.len());
         let mut scores = vec![0.0; block_rows * self.outputs];
         let mut gradient = vec![0.0; parameters.len()];
         let mut sums = Sums { loss: with_loss.then_some(0.0), curvatures: vec![0.0; self.outputs] };
-        for start in rows.clone().step_by(block_rows) {
+        let blocks = rows.len().div_ceil(block_rows);
+        for turn in 0..blocks {
+            let start = rows.start + block_rows * in_turn(turn, blocks, backward);
             let rows = start..rows.end.min(start + block_rows);
             let (block, scores) = (self.x().part(rows.clone()), &mut scores[..rows.len() * self.outputs]);
             block.write_scores(parameters, scores);
@@ -130,6 +146,10 @@ impl Problem {
         }
         (gradient, sums)
     }
+}
+
+fn in_turn(turn: usize, count: usize, backward: bool) -> usize {
+    if backward { count - 1 - turn } else { turn }
 }
 
 /// The penalty on the solver's parameters.
@@ -141,6 +161,11 @@ pub(super) struct Penalty {
 }
 
 impl Penalty {
+    /// The least strength on any column.
+    pub(super) fn weakest(&self) -> f64 {
+        self.strengths.iter().rev().skip(1).copied().fold(f64::INFINITY, f64::min)
+    }
+
     /// The loss's gradient at `parameters` plus the penalty's. It serves for differences too.
     pub(super) fn added_to(&self, gradient: &[f64], parameters: &[f64]) -> Vec<f64> {
         let mut total = gradient.to_vec();

@@ -19,10 +19,12 @@ pub(super) struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
+    #[inline]
     pub(super) fn part(self, rows: Range<usize>) -> Self {
         Self { values: &self.values[rows.start * self.columns..rows.end * self.columns], rows: rows.len(), ..self }
     }
 
+    #[inline]
     pub(super) fn row(self, row: usize) -> &'a [f64] {
         self.part(row..row + 1).values
     }

@@ -7,9 +7,9 @@ use ndarray::Array2;
 use super::design::Design;
 use super::model::{Centred, LogisticModel};
 use super::solver::{Failure, Solver};
-use crate::data::{Coded, ColumnNames, Dataset, Label, Real};
+use crate::data::{Coded, ColumnNames, Dataset, Label, Real, Rows, ensure_finite_matrix};
 use crate::error::{Error, Result, ensure, error};
-use crate::estimator::{Estimator, Fold};
+use crate::estimator::{Estimator, Fold, Folds, Scaling};
 
 const DEFAULT_MAX_ITERATIONS: usize = 2000;
 
@@ -19,7 +19,7 @@ const DEFAULT_MAX_ITERATIONS: usize = 2000;
 /// squared coefficients. `alpha` is scikit-learn's `1 / C`, and intercepts are not penalised.
 ///
 /// The solver needs no scaler. The penalty is in the columns' own units, though, so use one unless
-/// those are comparable. Coefficients and probabilities are good to about 1e-6. A search over
+/// those are comparable. Coefficients and probabilities are good to 1e-5 or better. A search over
 /// `alpha` follows one warm-started path a fold.
 ///
 /// ```
@@ -132,6 +132,24 @@ impl<Y: Label> Training<Y> {
             column_names: self.column_names.clone(),
         })
     }
+
+    /// Starts from the strongest penalty whatever is pending, so that every start is the same. It
+    /// stops at a failure, which the plain loop then meets or gets past.
+    fn follow_path<F: Real>(&self, all: &[&LogisticRegression], test: &Array2<F>, fold: Fold<'_, Y>) {
+        let Ok(test) = Centred::new(test, &self.design.means) else { return };
+        let mut path: Vec<usize> = (0..all.len()).collect();
+        path.sort_by(|&a, &b| all[b].alpha.total_cmp(&all[a].alpha));
+        let mut solver = Solver::new(&self.design.problem);
+        for (position, &candidate) in path.iter().enumerate() {
+            if !path[position..].iter().any(|&later| fold.is_pending(later)) {
+                return;
+            }
+            let Ok(model) = self.solve(&mut solver, all[candidate]) else { return };
+            if fold.is_pending(candidate) {
+                fold.emit(candidate, model.predictions(&test, fold.wants()));
+            }
+        }
+    }
 }
 
 impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
@@ -155,24 +173,29 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
     }
 
     fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
-        if all.len() < 2 || !all.iter().all(|settings| settings.can_join_path()) {
-            return;
-        }
-        let Ok(training) = Training::new(train) else { return };
-        let Ok(test) = Centred::new(test, &training.design.means) else { return };
-
-        // The path starts from the strongest penalty whatever is pending, so that every start is the same.
-        let mut path: Vec<usize> = (0..all.len()).collect();
-        path.sort_by(|&a, &b| all[b].alpha.total_cmp(&all[a].alpha));
-        let mut solver = Solver::new(&training.design.problem);
-        for (position, &candidate) in path.iter().enumerate() {
-            if !path[position..].iter().any(|&later| fold.is_pending(later)) {
-                return;
-            }
-            let Ok(model) = training.solve(&mut solver, all[candidate]) else { return };
-            if fold.is_pending(candidate) {
-                fold.emit(candidate, model.predictions(&test, fold.wants()));
-            }
+        if is_path(all)
+            && let Ok(training) = Training::new(train)
+        {
+            training.follow_path(all, test, fold);
         }
     }
+
+    /// The solver standardises each fold's training rows anyway, so a scaler need not do it first.
+    fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+        if scaling != Scaling::Standard || !is_path(all) || ensure_finite_matrix(data.x().view()).is_err() {
+            return;
+        }
+        folds.for_each(|fold| {
+            let split = folds.splits().at(fold.index());
+            let Ok(mut training) = Training::new(&data.select_rows(&split.train().collect::<Vec<_>>(), None)) else {
+                return;
+            };
+            training.design.stands_in_for_scaler = true;
+            training.follow_path(all, &data.x().select_rows(split.test(), None), fold);
+        });
+    }
+}
+
+fn is_path(all: &[&LogisticRegression]) -> bool {
+    all.len() > 1 && all.iter().all(|settings| settings.can_join_path())
 }

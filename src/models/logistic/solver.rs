@@ -3,11 +3,15 @@
 use super::curvature::Curvature;
 use super::history::History;
 use super::line_search;
+use super::path::Path;
 use super::problem::{Penalty, Point, Problem};
 use super::products::{dot, moved, sum};
 
-/// The error that may be left in the scores before the last step, which removes most of it.
+/// The error that may be left in the scores.
 const TOLERANCE: f64 = 2e-6;
+
+/// How many times the tolerance the error may be at the very worst.
+const WORST_CASE: f64 = 10.0;
 
 /// Scores smaller than 1 get a tolerance in proportion, down to this size.
 const SMALLEST_SCALE: f64 = 1e-3;
@@ -32,19 +36,21 @@ pub(super) struct Solver<'a> {
     point: Point,
     curvature: Curvature<'a>,
     history: History,
+    path: Path,
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
-        let point = problem.evaluate(problem.intercepts_only(), true);
-        Self { problem, point, curvature: Curvature::new(problem), history: History::default() }
+        let point = problem.evaluate(problem.intercepts_only(), true, true);
+        let history = History::new(problem.rows(), point.parameters.len());
+        Self { problem, point, curvature: Curvature::new(problem), history, path: Path::default() }
     }
 
     pub(super) fn solve(&mut self, penalty: &Penalty, max_iterations: usize) -> Result<Vec<f64>, Failure> {
         self.curvature.set_penalty(penalty);
         self.history.set_penalty(penalty);
         let mut is_stuck = false;
-        for _ in 0..max_iterations {
+        for iteration in 0..max_iterations {
             self.refresh(penalty, is_stuck)?;
             let gradient = penalty.added_to(&self.point.gradient, &self.point.parameters);
             let direction =
@@ -55,13 +61,25 @@ impl<'a> Solver<'a> {
             }
 
             let tolerance = TOLERANCE * self.problem.size(&self.point.parameters).clamp(SMALLEST_SCALE, 1.0);
-            if self.is_within(&direction, slope, tolerance / self.curvature.doubt(&self.point, penalty)) {
-                return Ok(moved(&self.point.parameters, 1.0, &direction));
+            if self.is_within(&direction, slope, tolerance) && self.is_proven(&gradient, penalty, tolerance) {
+                let solution = moved(&self.point.parameters, 1.0, &direction);
+                self.path.record(penalty, &solution);
+                return Ok(solution);
             }
+            let direction = if iteration == 0 { self.along_path(direction, penalty) } else { direction };
             // The steps may be all but 0 and still prove nothing, for want of a current Hessian.
-            is_stuck = self.problem.size(&direction) < 1e-4 * tolerance || !self.advance(penalty, &direction, slope);
+            is_stuck = self.problem.size(&direction) < 1e-6 * tolerance
+                || !self.advance(penalty, &direction, dot(&gradient, &direction));
         }
         Err(Failure::OutOfIterations)
+    }
+
+    /// The step to the path's guess, if it is close enough to `direction` to be a refinement of it.
+    fn along_path(&self, direction: Vec<f64>, penalty: &Penalty) -> Vec<f64> {
+        let guess = self.path.extrapolate(penalty, self.point.greatest_curvature());
+        let agrees =
+            |step: &Vec<f64>| self.problem.size(&moved(step, -1.0, &direction)) < self.problem.size(&direction) / 2.0;
+        guess.map(|guess| moved(&guess, -1.0, &self.point.parameters)).filter(agrees).unwrap_or(direction)
     }
 
     /// Builds a Hessian if one is due. When stuck, starts afresh from the best that can be had.
@@ -78,11 +96,20 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
+    /// A short quasi-Newton step proves little: the memory may have shrunk it, or not yet met a
+    /// direction of low curvature. This judges the gradient without the memory.
+    fn is_proven(&self, gradient: &[f64], penalty: &Penalty, tolerance: f64) -> bool {
+        let mut step = gradient.to_vec();
+        self.curvature.solve(&mut step, &self.point, penalty);
+        self.is_within(&step, dot(gradient, &step), WORST_CASE * tolerance / self.curvature.doubt(&self.point, penalty))
+    }
+
+    /// Whether taking this step leaves an error within the tolerance.
     fn is_within(&self, step: &[f64], slope: f64, tolerance: f64) -> bool {
         // The slope is about the step's mean square effect on the scores, times the curvature. If
         // that is far less than the step's size suggests, columns cancel, and the scores decide.
         let may_cancel = slope.abs() <= (0.01 * tolerance).powi(2) * sum(&self.point.sums.curvatures);
-        self.problem.size(step) <= tolerance
+        self.problem.size(step) * self.curvature.error_left(&self.point) <= tolerance
             || may_cancel && self.problem.changes_no_score(&self.point.parameters, step, tolerance)
     }
 
