@@ -11,7 +11,7 @@ use super::products::{dot, moved, sum};
 const TOLERANCE: f64 = 2e-6;
 
 /// How many times the tolerance the error may be at the very worst.
-const WORST_CASE: f64 = 10.0;
+const WORST_CASE: f64 = 4.0;
 
 /// Scores smaller than 1 get a tolerance in proportion, down to this size.
 const SMALLEST_SCALE: f64 = 1e-3;
