@@ -50,7 +50,7 @@ fn assert_search_is_plain<E: Regressor>(
     assert_same(&scores(|alpha| scaled(build(alpha)), case), &scores(|alpha| Plain(scaled(build(alpha))), case));
 }
 
-const SPLITTERS: usize = 12;
+const SPLITTERS: usize = 14;
 
 /// Data with or without weights and groups, and one of every kind of splitter.
 fn case(seed: u64, splitter: usize, columns: usize, weighted: bool, grouped: bool) -> (Table, Splits) {
@@ -64,6 +64,9 @@ fn case(seed: u64, splitter: usize, columns: usize, weighted: bool, grouped: boo
     if grouped {
         data = data.with_groups((0..rows).map(|row| row * 2 / 5)).unwrap();
     }
+    if matches!(splitter, 11 | 12) {
+        data = data.with_times(0..36).unwrap();
+    }
     let splits = match splitter {
         0 => KFold::new(4).seed(seed).split(&data),
         1 => KFold::new(3).repeats(2).split(&data),
@@ -75,6 +78,8 @@ fn case(seed: u64, splitter: usize, columns: usize, weighted: bool, grouped: boo
         8 => PredefinedSplit::new((0..rows).map(|row| row / 15)).split(&data),
         9 => PredefinedSplit::from_pairs([(0..20, 25..26), (0..25, 30..31), (10..36, 0..1)]).split(&data),
         10 => TimeSeriesSplit::new(2).split(&data),
+        11 => PurgedKFold::new(4, 1).across_groups().split(&data),
+        12 => HoldOut::latest(0.25).across_groups().split(&data),
         _ => LeavePOut::new(2).split(&data).map(|pairs| {
             let mut some = Splits::new(rows);
             pairs.iter().step_by(29).for_each(|split| some.push_complement(split.test().to_vec()));

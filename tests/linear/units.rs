@@ -88,10 +88,10 @@ fn float_types_and_memory_order_change_nothing() {
     let data = changed(&table(6, 30, 4), |_, _, x| f64::from(x as f32));
     let data = data.with_y(data.y().iter().map(|y| y.round())).unwrap();
     let (model, folds) = (Ridge::new(1.0), KFold::new(3));
-    let expected = cross_val_predict(&model, &data, &folds).unwrap();
+    let expected = cross_val_predict(&model, &data, folds).unwrap();
 
     let by_column = Array2::from_shape_fn((30, 4).f(), |at| data.x()[at] as f32);
-    assert_eq!(cross_val_predict(&model, &data.with_x(by_column).unwrap(), &folds).unwrap(), expected);
+    assert_eq!(cross_val_predict(&model, &data.with_x(by_column).unwrap(), folds).unwrap(), expected);
     let single_targets = data.with_y(data.y().iter().map(|&y| y as f32)).unwrap();
-    assert_eq!(cross_val_predict(&model, &single_targets, &folds).unwrap(), expected.mapv(|y| y as f32));
+    assert_eq!(cross_val_predict(&model, &single_targets, folds).unwrap(), expected.mapv(|y| y as f32));
 }
