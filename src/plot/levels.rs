@@ -1,0 +1,70 @@
+//! Classes and settings, known only by how `Debug` prints them, as places on an axis.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::canvas::compact;
+
+/// The distinct values of a setting: ascending if they are all numbers, and otherwise as first met.
+pub(super) struct Levels {
+    pub(super) names: Vec<String>,
+    /// Each value's index among the names.
+    pub(super) codes: Vec<usize>,
+}
+
+impl Levels {
+    pub(super) fn new(printed: &[String]) -> Self {
+        let numbers = as_numbers(printed);
+        let mut seen = BTreeSet::new();
+        let mut firsts: Vec<usize> = (0..printed.len()).filter(|&index| seen.insert(&printed[index])).collect();
+        if let Some(numbers) = &numbers {
+            firsts.sort_by(|&one, &other| numbers[one].total_cmp(&numbers[other]));
+        }
+        let distinct: Vec<&str> = firsts.iter().map(|&index| printed[index].as_str()).collect();
+        let code_of: BTreeMap<&str, usize> = distinct.iter().copied().zip(0..).collect();
+        let named = |digits: usize| -> Vec<String> { distinct.iter().map(|text| name(text, digits)).collect() };
+        let all_differ = |names: &Vec<String>| names.iter().collect::<BTreeSet<_>>().len() == names.len();
+        Self {
+            names: [3, 6, 9].into_iter().map(named).find(all_differ).unwrap_or_else(|| named(17)),
+            codes: printed.iter().map(|text| code_of[text.as_str()]).collect(),
+        }
+    }
+}
+
+/// The values, if every one is a finite number.
+pub(super) fn as_numbers(printed: &[String]) -> Option<Vec<f64>> {
+    printed.iter().map(|text| text.parse().ok().filter(|value: &f64| value.is_finite())).collect()
+}
+
+/// A fraction is rounded to this many significant digits.
+fn name(printed: &str, digits: usize) -> String {
+    let fraction = printed.parse::<f64>().ok().filter(|_| printed.contains('.'));
+    let rounded = fraction.and_then(|value| match value.fract() {
+        0.0 => Some(value),
+        _ => format!("{value:.*e}", digits - 1).parse().ok(),
+    });
+    rounded.map_or_else(|| unquoted(printed), compact)
+}
+
+/// A string or character as it was written. `Debug` escapes its quotes, and the vowel signs of many scripts.
+pub(super) fn unquoted(printed: &str) -> String {
+    let inside = |quote: char| printed.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or(inside('\'')).and_then(unescaped).unwrap_or_else(|| printed.to_owned())
+}
+
+/// The escapes of control characters, such as `\n`, stay: a picture would spell them out anyway.
+fn unescaped(mut rest: &str) -> Option<String> {
+    let mut text = String::new();
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text.push_str(plain);
+        if let Some(code) = escape.strip_prefix("u{") {
+            let (digits, after) = code.split_once('}')?;
+            text.push(char::from_u32(u32::from_str_radix(digits, 16).ok()?)?);
+            rest = after;
+        } else {
+            let (letter, after) = escape.split_at_checked(1)?;
+            text.extend([if matches!(letter, "\\" | "\"" | "'") { "" } else { "\\" }, letter]);
+            rest = after;
+        }
+    }
+    Some(text + rest)
+}

@@ -1,0 +1,13 @@
+//! The pictures, read back from their SVG text.
+
+#![cfg(feature = "plot")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod classes;
+mod files;
+mod regression;
+mod scores;
+mod splits;
+mod svg;
