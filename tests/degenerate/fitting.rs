@@ -1,0 +1,97 @@
+use foldwise::ndarray::Array2;
+use foldwise::prelude::*;
+
+use crate::draw::Table;
+use crate::{Draw, assert_all_survive, entries};
+
+type Matrix = Array2<f64>;
+
+fn predict<Y: Target>(d: &Draw, estimator: BoxedEstimator<Matrix, Y>, data: Table<Y>) -> Result<Vec<Predictions<Y>>> {
+    match d.below(3) {
+        0 => Ok(vec![estimator.fit(&data)?.predict_all(d.numbers()?.x(), Wants::ALL)?]),
+        1 => Ok(cross_validate(&estimator, &data, d.folds())?.fold_predictions().to_vec()),
+        _ => {
+            let scaled = Pipeline::new(StandardScaler::new()).then(estimator);
+            Ok(cross_validate(&scaled, &data, d.folds())?.fold_predictions().to_vec())
+        }
+    }
+}
+
+fn regress(d: &Draw, estimator: BoxedEstimator<Matrix, f64>) -> Result<Vec<Predictions<f64>>> {
+    predict(d, estimator, d.numbers()?)
+}
+
+fn classify(d: &Draw, estimator: BoxedEstimator<Matrix, usize>) -> Result<Vec<Predictions<usize>>> {
+    predict(d, estimator, d.classes()?)
+}
+
+fn distance(d: &Draw) -> Distance {
+    d.pick(&[Distance::Euclidean, Distance::Manhattan, Distance::Chebyshev, Distance::Minkowski(d.real(3.0))])
+}
+
+fn weighting(d: &Draw) -> Weighting {
+    d.pick(&[Weighting::Uniform, Weighting::Distance])
+}
+
+#[test]
+fn models_survive() {
+    assert_all_survive(
+        100,
+        entries![d;
+            regress(d, MeanBaseline.boxed())?,
+            regress(d, LinearRegression::new().boxed())?,
+            regress(d, Ridge::new(d.real(1.0)).boxed())?,
+            regress(d, Lasso::new(d.real(0.01)).tolerance(d.real(1e-8)).max_iterations(d.count(100).min(1000)).boxed())?,
+            regress(d, ElasticNet::new(d.real(0.01), d.real(0.5)).boxed())?,
+            regress(d, KnnRegressor::new(d.count(3)).distance(distance(d)).weighting(weighting(d)).boxed())?,
+            regress(d, TreeRegressor::new().max_depth(d.count(3)).min_leaf_rows(d.count(2)).boxed())?,
+            regress(d, TransformedTarget::log(LinearRegression::new()).boxed())?,
+            classify(d, MostFrequentBaseline.boxed())?,
+            classify(d, KnnClassifier::new(d.count(3)).distance(distance(d)).weighting(weighting(d)).boxed())?,
+            classify(d, LogisticRegression::new(d.real(1.0)).max_iterations(d.count(100)).boxed())?,
+            classify(d, TreeClassifier::new().max_depth(d.count(3)).impurity(d.pick(&[Impurity::Gini, Impurity::Entropy])).boxed())?,
+            classify(d, ThresholdTuner::new(TreeClassifier::new(), 1, KFold::new(d.count(2)), Accuracy).boxed())?,
+        ],
+    );
+}
+
+fn transform<Y, T>(d: &Draw, step: T, data: Table<Y>) -> Result<(Matrix, Option<Matrix>)>
+where
+    T: Transformer<Matrix, Y, Fitted: Transform<Matrix, Output = Matrix>>,
+{
+    let (fitted, train) = step.fit_transform(&data)?;
+    Ok((train.x().clone(), fitted.transform(d.numbers()?.x()).ok()))
+}
+
+/// Steps that only pick rows or columns pass a NaN on, for an imputer to fill.
+fn filled<T>(step: T) -> Pipeline<T, Pipeline<Imputer>> {
+    Pipeline::new(step).then(Imputer::constant(0.0))
+}
+
+#[test]
+fn steps_survive() {
+    assert_all_survive(
+        150,
+        entries![d;
+            transform(d, StandardScaler::new(), d.numbers()?)?,
+            transform(d, MinMaxScaler::new(), d.numbers()?)?,
+            transform(d, RobustScaler::new(), d.numbers()?)?,
+            transform(d, PolynomialFeatures::new(d.count(2)), d.numbers()?)?,
+            transform(d, Elementwise::log(), d.numbers()?)?,
+            transform(d, d.pick(&[Imputer::mean(), Imputer::median(), Imputer::most_frequent()]).with_indicators(), d.numbers()?)?,
+            transform(d, Imputer::constant(d.real(0.0)), d.numbers()?)?,
+            transform(d, OneHotEncoder::new().max_categories(d.count(4)).min_count(d.count(1)), d.numbers()?)?,
+            transform(d, OrdinalEncoder::new(), d.numbers()?)?,
+            transform(d, TargetEncoder::regression().smoothing(d.real(1.0)).folds(d.count(3)), d.numbers()?)?,
+            transform(d, TargetEncoder::classification(), d.classes()?)?,
+            transform(d, Pca::new(d.count(2)), d.numbers()?)?,
+            transform(d, filled(VarianceThreshold::new(d.real(0.0))), d.numbers()?)?,
+            transform(d, filled(SelectKBest::anova(d.count(1))), d.classes()?)?,
+            transform(d, filled(SelectKBest::regression(d.count(1))), d.numbers()?)?,
+            transform(d, filled(Join::new(Columns::at([d.count(0)]), StandardScaler::new())), d.numbers()?)?,
+            transform(d, filled(BalancedWeights), d.classes()?)?,
+            transform(d, filled(RandomOverSampler::new()), d.classes()?)?,
+            transform(d, filled(RandomUnderSampler::new()), d.classes()?)?,
+        ],
+    );
+}

@@ -1,0 +1,65 @@
+use foldwise::prelude::*;
+
+use crate::{Draw, assert_all_survive, entries};
+
+#[expect(clippy::ptr_arg, reason = "a statistic takes the type of the rows")]
+fn mean(sample: &Vec<f64>) -> f64 {
+    sample.iter().map(|value| value / sample.len() as f64).sum()
+}
+
+fn resampling(d: &Draw) -> Resampling {
+    let plain = Resampling::new().draws(d.count(60));
+    match d.below(5) {
+        0 => plain.groups(d.labels()),
+        1 => plain.strata(d.labels()),
+        2 => plain.blocks(d.count(3)),
+        _ => plain,
+    }
+}
+
+#[test]
+fn resampling_survives() {
+    assert_all_survive(
+        150,
+        entries![d;
+            resampling(d).jackknife(&d.values(d.rows), mean)?.to_string(),
+            resampling(d).bootstrap(&d.values(d.rows), mean)?.to_string(),
+            resampling(d).bootstrap(&d.values(d.rows), mean)?.percentile(d.real(0.8))?,
+            resampling(d).bootstrap(&d.values(d.rows), mean)?.basic(d.real(0.8))?,
+            resampling(d).bootstrap(&d.values(d.rows), mean)?.bca(d.real(0.8))?,
+            two_sample_permutation_test(&d.values(d.below(4)), &d.values(d.below(4)), |a, b| a[0] - b[0])?,
+            paired_permutation_test(&d.values(d.rows.min(4)), &d.values(d.rows.min(4)), |a, b| a[0] - b[0])?,
+            wilson_interval(d.count(3), d.count(9), d.real(0.95))?,
+        ],
+    );
+}
+
+fn two_models(d: &Draw) -> Result<[Scores; 2]> {
+    let (data, folds) = (d.numbers()?, d.folds());
+    Ok([cross_val_score(&MeanBaseline, &data, &folds, Mae)?, cross_val_score(&TreeRegressor::new(), &data, &folds, Mae)?])
+}
+
+fn two_verdicts(d: &Draw) -> Result<Vec<Verdict<usize>>> {
+    let (train, test) = train_test_split(d.classes()?, HoldOut::new(0.5))?;
+    test.evaluate_all(&[&MostFrequentBaseline.fit(&train)?, &TreeClassifier::new().fit(&train)?])
+}
+
+#[test]
+fn inference_on_models_survives() {
+    assert_all_survive(
+        60,
+        entries![d;
+            GeneralizationInterval::conservative_z(d.count(2), d.count(2)).level(d.real(0.9)).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            GeneralizationInterval::corrected_t(d.count(4)).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            GeneralizationInterval::nested(d.count(3), d.count(2)).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            permutation_test_score(&MeanBaseline, &d.numbers()?, KFold::new(2), Mae, d.count(5))?.to_string(),
+            { let [a, b] = two_models(d)?; let both = compare(&a, &b)?; (both.t(), both.p_value(), both.interval(d.real(0.9))?) },
+            { let [a, b] = two_models(d)?; compare_all([("a", &a), ("b", &b), ("a again", &a)])?.to_string() },
+            { let both = two_verdicts(d)?; mcnemar(&both[0], &both[1])?.to_string() },
+            two_verdicts(d)?[1].interval(Accuracy, d.real(0.9))?,
+            out_of_bag_scores(&MeanBaseline, &d.numbers()?, Bootstrap::new(d.count(5)), Mae)?.to_string(),
+            BiasVariance::new(HoldOut::new(0.3)).draws(d.count(4)).run(&MeanBaseline, &d.numbers()?)?.to_string(),
+            cv_plus(&MeanBaseline, &d.numbers()?, d.folds())?.intervals(d.numbers()?.x(), d.real(0.5))?,
+        ],
+    );
+}

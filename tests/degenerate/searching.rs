@@ -1,0 +1,46 @@
+use foldwise::prelude::*;
+
+use crate::{Draw, assert_all_survive, entries};
+
+fn ridge(&alpha: &f64) -> Ridge {
+    Ridge::new(alpha)
+}
+
+fn search(d: &Draw) -> GridSearch<f64, fn(&f64) -> Ridge, KFold, Mse> {
+    GridSearch::new([0.1, 1.0, 10.0, d.real(100.0).max(-1.0)], ridge, KFold::new(d.count(4)), Mse)
+}
+
+#[test]
+fn candidate_lists_survive() {
+    assert_all_survive(
+        200,
+        entries![d;
+            logspace(d.real(0.1), d.real(10.0), d.count(3)).into_candidates()?,
+            linspace(d.real(0.1), d.real(10.0), d.count(3)).into_candidates()?,
+            (0..d.count(3)).into_candidates()?,
+            random_grid![d.count(3); a = uniform(d.real(0.0), d.real(1.0)), b = integer(d.count(1)..=d.count(9))].into_candidates()?,
+            random_grid![d.count(3); a = log_uniform(d.real(0.1), d.real(1.0)), b = choice(0..d.below(3))].space_filling().into_candidates()?,
+        ],
+    );
+    assert_all_survive(10, entries![d; grid![a = 0..d.count(2), b = 0..d.count(2)].into_candidates()?,]);
+}
+
+#[test]
+fn searches_and_curves_survive() {
+    assert_all_survive(
+        60,
+        entries![d;
+            search(d).also_report(R2).jobs(d.count(1)).fit(&d.numbers()?)?.table(),
+            search(d).racing_with(Racing::new().first_folds(d.count(2)).level(d.real(0.1))).fit(&d.numbers()?)?.table(),
+            search(d).halving().fit(&d.numbers()?)?.table(),
+            search(d).one_standard_error(|alpha| -alpha).fit(&d.numbers()?)?.table(),
+            GridSearch::with_budget(0..9, d.count(9), |_, _| MeanBaseline, KFold::new(2), Mse).fit(&d.numbers()?)?.table(),
+            search(d).fit(&d.numbers()?)?.optimism()?,
+            nested_cross_validate(&search(d), &d.numbers()?, KFold::new(d.count(2)), Mae)?.to_string(),
+            LearningCurve::new(KFold::new(2), Mse).fractions([d.real(0.5)]).run(&MeanBaseline, &d.numbers()?)?,
+            validation_curve([0.1, d.real(1.0)], ridge, &d.numbers()?, KFold::new(2), Mse)?,
+            PermutationImportance::new(Mse).repeats(d.count(2)).run(&Ridge::new(1.0), &d.numbers()?, KFold::new(2))?,
+            { let scores = cross_val_score(&MeanBaseline, &d.numbers()?, d.folds(), Mae)?; (scores.mean(), scores.weighted_mean(), scores.std()) },
+        ],
+    );
+}
