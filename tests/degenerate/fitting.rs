@@ -55,9 +55,10 @@ fn models_survive() {
     );
 }
 
-fn transform<Y, T>(d: &Draw, step: T, data: Table<Y>) -> Result<(Matrix, Option<Matrix>)>
+fn transform<Y, T, Fitted>(d: &Draw, step: T, data: Table<Y>) -> Result<(Matrix, Option<Matrix>)>
 where
-    T: Transformer<Matrix, Y, Fitted: Transform<Matrix, Output = Matrix>>,
+    T: Transformer<Matrix, Y, Fitted = Fitted>,
+    Fitted: Transform<Matrix, Output = Matrix>,
 {
     let (fitted, train) = step.fit_transform(&data)?;
     Ok((train.x().clone(), fitted.transform(d.numbers()?.x()).ok()))
@@ -89,7 +90,7 @@ fn steps_survive() {
             transform(d, filled(SelectKBest::anova(d.count(1))), d.classes()?)?,
             transform(d, filled(SelectKBest::regression(d.count(1))), d.numbers()?)?,
             transform(d, filled(Join::new(Columns::at([d.count(0)]), StandardScaler::new())), d.numbers()?)?,
-            transform(d, filled(BalancedWeights), d.classes()?)?,
+            transform(d, filled(BalancedWeights::new()), d.classes()?)?,
             transform(d, filled(RandomOverSampler::new()), d.classes()?)?,
             transform(d, filled(RandomUnderSampler::new()), d.classes()?)?,
         ],

@@ -37,7 +37,7 @@ fn splitters_survive() {
             split(Bootstrap::new(d.count(3)), d.numbers()?)?,
             split(TimeSeriesSplit::new(d.count(2)).window(span(d, 4)).gap(span(d, 1)).horizon(span(d, 2)), d.numbers()?)?,
             split(PurgedKFold::new(d.count(3), span(d, 1)).embargo(span(d, 1)), d.numbers()?)?,
-            split(PurgedKFold::with_label_ends(d.count(3), (0..d.rows).map(|_| d.pick(&[3, 30, i64::MAX]))), d.numbers()?)?,
+            split(PurgedKFold::with_label_ends(d.count(3), (0..d.rows as i64).map(|row| row.saturating_add(d.pick(&[0, 1, 1, 1, 1, 1, 1, i64::MAX])))), d.numbers()?.with_times(0..d.rows as i64)?)?,
             d.numbers()?.cut(PredefinedSplit::from_pairs([(rows(d, 0), rows(d, 3))]))?,
             PredefinedSplit::new((0..d.rows).map(|row| d.count(row % 2))).split(&d.numbers()?)?.to_string(),
             { let data = d.classes()?; KFold::new(d.count(2)).split(&data)?.summary(&data)? },
