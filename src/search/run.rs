@@ -54,6 +54,18 @@ impl<X: Rows, Y: Target> Stage<'_, X, Y> {
 }
 
 impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
+    /// Runs the search, and refits the winner on all of `train`. It is [`Estimator::fit`], repeated
+    /// here so that the compiler can say why a search is not an estimator.
+    ///
+    /// # Errors
+    /// As for [`fit_without_refit`](Self::fit_without_refit), and if the refit fails.
+    pub fn fit<X, Y>(&self, train: &Dataset<X, Y>) -> Result<<Self as Estimator<X, Y>>::Model>
+    where
+        Self: Estimator<X, Y>,
+    {
+        Estimator::fit(self, train)
+    }
+
     /// Does all that [`fit`](Estimator::fit) does but refit the winner, so the result cannot predict.
     ///
     /// ```

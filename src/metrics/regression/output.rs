@@ -23,7 +23,8 @@ use crate::metrics::weights::Weights;
     message = "a regression metric cannot score targets of type `{Self}`",
     label = "this needs `f32`, `f64` or an array of them as the target",
     note = "for class labels, use a metric such as `Accuracy` or `F1::of(class)`",
-    note = "for integer quantities, convert them: `y.iter().map(|&value| value as f64)`"
+    note = "for integer quantities, convert them: `y.iter().map(|&value| value as f64)`",
+    note = "for references, as an array view yields, pass `view.to_vec()` or `view.iter().copied()`"
 )]
 pub trait Quantity: Copy + Send + Sync + sealed::Outputs {}
 
