@@ -1,4 +1,27 @@
-//! Cross-validation and model selection.
+//! Cross-validation and model selection: no leaks, no silent wrong numbers, no work done twice.
+//!
+//! ```
+//! use foldwise::prelude::*;
+//!
+//! let data = foldwise::datasets::iris();
+//! let model = Pipeline::new(StandardScaler::new()).then(KnnClassifier::new(5));
+//! let scores = cross_val_score(&model, &data, StratifiedKFold::new(10), Accuracy)?;
+//! assert!(scores.mean() > 0.9);
+//! # Ok::<(), foldwise::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Hold data, with its groups, times and weights | [`Dataset`], [`Rows`] |
+//! | Score a model | [`cross_val_score`], [`cross_validate`], [`CrossValidation`] |
+//! | Choose a split | [`KFold`], [`StratifiedKFold`], [`HoldOut`], [`TimeSeriesSplit`], [`Splitter`] |
+//! | Choose a metric | [`Accuracy`], [`F1`], [`RocAuc`], [`Mse`], [`Scorer`] |
+//! | Preprocess inside each fold | [`Pipeline`], [`Columns`], [`Transformer`] |
+//! | Tune, then test once | [`GridSearch`], [`grid!`], [`train_test_split`] |
+//! | Say how sure a score is | [`generalization_interval`], [`compare`], [`permutation_test_score`] |
+//! | Plug in your own model | [`Estimator`], [`Model`] |
+//!
+//! The guide is in the repository's `docs` folder.
 
 mod check;
 mod data;
@@ -59,4 +82,26 @@ pub mod prelude {
         search::*,
         split::*,
     };
+}
+
+/// The programs in the README and the guide run as doctests.
+#[cfg(doctest)]
+mod guide {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)+) => {$(
+            #[doc = include_str!(concat!("../", $path))]
+            struct $name;
+        )+};
+    }
+
+    pages! {
+        Readme: "README.md",
+        Tutorial: "docs/tutorial.md",
+        Splitting: "docs/splitting.md",
+        Metrics: "docs/metrics.md",
+        Tables: "docs/tables.md",
+        Tuning: "docs/tuning.md",
+        Uncertainty: "docs/uncertainty.md",
+        LongRuns: "docs/long-runs.md",
+    }
 }

@@ -1,6 +1,7 @@
 //! Each column's weighted mean and standard deviation: what `StandardScaler` learns.
 
 use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
 
 use super::moments::binary_unit;
 use crate::data::{Real, ensure_finite_matrix};
@@ -27,31 +28,47 @@ impl Standardization {
         ensure!(total > 0.0, InvalidData, "{NO_TRAINING_WEIGHT}");
         let (x, width) = (x.as_standard_layout(), x.ncols());
         let values = x.as_slice().unwrap_or_default();
-        let rows = || {
-            let share = |row: usize| weights.map_or(1.0, |weights| weights[row]) / total;
-            let rows = values.chunks_exact(width.max(1)).enumerate();
-            rows.map(move |(index, row)| (share(index), row)).filter(|(share, _)| *share > 0.0)
+        let chunk = rows_a_chunk(width);
+        // Two totals a column, for each chunk of rows in order.
+        let totals = |add: &(dyn Fn(f64, &[F], &mut [f64], &mut [f64]) + Sync)| -> Vec<(Vec<f64>, Vec<f64>)> {
+            let of_chunk = |(index, values): (usize, &[F])| {
+                let (mut first, mut second) = (vec![0.0; width], vec![0.0; width]);
+                for (row, values) in (index * chunk..).zip(values.chunks_exact(width)) {
+                    let share = weights.map_or(1.0, |weights| weights[row]) / total;
+                    if share > 0.0 {
+                        add(share, values, &mut first, &mut second);
+                    }
+                }
+                (first, second)
+            };
+            values.par_chunks(chunk * width.max(1)).enumerate().map(of_chunk).collect()
         };
 
         let (mut means, mut largest) = (vec![0.0; width], vec![0.0; width]);
-        for (share, row) in rows() {
-            for ((mean, largest), value) in means.iter_mut().zip(&mut largest).zip(row) {
+        for (part_means, part_largest) in totals(&|share, row, means, largest| {
+            for ((mean, largest), value) in means.iter_mut().zip(largest).zip(row) {
                 let value = value.widen();
                 *mean += share * value;
                 *largest = if value.abs() > *largest { value.abs() } else { *largest };
             }
+        }) {
+            means.iter_mut().zip(part_means).for_each(|(mean, part)| *mean += part);
+            largest.iter_mut().zip(part_largest).for_each(|(largest, part)| *largest = part.max(*largest));
         }
 
         // Working in units near each column's size keeps the squares in range.
         let per_unit: Vec<f64> = largest.iter().map(|&largest| 1.0 / binary_unit(largest)).collect();
         let centres: Vec<f64> = means.iter().zip(&per_unit).map(|(mean, per_unit)| mean * per_unit).collect();
         let (mut sums, mut squares) = (vec![0.0; width], vec![0.0; width]);
-        for (share, row) in rows() {
+        for (part_sums, part_squares) in totals(&|share, row, sums, squares| {
             let offsets = row.iter().zip(&per_unit).zip(&centres).map(|((x, per_unit), c)| x.widen() * per_unit - c);
-            for ((sum, square), offset) in sums.iter_mut().zip(&mut squares).zip(offsets) {
+            for ((sum, square), offset) in sums.iter_mut().zip(squares).zip(offsets) {
                 *sum += share * offset;
                 *square += share * offset * offset;
             }
+        }) {
+            sums.iter_mut().zip(part_sums).for_each(|(sum, part)| *sum += part);
+            squares.iter_mut().zip(part_squares).for_each(|(square, part)| *square += part);
         }
 
         let deviations = (0..width).map(|column| {
@@ -71,11 +88,20 @@ impl Standardization {
     /// `x` must have the fitted width.
     pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> Array2<G> {
         let (x, factors) = (x.as_standard_layout(), self.factors());
-        let mut scaled = Vec::with_capacity(x.len());
-        for row in x.as_slice().unwrap_or_default().chunks_exact(x.ncols().max(1)) {
-            let columns = row.iter().zip(&self.means).zip(&factors);
-            scaled.extend(columns.map(|((value, mean), factor)| G::narrow((value.widen() - mean) * factor)));
-        }
+        let (mut scaled, width) = (vec![G::zero(); x.len()], x.ncols().max(1));
+        let chunk = rows_a_chunk(width) * width;
+        scaled.par_chunks_mut(chunk).zip(x.as_slice().unwrap_or_default().par_chunks(chunk)).for_each(|(scaled, x)| {
+            for (scaled, row) in scaled.chunks_exact_mut(width).zip(x.chunks_exact(width)) {
+                for ((slot, value), (mean, factor)) in scaled.iter_mut().zip(row).zip(self.means.iter().zip(&factors)) {
+                    *slot = G::narrow((value.widen() - mean) * factor);
+                }
+            }
+        });
         Array2::from_shape_vec(x.dim(), scaled).expect("x has the fitted width")
     }
+}
+
+/// Fixed, so that the number of threads changes no sum.
+fn rows_a_chunk(width: usize) -> usize {
+    ((1 << 17) / width.max(1)).max(64)
 }
