@@ -53,6 +53,15 @@ pub struct KnnClassifier(Settings);
 knn_estimator!(KnnClassifier, Label, KnnClassifierModel, Classes<Y>);
 
 /// A fitted [`KnnClassifier`]. It holds a copy of the training rows.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// use foldwise::ndarray::array;
+///
+/// let model = KnnClassifier::new(1).fit(&Dataset::new(array![[0.0], [1.0]], ["on", "off"])?)?;
+/// assert_eq!(model.classes(), ["off", "on"]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct KnnClassifierModel<Y>(Fitted<Classes<Y>>);
 

@@ -17,6 +17,10 @@ pub(super) struct Scale {
     pub(super) distortion: f64,
 }
 
+pub(super) fn scaled(row: &[f64], means: &[f64], factors: &[f64]) -> impl Iterator<Item = f64> {
+    row.iter().zip(means).zip(factors).map(|((value, mean), factor)| (value - mean) * factor)
+}
+
 /// The weighted sums of the standardised rows and of their squares, with weights that sum to 1.
 pub(super) struct Totals {
     means: Vec<f64>,
@@ -51,8 +55,8 @@ impl Totals {
         let mut moments = vec![[0.0; 2]; self.means.len()];
         for row in rows {
             let share = training.weight_of(row) / self.weight;
-            let scaled = training.x.row(row).iter().zip(&self.means).zip(&self.factors).map(|((x, m), f)| (x - m) * f);
-            for ([sum, squares], value) in moments.iter_mut().zip(scaled) {
+            let values = scaled(training.x.row(row), &self.means, &self.factors);
+            for ([sum, squares], value) in moments.iter_mut().zip(values) {
                 *sum += share * value;
                 *squares += share * value * value;
             }

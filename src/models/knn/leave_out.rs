@@ -3,7 +3,7 @@
 use super::Distance;
 use super::ballot::Questions;
 use super::distance::Metric;
-use super::downdate::Totals;
+use super::downdate::{Totals, scaled};
 use super::finder::Finder;
 use super::index::BLOCK;
 use super::neighbourhood::Space;
@@ -122,10 +122,11 @@ impl<'a> LeaveOut<'a> {
         let mut space = Space::whole(self.finder.metric.clone());
         if let Some(totals) = &self.totals {
             let scale = totals.without(self.training, &held_out)?;
-            (space.origin, space.metric.factors, space.distortion) = (scale.means, scale.factors, scale.distortion);
             // A row of weight 0 is in no total, so it may lie too far out to scale.
-            let is_finite = |&row: &usize| space.metric.between(self.x.row(row), &space.origin).is_finite();
-            test.iter().all(is_finite).then_some(())?;
+            if !test.iter().all(|&row| scaled(self.x.row(row), &scale.means, &scale.factors).all(f64::is_finite)) {
+                return None;
+            }
+            (space.origin, space.metric.factors, space.distortion) = (scale.means, scale.factors, scale.distortion);
         }
         let mut points: Vec<usize> = held_out.iter().map(|&row| self.point_of_row[row]).collect();
         points.sort_unstable();

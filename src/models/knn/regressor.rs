@@ -31,7 +31,7 @@ pub struct KnnRegressor(Settings);
 
 knn_estimator!(KnnRegressor, Real, KnnRegressorModel, Numbers<Y>);
 
-/// A fitted [`KnnRegressor`]. It holds a copy of the training rows.
+/// A fitted [`KnnRegressor`], which has an example. It holds a copy of the training rows.
 #[derive(Debug, Clone, PartialEq)]
 pub struct KnnRegressorModel<Y>(Fitted<Numbers<Y>>);
 

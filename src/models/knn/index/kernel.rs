@@ -2,6 +2,8 @@
 //!
 //! Everything here is inlined, so that it is compiled for the instruction set that is dispatched to.
 
+#![expect(clippy::needless_range_loop, reason = "loops of a fixed count unroll into registers")]
+
 use pulp::bytemuck::cast_slice_mut;
 use pulp::{Simd, WithSimd};
 
@@ -113,21 +115,22 @@ fn score<S: Simd, const VECTORS: usize>(
     tile: &[f32],
 ) -> [[S::f32s; TILE]; VECTORS] {
     let rows: [&[f32]; TILE] = std::array::from_fn(|point| &tile[point * queries.len()..][..queries.len()]);
-    let mut scores = [[simd.splat_f32s(0.0); TILE]; VECTORS];
+    let mut scores = [[simd.splat_f32s(0.0); VECTORS]; TILE];
     for point in 0..TILE {
         for vector in 0..VECTORS {
-            scores[vector][point] = simd.add_f32s(queries[0][vector], simd.splat_f32s(rows[point][0]));
+            scores[point][vector] = simd.add_f32s(queries[0][vector], simd.splat_f32s(rows[point][0]));
         }
     }
     for column in 1..queries.len() {
         for point in 0..TILE {
             let value = simd.splat_f32s(rows[point][column]);
             for vector in 0..VECTORS {
-                scores[vector][point] = step.take(simd, scores[vector][point], queries[column][vector], value);
+                scores[point][vector] = step.take(simd, scores[point][vector], queries[column][vector], value);
             }
         }
     }
-    scores
+    // The caller indexes this copy, so that the running scores need no place in memory.
+    std::array::from_fn(|vector| std::array::from_fn(|point| scores[point][vector]))
 }
 
 /// Takes one more column into a score, as a [`Formula`] of the same name says.

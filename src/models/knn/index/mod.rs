@@ -17,7 +17,7 @@ use super::training::Features;
 /// The number of queries that is best to search at once.
 pub(super) const BLOCK: usize = 64;
 
-/// With fewer queries than this, measuring every point is quicker than building or sweeping a screen.
+/// With fewer queries than this, measuring every point is quicker than building a screen.
 const FEWEST_SCREENED: usize = 4;
 
 pub(super) struct Query<'a> {
@@ -63,9 +63,7 @@ impl Index {
     pub(super) fn search(&self, queries: &[Query<'_>], k: usize, visit: Visit<'_>) {
         match &self.method {
             Method::Tree(tree) if k < self.points / 2 => tree.search(queries, k, visit),
-            Method::Screen(screen) if k < self.points && queries.len() >= FEWEST_SCREENED => {
-                screen.search(pulp::Arch::new(), queries, k, visit);
-            }
+            Method::Screen(screen) if k < self.points => screen.search(pulp::Arch::new(), queries, k, visit),
             _ => {
                 let all: Vec<usize> = (0..self.points).collect();
                 (0..queries.len()).for_each(|position| visit(position, &all));
