@@ -2,8 +2,6 @@
 //!
 //! Everything here is inlined, so that it is compiled for the instruction set that is dispatched to.
 
-#![expect(clippy::needless_range_loop, reason = "loops of a fixed count unroll into registers")]
-
 use pulp::bytemuck::cast_slice_mut;
 use pulp::{Simd, WithSimd};
 

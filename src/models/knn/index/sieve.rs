@@ -51,9 +51,9 @@ impl<S: Simd> Sieve<S> {
     pub(super) fn offer(&mut self, first: u32, scores: [S::f32s; TILE]) {
         let (room, owners) = (&mut self.scores[self.kept..][..TILE], &mut self.owners[self.kept..][..TILE]);
         let mut kept = 0;
-        for point in 0..TILE {
-            (room[kept], owners[kept]) = (scores[point], first + point as u32);
-            kept += usize::from(lanes_within(self.simd, scores[point], self.cutoff) != 0);
+        for (point, &score) in scores.iter().enumerate() {
+            (room[kept], owners[kept]) = (score, first + point as u32);
+            kept += usize::from(lanes_within(self.simd, score, self.cutoff) != 0);
         }
         self.kept += kept;
     }
