@@ -30,7 +30,7 @@ fn main() -> Result<()> {
 
     // These two train on days that follow their test days. The data has times, so they must say so.
     let folds = KFold::new(5).repeats(10).ignoring_time();
-    println!("5-fold, repeated 10 times: {}", cross_val_score(&model, &data, folds.clone(), Accuracy)?);
+    println!("5-fold, repeated 10 times: {}", cross_val_score(&model, &data, folds, Accuracy)?);
     let one_out = cross_validate(&model, &data, LeaveOneOut::new().ignoring_time())?;
     println!("Leave-one-out: accuracy {:.3}", one_out.score(Accuracy)?);
 
