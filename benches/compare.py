@@ -13,7 +13,7 @@ environment.enter()
 
 import numpy as np
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit
-from workloads import WORKLOADS, make_data
+from peers.workloads import WORKLOADS, make_data
 
 MB = 1e6
 

@@ -104,4 +104,6 @@ mod guide {
         Uncertainty: "docs/uncertainty.md",
         LongRuns: "docs/long-runs.md",
     }
+    #[cfg(feature = "plot")]
+    pages! { Plots: "docs/plots.md", }
 }

@@ -26,6 +26,30 @@ pub(crate) fn short_type_name<T: ?Sized>() -> String {
     path.rsplit("::").next().unwrap_or(path).to_owned()
 }
 
+/// A string or character as it was written. `Debug` escapes its quotes, and the vowel signs of many scripts.
+pub(crate) fn unquoted(printed: &str) -> String {
+    let inside = |quote: char| printed.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or(inside('\'')).and_then(unescaped).unwrap_or_else(|| printed.to_owned())
+}
+
+/// The escapes of control characters, such as `\n`, stay, since they cannot be shown.
+fn unescaped(mut rest: &str) -> Option<String> {
+    let mut text = String::new();
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text.push_str(plain);
+        if let Some(code) = escape.strip_prefix("u{") {
+            let (digits, after) = code.split_once('}')?;
+            text.push(char::from_u32(u32::from_str_radix(digits, 16).ok()?)?);
+            rest = after;
+        } else {
+            let (letter, after) = escape.split_at_checked(1)?;
+            text.extend([if matches!(letter, "\\" | "\"" | "'") { "" } else { "\\" }, letter]);
+            rest = after;
+        }
+    }
+    Some(text + rest)
+}
+
 /// Rows of cells in aligned columns, without a final newline.
 pub(crate) struct Table {
     rows: Vec<Vec<String>>,

@@ -16,7 +16,7 @@ SCRATCH = ROOT / "target" / "peers"
 def enter():
     """Starts the script again inside a virtual environment that holds the peers."""
     folder = SCRATCH / "venv"
-    if Path(sys.prefix).resolve() == folder.resolve():
+    if os.environ.get("VIRTUAL_ENV") == str(folder):
         return
     python = folder / "bin" / "python"
     if not python.exists():
@@ -26,7 +26,7 @@ def enter():
     # These would pin OpenBLAS to an older kernel than the processor's best.
     pinned = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
     variables = {name: value for name, value in os.environ.items() if name not in pinned}
-    os.execve(python, [python, *sys.argv], {**variables, "PYTHONPATH": str(PEERS)})
+    os.execve(python, [python, *sys.argv], {**variables, "VIRTUAL_ENV": str(folder), "PYTHONPATH": str(PEERS.parent)})
 
 
 def run_rust(bench, *arguments):

@@ -7,10 +7,9 @@ use ndarray::Array2;
 use super::Picture;
 use super::canvas::palette::blues;
 use super::canvas::{Axis, ColourBar, Tile, ensure_few_names, tiled};
-use super::levels::unquoted;
 use crate::error::{Result, ensure};
 use crate::metrics::ConfusionMatrix;
-use crate::text::number;
+use crate::text::{number, unquoted};
 
 /// True classes down and predicted ones across. A tile shows its count, and is shaded by its share
 /// of the true class, so that a rare class's errors stand out as a common one's do.

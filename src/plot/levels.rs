@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::canvas::compact;
+use crate::text::unquoted;
 
 /// The distinct values of a setting: ascending if they are all numbers, and otherwise as first met.
 pub(super) struct Levels {
@@ -43,28 +44,4 @@ fn name(printed: &str, digits: usize) -> String {
         _ => format!("{value:.*e}", digits - 1).parse().ok(),
     });
     rounded.map_or_else(|| unquoted(printed), compact)
-}
-
-/// A string or character as it was written. `Debug` escapes its quotes, and the vowel signs of many scripts.
-pub(super) fn unquoted(printed: &str) -> String {
-    let inside = |quote: char| printed.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or(inside('\'')).and_then(unescaped).unwrap_or_else(|| printed.to_owned())
-}
-
-/// The escapes of control characters, such as `\n`, stay: a picture would spell them out anyway.
-fn unescaped(mut rest: &str) -> Option<String> {
-    let mut text = String::new();
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        text.push_str(plain);
-        if let Some(code) = escape.strip_prefix("u{") {
-            let (digits, after) = code.split_once('}')?;
-            text.push(char::from_u32(u32::from_str_radix(digits, 16).ok()?)?);
-            rest = after;
-        } else {
-            let (letter, after) = escape.split_at_checked(1)?;
-            text.extend([if matches!(letter, "\\" | "\"" | "'") { "" } else { "\\" }, letter]);
-            rest = after;
-        }
-    }
-    Some(text + rest)
 }

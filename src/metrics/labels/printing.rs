@@ -7,15 +7,14 @@ use super::confusion_matrix::Cells;
 use super::ratio::{Average, ClassAverage, Ratio, RatioScore};
 use super::{ConfusionMatrix, NormalizedMatrix};
 use crate::data::Label;
-use crate::text::{Table, number};
+use crate::text::{Table, number, unquoted};
 
 /// With more classes, a matrix prints as a list of the pairs that occur.
 const MOST_CLASSES_IN_A_GRID: usize = 40;
 
 /// A class as `Debug` prints it, less the quotes round a string.
 fn label(class: &impl Debug) -> String {
-    let text = format!("{class:?}");
-    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&text).to_owned()
+    unquoted(&format!("{class:?}"))
 }
 
 fn count(value: f64) -> String {
