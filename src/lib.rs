@@ -40,6 +40,8 @@ mod random;
 mod search;
 mod split;
 mod stats;
+#[cfg(feature = "serde")]
+mod stored;
 mod text;
 
 #[cfg(feature = "datasets")]

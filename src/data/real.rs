@@ -76,7 +76,8 @@ pub(crate) fn ensure_finite_matrix<F: Real>(x: ArrayView2<'_, F>) -> Result<()> 
     match x.indexed_iter().find(|(_, value)| !value.is_finite()) {
         None => Ok(()),
         Some(((row, column), value)) => {
-            let remedy = if value.is_nan() { "fill the gaps with an earlier `Imputer` step" } else { "replace or drop it" };
+            let remedy =
+                if value.is_nan() { "fill the gaps with an earlier `Imputer` step" } else { "replace or drop it" };
             Err(error!(InvalidData, "column {column} is {value}, not a finite number; {remedy}").in_row(row))
         }
     }

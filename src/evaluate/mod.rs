@@ -12,6 +12,8 @@ mod run;
 mod score_board;
 mod score_sheet;
 mod scores;
+#[cfg(feature = "serde")]
+mod stored;
 mod test_set;
 mod three_way;
 

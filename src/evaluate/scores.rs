@@ -12,11 +12,11 @@ use crate::text::{counted, number};
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Layout {
     pub(super) fingerprint: u64,
-    train_sizes: Vec<usize>,
-    test_sizes: Vec<usize>,
+    pub(super) train_sizes: Vec<usize>,
+    pub(super) test_sizes: Vec<usize>,
     /// The held-out rows, or their weight, in each split and in each repeat.
-    split_weights: Vec<f64>,
-    repeat_weights: Vec<f64>,
+    pub(super) split_weights: Vec<f64>,
+    pub(super) repeat_weights: Vec<f64>,
 }
 
 impl Layout {
@@ -42,13 +42,13 @@ impl Layout {
 /// decimals. The standard deviation is the spread of the folds, not a confidence interval.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scores {
-    name: String,
-    goal: Goal,
-    pooled: bool,
-    weighted: bool,
+    pub(super) name: String,
+    pub(super) goal: Goal,
+    pub(super) pooled: bool,
+    pub(super) weighted: bool,
     /// Finite, and at least one.
-    values: Vec<f64>,
-    layout: Arc<Layout>,
+    pub(super) values: Vec<f64>,
+    pub(super) layout: Arc<Layout>,
 }
 
 impl Scores {

@@ -7,6 +7,8 @@ mod pooled;
 mod regression;
 mod scorer;
 mod scores;
+#[cfg(feature = "serde")]
+mod stored;
 mod sum;
 mod weights;
 mod zero_division;

@@ -22,7 +22,7 @@ pub struct MeanBaseline;
 /// A fitted [`MeanBaseline`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct MeanModel<Y = f64> {
-    mean: Y,
+    pub(super) mean: Y,
 }
 
 impl<Y: Real> MeanModel<Y> {
@@ -81,8 +81,8 @@ pub struct MostFrequentBaseline;
 #[derive(Debug, Clone, PartialEq)]
 pub struct MostFrequentModel<Y> {
     /// Ascending, and at least one.
-    classes: Vec<Y>,
-    shares: Vec<f64>,
+    pub(super) classes: Vec<Y>,
+    pub(super) shares: Vec<f64>,
 }
 
 impl<Y> MostFrequentModel<Y> {

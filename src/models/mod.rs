@@ -7,6 +7,8 @@ mod knn;
 mod linear;
 #[cfg(feature = "models")]
 mod logistic;
+#[cfg(feature = "serde")]
+mod stored;
 #[cfg(feature = "models")]
 mod tree;
 

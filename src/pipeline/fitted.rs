@@ -8,11 +8,11 @@ use crate::estimator::{Model, Transform, forward_model};
 /// A fitted [`Pipeline`](super::Pipeline): a model or a transform, as its last step is.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedPipeline<Step, Rest = End> {
-    step: Step,
-    rest: Rest,
+    pub(super) step: Step,
+    pub(super) rest: Rest,
     /// The step's number and name, for errors.
-    place: String,
-    input_names: Option<ColumnNames>,
+    pub(super) place: String,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl<Step> FittedPipeline<Step> {

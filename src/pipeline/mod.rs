@@ -4,6 +4,10 @@ mod as_estimator;
 mod as_transformer;
 mod fitted;
 mod steps;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use fitted::FittedPipeline;
 pub use steps::{End, Pipeline};
+#[cfg(feature = "serde")]
+pub use stored::WithClosures;

@@ -4,6 +4,17 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::error::{Error, error};
+
+/// What a loaded step says until it has its closures back.
+pub(super) fn missing_closures() -> Error {
+    error!(
+        InvalidSetting,
+        "this step was loaded, and a file holds no closures; build the settings as in training, and call \
+         `.with_closures(&settings)` on the loaded model"
+    )
+}
+
 /// Two are equal only if they must behave alike: one is a clone of the other, or both come from
 /// one closure or function that captures nothing.
 pub(super) struct Closure<In: ?Sized, Out> {

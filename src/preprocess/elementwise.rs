@@ -21,7 +21,7 @@ use crate::estimator::{Scaling, Transform, Transformer};
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct Elementwise(Function);
+pub struct Elementwise(pub(super) Function);
 
 impl Elementwise {
     /// Any function of one number.

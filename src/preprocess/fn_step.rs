@@ -27,8 +27,8 @@ use crate::text::counted;
 /// ```
 #[doc(alias = "FunctionTransformer")]
 pub struct FnStep<X, Output> {
-    function: Closure<X, Result<Output>>,
-    names: Option<ColumnNames>,
+    pub(super) function: Closure<X, Result<Output>>,
+    pub(super) names: Option<ColumnNames>,
 }
 
 impl<X, Output> FnStep<X, Output> {

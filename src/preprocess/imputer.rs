@@ -100,8 +100,8 @@ fn ensure_no_infinity<F: Real>(x: &Array2<F>) -> Result<()> {
 /// An [`Imputer`] fitted on numbers.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedImputer {
-    fills: Vec<f64>,
-    indicators: bool,
+    pub(super) fills: Vec<f64>,
+    pub(super) indicators: bool,
 }
 
 impl FittedImputer {
@@ -165,7 +165,7 @@ impl<F: Real> Transform<Array2<F>> for FittedImputer {
 /// An [`Imputer`] fitted on categorical fields. A field with no value in training keeps its gaps.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedCategoryImputer {
-    fills: Vec<Option<String>>,
+    pub(super) fills: Vec<Option<String>>,
 }
 
 impl<Y> Transformer<Categories, Y> for Imputer {

@@ -16,6 +16,8 @@ mod rebalance;
 mod select_k_best;
 mod selected;
 mod standard_scaler;
+#[cfg(feature = "serde")]
+mod stored;
 mod transformed_target;
 mod variance_threshold;
 

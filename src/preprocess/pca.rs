@@ -59,9 +59,9 @@ impl Pca {
 /// A fitted [`Pca`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedPca {
-    means: Vec<f64>,
-    components: Array2<f64>,
-    variance_ratios: Vec<f64>,
+    pub(super) means: Vec<f64>,
+    pub(super) components: Array2<f64>,
+    pub(super) variance_ratios: Vec<f64>,
 }
 
 impl FittedPca {

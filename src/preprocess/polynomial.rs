@@ -39,7 +39,7 @@ impl PolynomialFeatures {
     }
 
     /// C(inputs + degree, degree) - 1, if it is within the limit.
-    fn width(self, inputs: usize) -> Result<usize> {
+    pub(super) fn width(self, inputs: usize) -> Result<usize> {
         let degree = self.degree;
         ensure!(degree > 0, InvalidSetting, "degree 0 leaves no columns; use a degree of at least 1");
         let mut count: u128 = 1;
@@ -59,8 +59,8 @@ impl PolynomialFeatures {
 /// A fitted [`PolynomialFeatures`]. It has learned only how many columns there are.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedPolynomialFeatures {
-    inputs: usize,
-    outputs: usize,
+    pub(super) inputs: usize,
+    pub(super) outputs: usize,
 }
 
 /// An input column times an earlier term, none of whose columns comes before it.

@@ -59,8 +59,8 @@ impl RobustScaler {
 /// A fitted [`MinMaxScaler`] or [`RobustScaler`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedRangeScaler {
-    origins: Vec<f64>,
-    ranges: Vec<f64>,
+    pub(super) origins: Vec<f64>,
+    pub(super) ranges: Vec<f64>,
 }
 
 impl FittedRangeScaler {

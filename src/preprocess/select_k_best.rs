@@ -49,8 +49,8 @@ impl SelectKBest<ForRegression> {
 /// A fitted [`SelectKBest`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedSelectKBest {
-    selected: SelectedColumns,
-    scores: Vec<f64>,
+    pub(super) selected: SelectedColumns,
+    pub(super) scores: Vec<f64>,
 }
 
 impl FittedSelectKBest {

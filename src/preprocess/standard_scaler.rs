@@ -34,7 +34,7 @@ impl StandardScaler {
 
 /// A fitted [`StandardScaler`].
 #[derive(Debug, Clone, PartialEq)]
-pub struct FittedStandardScaler(Standardization);
+pub struct FittedStandardScaler(pub(super) Standardization);
 
 impl FittedStandardScaler {
     /// Each column's training mean.

@@ -21,7 +21,7 @@ use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "TransformedTargetRegressor")]
 pub struct TransformedTarget<E> {
-    estimator: E,
+    pub(super) estimator: E,
     forward: Function,
     back: Function,
 }
@@ -74,8 +74,8 @@ fn mapped<Y: Real>(function: &Function, values: &[Y], what: &str) -> Result<Vec<
 /// A fitted [`TransformedTarget`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct TransformedTargetModel<M> {
-    model: M,
-    back: Function,
+    pub(super) model: M,
+    pub(super) back: Function,
 }
 
 impl<M> TransformedTargetModel<M> {

@@ -11,6 +11,8 @@ mod reports;
 mod run;
 mod saving;
 mod selection;
+#[cfg(feature = "serde")]
+mod stored;
 mod table;
 mod threshold;
 mod tuned;

@@ -101,10 +101,10 @@ impl<Outer, Metric> NestedCrossValidation<Outer, Metric> {
 /// What [`nested_cross_validate`] finds. It prints as a table with one row an outer fold.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NestedScores<P> {
-    scores: Scores,
-    inner_means: Vec<f64>,
-    winners: Vec<usize>,
-    candidates: Arc<Vec<P>>,
+    pub(super) scores: Scores,
+    pub(super) inner_means: Vec<f64>,
+    pub(super) winners: Vec<usize>,
+    pub(super) candidates: Arc<Vec<P>>,
 }
 
 impl<P> NestedScores<P> {

@@ -24,7 +24,7 @@ use crate::text::{Table, number};
 #[derive(Debug, Clone)]
 pub struct SearchTable {
     rows: Vec<SearchRow>,
-    reported_names: Vec<String>,
+    pub(super) reported_names: Vec<String>,
     best_index: usize,
     best_scores: Scores,
 }
@@ -33,7 +33,7 @@ pub struct SearchTable {
 #[derive(Debug, Clone)]
 pub struct SearchRow {
     settings: String,
-    standing: Standing,
+    pub(super) standing: Standing,
     rank: Option<usize>,
 }
 

@@ -21,9 +21,9 @@ use crate::evaluate::Scores;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Tuned<P, M = ()> {
-    candidates: Arc<Vec<P>>,
-    table: SearchTable,
-    model: M,
+    pub(super) candidates: Arc<Vec<P>>,
+    pub(super) table: SearchTable,
+    pub(super) model: M,
 }
 
 impl<P> Tuned<P> {
@@ -51,6 +51,11 @@ impl<P, M> Tuned<P, M> {
     /// The refitted winner.
     pub fn best_model(&self) -> &M {
         &self.model
+    }
+
+    /// The refitted winner alone, to keep or to save.
+    pub fn into_best_model(self) -> M {
+        self.model
     }
 
     /// Every candidate's settings, in the order of the table's rows.

@@ -35,6 +35,14 @@ impl Splits {
         };
         rules.check_all(self)
     }
+
+    /// The rules that need no data: rows in range, and sides that are filled and apart.
+    #[cfg(feature = "serde")]
+    pub(super) fn check_without_data(&self) -> Result<()> {
+        let n_rows = self.n_rows();
+        Rules { n_rows, number: &|row| row, copies: None, groups: None, times: None, times_ascend: false }
+            .check_all(self)
+    }
 }
 
 struct Rules<'a> {

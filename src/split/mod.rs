@@ -14,6 +14,8 @@ mod shuffling;
 mod size;
 mod splits;
 mod splitter;
+#[cfg(feature = "serde")]
+mod stored;
 mod strata;
 mod summary;
 mod time;

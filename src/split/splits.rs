@@ -31,7 +31,7 @@ pub struct Splits {
     train_runs: Vec<Range<usize>>,
     entries: Vec<Entry>,
     /// The index of each repeat's first split.
-    repeat_starts: Vec<usize>,
+    pub(super) repeat_starts: Vec<usize>,
     exemptions: Exemptions,
     known: Known,
 }

@@ -181,7 +181,7 @@ impl<Y> ConfusionMatrix<Y> {
     }
 }
 
-fn counts_by_class(classes: usize, cells: &BTreeMap<(usize, usize), f64>) -> Vec<ClassCounts> {
+pub(super) fn counts_by_class(classes: usize, cells: &BTreeMap<(usize, usize), f64>) -> Vec<ClassCounts> {
     let mut counts = vec![ClassCounts::default(); classes];
     for (&(truth, predicted), &value) in cells {
         if truth == predicted {

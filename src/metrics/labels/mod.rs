@@ -7,6 +7,8 @@ mod counts;
 mod printing;
 mod ratio;
 mod ratio_metrics;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use agreement::{Accuracy, BalancedAccuracy, CohenKappa, Mcc};
 pub use confusion_matrix::{ConfusionMatrix, Normalize, NormalizedMatrix};

@@ -63,7 +63,7 @@ knn_estimator!(KnnClassifier, Label, KnnClassifierModel, Classes<Y>);
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct KnnClassifierModel<Y>(Fitted<Classes<Y>>);
+pub struct KnnClassifierModel<Y>(pub(super) Fitted<Classes<Y>>);
 
 impl<Y> KnnClassifierModel<Y> {
     /// The classes that training saw, in ascending order.
@@ -88,7 +88,7 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for KnnClassifierModel<Y> {
 
 /// Ascending.
 #[derive(Clone, PartialEq)]
-struct Classes<Y>(Arc<[Y]>);
+pub(super) struct Classes<Y>(Arc<[Y]>);
 
 impl<Y: Label> Task<Y> for Classes<Y> {
     fn encode(y: &[Y]) -> Result<(Self, Targets)> {

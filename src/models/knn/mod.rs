@@ -17,6 +17,8 @@ mod prefetch;
 mod regressor;
 mod settings;
 mod sparse;
+#[cfg(feature = "serde")]
+mod stored;
 mod task;
 mod training;
 

@@ -33,7 +33,7 @@ knn_estimator!(KnnRegressor, Real, KnnRegressorModel, Numbers<Y>);
 
 /// A fitted [`KnnRegressor`], which has an example. It holds a copy of the training rows.
 #[derive(Debug, Clone, PartialEq)]
-pub struct KnnRegressorModel<Y>(Fitted<Numbers<Y>>);
+pub struct KnnRegressorModel<Y>(pub(super) Fitted<Numbers<Y>>);
 
 impl<F: Real, Y: Real> Model<Array2<F>, Y> for KnnRegressorModel<Y> {
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
@@ -42,7 +42,7 @@ impl<F: Real, Y: Real> Model<Array2<F>, Y> for KnnRegressorModel<Y> {
 }
 
 #[derive(Clone, PartialEq)]
-struct Numbers<Y>(PhantomData<Y>);
+pub(super) struct Numbers<Y>(PhantomData<Y>);
 
 impl<Y: Real> Task<Y> for Numbers<Y> {
     fn encode(y: &[Y]) -> Result<(Self, Targets)> {

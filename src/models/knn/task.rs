@@ -63,8 +63,8 @@ fn predictions<Y>(task: &impl Task<Y>, answers: Answers<'_>, wants: Wants) -> Re
 #[derive(Clone)]
 pub(super) struct Fitted<T> {
     pub(super) task: T,
-    settings: Settings,
-    training: Training<'static>,
+    pub(super) settings: Settings,
+    pub(super) training: Training<'static>,
     finder: OnceLock<Finder>,
 }
 

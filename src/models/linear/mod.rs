@@ -19,6 +19,8 @@ mod orthogonal;
 mod penalty;
 mod problem;
 mod sample;
+#[cfg(feature = "serde")]
+mod stored;
 mod system;
 mod training_moments;
 

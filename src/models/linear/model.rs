@@ -29,18 +29,18 @@ use crate::estimator::Model;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct LinearModel<Y = f64> {
-    plane: Plane,
-    target: PhantomData<Y>,
+    pub(super) plane: Plane,
+    pub(super) target: PhantomData<Y>,
 }
 
 /// Predictions start from the middle of the training rows. From the intercept, they would cancel on
 /// columns far from 0.
 #[derive(Debug, Clone, PartialEq)]
-struct Plane {
-    coefficients: Vec<f64>,
-    centre: Vec<f64>,
+pub(super) struct Plane {
+    pub(super) coefficients: Vec<f64>,
+    pub(super) centre: Vec<f64>,
     /// The prediction at the centre.
-    level: f64,
+    pub(super) level: f64,
 }
 
 impl<Y> LinearModel<Y> {

@@ -16,6 +16,8 @@ mod problem;
 mod products;
 mod settings;
 mod solver;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use model::LogisticModel;
 pub use settings::LogisticRegression;

@@ -73,7 +73,7 @@ impl TreeClassifier {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct TreeClassifierModel<Y>(Fitted<ClassVotes<Y>>);
+pub struct TreeClassifierModel<Y>(pub(super) Fitted<ClassVotes<Y>>);
 
 impl<Y> TreeClassifierModel<Y> {
     shape_methods!();
@@ -86,8 +86,8 @@ impl<Y> TreeClassifierModel<Y> {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct ClassVotes<Y> {
-    classes: Arc<[Y]>,
-    votes: Votes,
+    pub(super) classes: Arc<[Y]>,
+    pub(super) votes: Votes,
 }
 
 impl<Y: Label> ClassVotes<Y> {

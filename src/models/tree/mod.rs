@@ -9,6 +9,8 @@ mod regressor;
 mod sharing;
 mod sorted;
 mod squared_error;
+#[cfg(feature = "serde")]
+mod stored;
 mod votes;
 
 pub use class_impurity::Impurity;

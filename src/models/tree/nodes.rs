@@ -13,8 +13,8 @@ pub(super) struct Branch {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Node {
-    branch: Option<Branch>,
+pub(super) struct Node {
+    pub(super) branch: Option<Branch>,
     /// The left child is the next node.
     right: usize,
 }
@@ -22,9 +22,9 @@ struct Node {
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Tree {
     /// Each node, then its left subtree, then its right one.
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     /// The total gain of each column's splits.
-    gains: Vec<f64>,
+    pub(super) gains: Vec<f64>,
     depth: usize,
 }
 

@@ -49,7 +49,7 @@ impl TreeRegressor {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct TreeRegressorModel<Y = f64>(Fitted<Vec<Y>>);
+pub struct TreeRegressorModel<Y = f64>(pub(super) Fitted<Vec<Y>>);
 
 impl<Y> TreeRegressorModel<Y> {
     shape_methods!();

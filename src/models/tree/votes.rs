@@ -6,15 +6,15 @@ use super::TIE;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct Votes {
     /// Classes and their shares: node after node, and by ascending class within one.
-    shares: Vec<(usize, f64)>,
-    nodes: Vec<Vote>,
+    pub(super) shares: Vec<(usize, f64)>,
+    pub(super) nodes: Vec<Vote>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-struct Vote {
-    shares_end: usize,
-    parent: Option<usize>,
-    winner: usize,
+pub(super) struct Vote {
+    pub(super) shares_end: usize,
+    pub(super) parent: Option<usize>,
+    pub(super) winner: usize,
 }
 
 impl Votes {

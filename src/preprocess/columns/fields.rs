@@ -7,7 +7,7 @@ use ndarray::Array2;
 use crate::data::{ColumnNames, Dataset};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformed, Transformer};
-use crate::preprocess::closure::Closure;
+use crate::preprocess::closure::{Closure, missing_closures};
 use crate::preprocess::common::run_once;
 use crate::preprocess::encode::{Categories, CategoryColumn};
 
@@ -17,9 +17,9 @@ use crate::preprocess::encode::{Categories, CategoryColumn};
 /// It learns nothing, so it is its own fitted form. Candidates in a search share it if its closures
 /// capture nothing, or if it is built once and cloned.
 pub struct Fields<T, Value> {
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     /// Each reads a whole column.
-    readers: Vec<Closure<[T], Value>>,
+    pub(super) readers: Vec<Closure<[T], Value>>,
 }
 
 /// [`Fields`] that give an `Array2<f64>`.
@@ -37,6 +37,11 @@ impl<T, Value> Fields<T, Value> {
         self.names.push(name);
         self.readers.push(Closure::new(reader));
         self
+    }
+
+    /// A loaded step has its names alone.
+    fn readers(&self) -> Result<&[Closure<[T], Value>]> {
+        if self.readers.len() == self.names.len() { Ok(&self.readers) } else { Err(missing_closures()) }
     }
 }
 
@@ -109,7 +114,7 @@ impl<T> Transform<Vec<T>> for NumericFields<T> {
     type Output = Array2<f64>;
 
     fn transform(&self, x: &Vec<T>) -> Result<Array2<f64>> {
-        let columns: Vec<Vec<f64>> = self.readers.iter().map(|reader| reader.call(x)).collect();
+        let columns: Vec<Vec<f64>> = self.readers()?.iter().map(|reader| reader.call(x)).collect();
         Ok(Array2::from_shape_fn((x.len(), columns.len()), |(row, column)| columns[column][row]))
     }
 
@@ -122,7 +127,7 @@ impl<T> Transform<Vec<T>> for CategoricalFields<T> {
     type Output = Categories;
 
     fn transform(&self, x: &Vec<T>) -> Result<Categories> {
-        let fields = self.names.iter().zip(&self.readers);
+        let fields = self.names.iter().zip(self.readers()?);
         let columns = fields.map(|(name, reader)| reader.call(x).map_err(|error| error.at(format!("field `{name}`"))));
         Ok(Categories { rows: x.len(), columns: columns.collect::<Result<_>>()? })
     }

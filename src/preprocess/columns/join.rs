@@ -32,8 +32,8 @@ use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "FeatureUnion", alias = "ColumnTransformer")]
 pub struct Join<Left, Right> {
-    left: Left,
-    right: Right,
+    pub(super) left: Left,
+    pub(super) right: Right,
     places: Places,
 }
 
@@ -60,12 +60,12 @@ impl<Left, Right> Join<Left, Right> {
 
 /// A branch's number, for errors. The earlier branches of a longer join number themselves.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Place(Option<usize>);
+pub(super) struct Place(pub(super) Option<usize>);
 
 type Places = [Place; 2];
 
 impl Place {
-    fn of(self, error: Error) -> Error {
+    pub(super) fn of(self, error: Error) -> Error {
         match self.0 {
             Some(number) => error.at(format!("branch {number}")),
             None => error,
@@ -76,10 +76,10 @@ impl Place {
 /// A fitted [`Join`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedJoin<Left, Right> {
-    left: Left,
-    right: Right,
-    places: Places,
-    widths: [usize; 2],
+    pub(super) left: Left,
+    pub(super) right: Right,
+    pub(super) places: Places,
+    pub(super) widths: [usize; 2],
 }
 
 impl<Left, Right> FittedJoin<Left, Right> {

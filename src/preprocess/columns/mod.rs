@@ -3,6 +3,8 @@
 mod fields;
 mod join;
 mod start;
+#[cfg(feature = "serde")]
+mod stored;
 mod subset;
 
 pub use fields::{CategoricalFields, Fields, NumericFields};

@@ -3,6 +3,8 @@
 mod categories;
 mod one_hot;
 mod ordinal;
+#[cfg(feature = "serde")]
+mod stored;
 mod target;
 mod vocabulary;
 

@@ -79,15 +79,15 @@ impl OneHotEncoder {
 /// A fitted [`OneHotEncoder`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedOneHotEncoder {
-    blocks: Vec<Block>,
+    pub(super) blocks: Vec<Block>,
 }
 
 /// The output columns of one input.
 #[derive(Debug, Clone, PartialEq)]
-struct Block {
-    known: Vocabulary,
+pub(super) struct Block {
+    pub(super) known: Vocabulary,
     /// One for each slot.
-    labels: Vec<String>,
+    pub(super) labels: Vec<String>,
 }
 
 impl FittedOneHotEncoder {

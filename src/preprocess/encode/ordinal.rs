@@ -38,7 +38,7 @@ impl OrdinalEncoder {
 /// A fitted [`OrdinalEncoder`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedOrdinalEncoder {
-    columns: Vec<Vocabulary>,
+    pub(super) columns: Vec<Vocabulary>,
 }
 
 impl<X: Categorical, Y> Transformer<X, Y> for OrdinalEncoder {

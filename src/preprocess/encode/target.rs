@@ -180,9 +180,9 @@ fn ensure_room(x: &Categories, classes: usize) -> Result<()> {
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedTargetEncoder {
     /// For each input, a row of encodings for each slot, and a last one for an unknown category.
-    inputs: Vec<(Vocabulary, Array2<f64>)>,
+    pub(super) inputs: Vec<(Vocabulary, Array2<f64>)>,
     /// The class of each output; empty for a numeric target, which has one.
-    classes: Vec<String>,
+    pub(super) classes: Vec<String>,
 }
 
 impl FittedTargetEncoder {

@@ -6,7 +6,7 @@ use super::CategoryColumn;
 
 /// A slot for each known category of one column. Several may share one.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Vocabulary(BTreeMap<String, usize>);
+pub(super) struct Vocabulary(pub(super) BTreeMap<String, usize>);
 
 impl Vocabulary {
     pub(super) fn new<'a>(slots: impl Iterator<Item = (&'a str, usize)>) -> Self {

@@ -13,6 +13,10 @@ pub use list::Candidates;
 pub use ranges::{ParamRange, choice, integer, log_uniform, uniform};
 pub use record::ParamsRecord;
 pub use sample::RandomGrid;
+// The grid macros expand in crates that may not depend on serde.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use serde as __serde;
 pub use spacing::{linspace, logspace};
 
 #[doc(no_inline)]

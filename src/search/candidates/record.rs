@@ -57,5 +57,36 @@ macro_rules! __params_record {
                 Self { $($field),+ }
             }
         }
+
+        $crate::__serialize_record!($record: $($field),+);
     };
+}
+
+/// Saves a record as `derive` would, so that it loads as any struct with the same fields.
+// A `cfg` inside the macro would test the features of the crate that calls it.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __serialize_record {
+    ($record:ident: $($field:ident),+) => {
+        #[allow(non_camel_case_types)]
+        impl<$($field: $crate::__serde::Serialize),+> $crate::__serde::Serialize for $record<$($field),+> {
+            fn serialize<__S>(&self, to: __S) -> ::core::result::Result<__S::Ok, __S::Error>
+            where
+                __S: $crate::__serde::Serializer,
+            {
+                use $crate::__serde::ser::SerializeStruct as _;
+                let mut record = to.serialize_struct("Params", [$(::core::stringify!($field)),+].len())?;
+                $(record.serialize_field(::core::stringify!($field).trim_start_matches("r#"), &self.$field)?;)+
+                record.end()
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __serialize_record {
+    ($($record:tt)+) => {};
 }

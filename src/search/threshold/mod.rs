@@ -1,6 +1,8 @@
 //! Choosing where a two-class model's score turns into a decision.
 
 mod model;
+#[cfg(feature = "serde")]
+mod stored;
 mod sweep;
 mod tuner;
 

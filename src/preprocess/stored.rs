@@ -1,0 +1,203 @@
+//! The stored forms of the steps that work on numbers, or wrap a function.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
+use super::closure::{Closure, Function, missing_closures};
+use super::{
+    Elementwise, FittedCategoryImputer, FittedImputer, FittedPolynomialFeatures, FittedRangeScaler, FittedRebalancer,
+    FittedSelectKBest, FittedStandardScaler, FnStep, PolynomialFeatures, SelectedColumns, TransformedTarget,
+    TransformedTargetModel,
+};
+use crate::data::ColumnNames;
+use crate::error::{Result, ensure};
+use crate::pipeline::WithClosures;
+use crate::stats::Standardization;
+use crate::stored::{
+    ensure_amounts, ensure_ascending, ensure_below, ensure_filled, ensure_length, ensure_numbers, stored,
+};
+
+stored! {
+    FittedStandardScaler;
+    save |this| { means: Vec<f64> = this.0.means, deviations: Vec<f64> = this.0.deviations }
+    load {
+        ensure_length("deviations", &deviations, means.len())?;
+        ensure_numbers("means", &means)?;
+        ensure_amounts("deviations", &deviations)?;
+        Ok(Self(Standardization { means, deviations }))
+    }
+}
+
+stored! {
+    FittedRangeScaler;
+    save |this| { origins: Vec<f64> = this.origins, ranges: Vec<f64> = this.ranges }
+    load {
+        ensure_length("ranges", &ranges, origins.len())?;
+        ensure_numbers("origins", &origins)?;
+        ensure_amounts("ranges", &ranges)?;
+        Ok(Self { origins, ranges })
+    }
+}
+
+stored! {
+    FittedImputer;
+    save |this| { inputs: usize = this.fills.len(), fills: Vec<f64> = this.fills, indicators: bool = this.indicators }
+    load {
+        ensure_length("fills", &fills, inputs)?;
+        ensure_numbers("fills", &fills)?;
+        Ok(Self { fills, indicators })
+    }
+}
+
+stored! {
+    FittedCategoryImputer;
+    save |this| { inputs: usize = this.fills.len(), fills: Vec<Option<String>> = this.fills }
+    load { ensure_length("fills", &fills, inputs).map(|()| Self { fills }) }
+}
+
+stored! {
+    FittedPolynomialFeatures;
+    save |this| { inputs: usize = this.inputs, degree: usize = degree_of(this) }
+    load { Ok(Self { inputs, outputs: PolynomialFeatures::new(degree).width(inputs)? }) }
+}
+
+fn degree_of(fitted: &FittedPolynomialFeatures) -> usize {
+    let falls_short = |degree| PolynomialFeatures::new(degree).width(fitted.inputs).is_ok_and(|w| w < fitted.outputs);
+    1 + (1..).take_while(|&degree| falls_short(degree)).count()
+}
+
+fn selection(inputs: usize, kept: Vec<usize>) -> Result<SelectedColumns> {
+    ensure_filled("kept", &kept)?;
+    ensure_below("kept", kept.iter().copied(), inputs)?;
+    Ok(SelectedColumns { inputs, kept })
+}
+
+stored! {
+    SelectedColumns;
+    save |this| { inputs: usize = this.inputs, kept: Vec<usize> = this.kept }
+    load { selection(inputs, kept) }
+}
+
+stored! {
+    FittedSelectKBest;
+    save |this| {
+        inputs: usize = this.selected.inputs,
+        kept: Vec<usize> = this.selected.kept,
+        scores: Vec<f64> = this.scores,
+    }
+    load {
+        ensure_ascending("kept", &kept)?;
+        ensure_length("scores", &scores, inputs)?;
+        ensure_amounts("scores", &scores)?;
+        Ok(Self { selected: selection(inputs, kept)?, scores })
+    }
+}
+
+#[cfg(feature = "models")]
+mod pca {
+    use crate::pipeline::WithClosures;
+    use crate::preprocess::FittedPca;
+    use crate::stored::{ensure_amounts, ensure_filled, ensure_numbers, matrix_of, rows_of, stored};
+
+    stored! {
+        FittedPca;
+        save |this| {
+            means: Vec<f64> = this.means,
+            components: Vec<Vec<f64>> = rows_of(&this.components),
+            variance_ratios: Vec<f64> = this.variance_ratios,
+        }
+        load {
+            ensure_filled("components", &components)?;
+            ensure_numbers("means", &means)?;
+            ensure_amounts("variance_ratios", &variance_ratios)?;
+            let components = matrix_of("components", &components, [variance_ratios.len(), means.len()])?;
+            Ok(Self { means, components, variance_ratios })
+        }
+    }
+
+    impl<S> WithClosures<S> for FittedPca {}
+}
+
+stored! {
+    FittedRebalancer;
+    save |_| {}
+    load { Ok(Self) }
+}
+
+#[derive(Serialize, Deserialize)]
+enum NamedFunction {
+    Log,
+    Exp,
+}
+
+impl Serialize for Function {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Log => NamedFunction::Log.serialize(serializer),
+            Self::Exp => NamedFunction::Exp.serialize(serializer),
+            Self::Custom(_) => Err(ser::Error::custom(
+                "the closure of an `Elementwise` or a `TransformedTarget` cannot be saved; use `::log`, map the \
+                 features in an `FnStep`, or save the target's `inner()` model",
+            )),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Function {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match NamedFunction::deserialize(deserializer)? {
+            NamedFunction::Log => Self::Log,
+            NamedFunction::Exp => Self::Exp,
+        })
+    }
+}
+
+stored! {
+    Elementwise;
+    save |this| { function: Function = this.0 }
+    load { Ok(Self(function)) }
+}
+
+stored! {
+    TransformedTargetModel<M> holding M;
+    save |this| { model: M = this.model, back: Function = this.back }
+    load { Ok(Self { model, back }) }
+}
+
+impl<M: WithClosures<E>, E> WithClosures<TransformedTarget<E>> for TransformedTargetModel<M> {
+    fn with_closures(self, settings: &TransformedTarget<E>) -> Result<Self> {
+        Ok(Self { model: self.model.with_closures(&settings.estimator)?, ..self })
+    }
+}
+
+stored! {
+    FnStep<X, Output>;
+    save |this| { names: Option<ColumnNames> = this.names }
+    load { Ok(Self { function: Closure::new(|_: &X| Err(missing_closures())), names }) }
+}
+
+pub(super) fn ensure_same_names(saved: &[String], given: &[String]) -> Result<()> {
+    ensure!(
+        saved == given,
+        InvalidSetting,
+        "the model was saved with the columns {saved:?}, but the settings give {given:?}; build the settings as in \
+         training, or fit again"
+    );
+    Ok(())
+}
+
+impl<X, Output> WithClosures<Self> for FnStep<X, Output> {
+    fn with_closures(self, settings: &Self) -> Result<Self> {
+        ensure_same_names(self.names.as_deref().unwrap_or_default(), settings.names.as_deref().unwrap_or_default())?;
+        Ok(settings.clone())
+    }
+}
+
+impl<S> WithClosures<S> for Elementwise {}
+impl<S> WithClosures<S> for FittedCategoryImputer {}
+impl<S> WithClosures<S> for FittedImputer {}
+impl<S> WithClosures<S> for FittedPolynomialFeatures {}
+impl<S> WithClosures<S> for FittedRangeScaler {}
+impl<S> WithClosures<S> for FittedRebalancer {}
+impl<S> WithClosures<S> for FittedSelectKBest {}
+impl<S> WithClosures<S> for FittedStandardScaler {}
+impl<S> WithClosures<S> for SelectedColumns {}

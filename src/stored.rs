@@ -1,0 +1,153 @@
+//! The one way that values are saved and loaded.
+//!
+//! A stored form lists what was learned, and is tagged with its version. Later releases must open
+//! it, so it is never edited: its names, types and order all count. A change is a new version,
+//! beside the old one.
+
+use ndarray::Array2;
+
+use crate::error::{Error, Result, ensure, error};
+
+/// Writes `Serialize` from a list of fields, and `Deserialize` from a block that checks those
+/// fields and builds the value.
+///
+/// The parameters named after `holding` are saved as part of the value, so they get serde's bounds.
+macro_rules! stored {
+    (
+        $name:ident $(<$($parameter:ident $(: $bound:ident)?),+>)? $(holding $($held:ident),+)?;
+        save |$this:pat_param| { $($field:ident: $type:ty = $value:expr),* $(,)? }
+        load $load:block
+    ) => {
+        #[allow(non_camel_case_types, reason = "each field's type parameter has the field's name")]
+        const _: () = {
+            #[derive(serde::Serialize, serde::Deserialize)]
+            #[serde(deny_unknown_fields, rename_all = "lowercase")]
+            enum Stored<$($field),*> {
+                V1 { $($field: $field),* },
+            }
+
+            impl<$($($parameter $(: $bound)?),+)?> serde::Serialize for $name<$($($parameter),+)?>
+            where
+                $($($held: serde::Serialize),+)?
+            {
+                fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    let $this = self;
+                    // Naming the types holds both directions to one form.
+                    serde::Serialize::serialize(&Stored::<$(&$type),*>::V1 { $($field: &$value),* }, serializer)
+                }
+            }
+
+            impl<'de, $($($parameter $(: $bound)?),+)?> serde::Deserialize<'de> for $name<$($($parameter),+)?>
+            where
+                $($($held: serde::Deserialize<'de>),+)?
+            {
+                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    let Stored::<$($type),*>::V1 { $($field),* } = serde::Deserialize::deserialize(deserializer)?;
+                    let load = move || -> $crate::error::Result<Self> { $load };
+                    load().map_err(|error| $crate::stored::damaged(stringify!($name), &error))
+                }
+            }
+        };
+    };
+}
+
+/// Stores an enum without fields by these variants, in this order, whatever its own becomes.
+macro_rules! stored_variants {
+    ($name:ident: $($variant:ident),+) => {
+        const _: () = {
+            #[derive(serde::Serialize, serde::Deserialize)]
+            enum Stored {
+                $($variant),+
+            }
+
+            impl serde::Serialize for $name {
+                fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    serde::Serialize::serialize(&match self { $(Self::$variant => Stored::$variant),+ }, serializer)
+                }
+            }
+
+            impl<'de> serde::Deserialize<'de> for $name {
+                fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    Ok(match serde::Deserialize::deserialize(deserializer)? { $(Stored::$variant => Self::$variant),+ })
+                }
+            }
+        };
+    };
+}
+
+pub(crate) use {stored, stored_variants};
+
+pub(crate) fn damaged<E: serde::de::Error>(name: &str, error: &Error) -> E {
+    E::custom(format_args!("the stored `{name}` is damaged, or of another type, so save it again: {error}"))
+}
+
+pub(crate) fn ensure_length<T>(field: &str, items: &[T], expected: usize) -> Result<()> {
+    ensure!(items.len() == expected, Storage, "`{field}` has length {}, not {expected}", items.len());
+    Ok(())
+}
+
+pub(crate) fn ensure_filled<T>(field: &str, items: &[T]) -> Result<()> {
+    ensure!(!items.is_empty(), Storage, "`{field}` is empty");
+    Ok(())
+}
+
+pub(crate) fn ensure_below(field: &str, indices: impl IntoIterator<Item = usize>, end: usize) -> Result<()> {
+    match indices.into_iter().find(|&index| index >= end) {
+        Some(index) => Err(error!(Storage, "`{field}` holds {index}, which is not below {end}")),
+        None => Ok(()),
+    }
+}
+
+/// Each item is greater than the one before.
+pub(crate) fn ensure_ascending<T: Ord>(field: &str, items: impl IntoIterator<Item = T>) -> Result<()> {
+    let ascends = items.into_iter().is_sorted_by(|item, next| item < next);
+    ensure!(ascends, Storage, "`{field}` is out of order, or repeats an item");
+    Ok(())
+}
+
+fn ensure_each(field: &str, numbers: &[f64], kind: &str, holds: fn(f64) -> bool) -> Result<()> {
+    match numbers.iter().find(|&&number| !(number.is_finite() && holds(number))) {
+        Some(number) => Err(error!(Storage, "`{field}` holds {number:?}, which is not {kind}")),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn ensure_numbers(field: &str, numbers: &[f64]) -> Result<()> {
+    ensure_each(field, numbers, "a finite number", |_| true)
+}
+
+pub(crate) fn ensure_amounts(field: &str, numbers: &[f64]) -> Result<()> {
+    ensure_each(field, numbers, "a finite number of at least 0", |number| number >= 0.0)
+}
+
+pub(crate) fn ensure_positive(field: &str, numbers: &[f64]) -> Result<()> {
+    ensure_each(field, numbers, "a finite number above 0", |number| number > 0.0)
+}
+
+/// The numbers are the shares of one whole.
+pub(crate) fn ensure_shares(field: &str, shares: &[f64]) -> Result<()> {
+    ensure_amounts(field, shares)?;
+    let total: f64 = shares.iter().sum();
+    ensure!((total - 1.0).abs() <= 1e-6, Storage, "`{field}` sums to {total:?}, not 1");
+    Ok(())
+}
+
+/// A matrix is stored as its rows, so that the form does not hang on a version of ndarray.
+pub(crate) fn rows_of(matrix: &Array2<f64>) -> Vec<Vec<f64>> {
+    matrix.rows().into_iter().map(|row| row.to_vec()).collect()
+}
+
+/// The matrix of these rows, which must be finite and have this shape.
+pub(crate) fn matrix_of(field: &str, rows: &[Vec<f64>], shape: [usize; 2]) -> Result<Array2<f64>> {
+    ensure_length(field, rows, shape[0])?;
+    for (index, row) in rows.iter().enumerate() {
+        ensure_length(field, row, shape[1]).and(ensure_numbers(field, row)).map_err(|error| error.in_row(index))?;
+    }
+    Ok(Array2::from_shape_fn(shape, |(row, column)| rows[row][column]))
+}
+
+stored! {
+    Error;
+    save |error| { parts: Vec<String> = error.to_parts() }
+    load { Self::from_parts(&parts).ok_or_else(|| error!(Storage, "`parts` lacks a known kind or a message")) }
+}
