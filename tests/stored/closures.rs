@@ -1,0 +1,86 @@
+//! Pipelines whose steps hold closures.
+
+use foldwise::ndarray::Array2;
+use foldwise::prelude::*;
+
+use crate::common::{assert_error, column};
+use crate::support::*;
+
+#[derive(Clone)]
+struct Flat {
+    area: Option<f64>,
+    age: f64,
+    town: Option<&'static str>,
+}
+
+fn flats() -> Dataset<Vec<Flat>, f64> {
+    let rows = [(Some(48.0), 30.0, Some("Ely")), (None, 4.0, Some("Bath")), (Some(90.0), 55.0, None)];
+    let flats = rows.map(|(area, age, town)| Flat { area, age, town });
+    Dataset::new(flats.to_vec(), [160.0, 380.0, 420.0]).unwrap()
+}
+
+type Numbers = Pipeline<NumericFields<Flat>, Pipeline<Imputer>>;
+type Labels = Pipeline<CategoricalFields<Flat>, Pipeline<Imputer, Pipeline<OneHotEncoder>>>;
+
+fn prepare([area, age]: [&str; 2]) -> Join<Numbers, Labels> {
+    let numbers = Columns::new().numeric(area, |flat: &Flat| flat.area).numeric(age, |flat| flat.age);
+    let labels = Columns::new().categorical("town", |flat: &Flat| &flat.town);
+    Join::new(
+        Pipeline::new(numbers).then(Imputer::median()),
+        Pipeline::new(labels).then(Imputer::most_frequent()).then(OneHotEncoder::new()),
+    )
+}
+
+type Prepared = FittedJoin<
+    FittedPipeline<NumericFields<Flat>, FittedPipeline<FittedImputer>>,
+    FittedPipeline<CategoricalFields<Flat>, FittedPipeline<FittedCategoryImputer, FittedPipeline<FittedOneHotEncoder>>>,
+>;
+
+#[test]
+fn fields_are_stored_by_name_and_take_their_closures_back() -> Result<()> {
+    let (settings, data) = (prepare(["area", "age"]), flats());
+    let outputs =
+        |fitted: &Prepared| Ok(fitted.clone().with_closures(&settings)?.transform(data.x())?.into_iter().collect());
+    let fitted = settings.fit(&data)?;
+    assert_stored("fields", &fitted, outputs);
+    assert_eq!(outputs(&reloaded(&fitted))?, Vec::from_iter(fitted.transform(data.x())?));
+    Ok(())
+}
+
+#[test]
+fn loaded_fields_refuse_to_run_without_closures_or_with_other_names() -> Result<()> {
+    let loaded: Prepared = reloaded(&prepare(["area", "age"]).fit(&flats())?);
+    assert_error(loaded.transform(flats().x()), ErrorKind::InvalidSetting, &["branch 1, step 1", "with_closures"]);
+    assert_error(loaded.right().transform(flats().x()), ErrorKind::InvalidSetting, &["with_closures"]);
+    let swapped = loaded.with_closures(&prepare(["age", "area"]));
+    assert_error(swapped, ErrorKind::InvalidSetting, &["branch 1, step 1", r#"["area", "age"]"#, r#"["age", "area"]"#]);
+    Ok(())
+}
+
+#[test]
+fn an_fn_step_takes_its_closure_back_through_a_search_and_a_wrapper() -> Result<()> {
+    type Ages = FnStep<Vec<Flat>, Array2<f64>>;
+    let ages = |name| Ages::new(|flats| column(flats.iter().map(|flat| flat.age))).named([name]);
+    let build = |name: &&'static str| TransformedTarget::log(Pipeline::new(ages(*name)).then(MeanBaseline));
+    let tuned = GridSearch::new(["age"], build, LeaveOneOut::new(), Mae).fit(&flats())?;
+
+    let loaded: Tuned<String, TransformedTargetModel<FittedPipeline<Ages, FittedPipeline<MeanModel>>>> =
+        reloaded(&tuned);
+    assert_error(loaded.predict(flats().x()), ErrorKind::InvalidSetting, &["step 1 (FnStep)", "with_closures"]);
+    assert_error(loaded.clone().with_closures(&build(&"years")), ErrorKind::InvalidSetting, &["years"]);
+    let outputs = |model: &TransformedTargetModel<FittedPipeline<Ages, FittedPipeline<MeanModel>>>| {
+        Ok(model.clone().with_closures(&build(&"age"))?.predict(flats().x())?.to_vec())
+    };
+    assert_stored("fn-step", tuned.best_model(), outputs);
+    assert_eq!(loaded.with_closures(&build(&"age"))?.predict(flats().x())?, tuned.predict(flats().x())?);
+    Ok(())
+}
+
+#[test]
+fn a_custom_function_is_refused_when_saving() -> Result<()> {
+    let target = TransformedTarget::new(MeanBaseline, f64::sqrt, |y| y * y).fit(&quantities())?;
+    for saved in [serde_json::to_string(&Elementwise::new(f64::sqrt)), serde_json::to_string(&target)] {
+        assert!(saved.unwrap_err().to_string().contains("cannot be saved"));
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Saving and loading: round trips, files from earlier releases, and damaged files.
+
+#![cfg(feature = "serde")]
+
+mod closures;
+#[path = "../common/mod.rs"]
+mod common;
+mod models;
+mod results;
+mod steps;
+mod support;
