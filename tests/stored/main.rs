@@ -2,6 +2,7 @@
 
 #![cfg(feature = "serde")]
 
+mod binary;
 mod closures;
 #[path = "../common/mod.rs"]
 mod common;

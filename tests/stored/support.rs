@@ -77,6 +77,7 @@ pub fn assert_stored<T: Storable>(name: &str, value: &T, outputs: impl Fn(&T) ->
 
     let stored = serde_json::to_value(value).unwrap();
     let fixture = Fixture { stored: stored.clone(), outputs: expected }.read_or_add(name);
+    crate::binary::assert_stored(name, value, &T::deserialize(&fixture.stored).unwrap());
     // Processors differ in `exp` and in fused multiplication.
     assert_close(&outputs(&T::deserialize(&fixture.stored).unwrap()).unwrap(), &fixture.outputs, 1e-12);
 
