@@ -108,4 +108,6 @@ mod guide {
     }
     #[cfg(feature = "plot")]
     pages! { Plots: "docs/plots.md", }
+    #[cfg(feature = "serde")]
+    pages! { Saving: "docs/saving.md", }
 }
