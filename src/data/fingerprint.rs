@@ -59,7 +59,8 @@ macro_rules! fingerprint_arrays_of {
 
 fingerprint_arrays_of!(f32; |value| value.to_bits().into());
 fingerprint_arrays_of!(f64; |value| value.to_bits());
-fingerprint_arrays_of!(bool, u8, u16, u32, u64; |value| u64::from(value));
+fingerprint_arrays_of!(u64; |value| value);
+fingerprint_arrays_of!(bool, u8, u16, u32; |value| value.into());
 fingerprint_arrays_of!(usize, i8, i16, i32, i64; |value| value as u64);
 
 impl<X, Y> Dataset<X, Y> {

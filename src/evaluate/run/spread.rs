@@ -90,7 +90,7 @@ impl Spread {
         let mut news = true;
         loop {
             let busy = work_ended.recv_timeout(ROUND) == Err(RecvTimeoutError::Timeout);
-            let stop = run.is_stopped().then(|| run.stop_reason().to_parts()).unwrap_or_default();
+            let stop = if run.is_stopped() { run.stop_reason().to_parts() } else { Vec::new() };
             let status = [vec![if busy { "busy" } else { "done" }.to_owned()], stop].concat();
             let lines = [vec![to_line(&status)], std::mem::take(&mut *lock(&self.outbox))].concat();
             let mut all_done = true;
