@@ -40,18 +40,20 @@ def sklearn_permutations(jobs):
     return score, by_chance.mean()
 
 
-def report(job, peer, settings, tolerances, target, scale=1):
+def report(title, job, peer, settings, tolerances, target, scale=1):
     """The peer gets the fastest of its settings. Results agree up to their Monte Carlo error."""
     ours = environment.run_rust("resampling", job, path)
     timed = [environment.best_time(lambda: peer(setting)) for setting in settings]
     results, seconds = min(timed, key=lambda run: run[1])
     assert np.all(np.abs(np.subtract(results, ours["results"])) <= tolerances), (results, ours)
     theirs, ours = seconds * scale, ours["seconds"]
-    print(f"| {job} | {ours:.3f} s | {theirs:.3f} s | {theirs / ours:.1f}× | {target}× |", flush=True)
+    print(f"| {title} | {ours:.3f} s | {theirs:.3f} s | {theirs / ours:.1f}× | {target}× |", flush=True)
 
 
 print("| Job | foldwise | Peer | Ratio | Target |\n|---|--:|--:|--:|--:|")
-report("bootstrap", scipy_bootstrap, [None, 10, 100], [0.002, 0.002], 5)
+report("bootstrap, SciPy's default call", "bootstrap", scipy_bootstrap, [None], [0.002, 0.002], 5)
+report("bootstrap, SciPy's best `batch`", "bootstrap", scipy_bootstrap, [10, 100], [0.002, 0.002], 5)
 # Starts the workers, so that the timed run finds them warm.
 permutation_test_score(KNeighborsClassifier(5), x, y, n_permutations=8, n_jobs=-1)
-report("permutation", sklearn_permutations, [1, -1], [1e-12, 0.25 / permutations**0.5], 100, 1001 / (permutations + 1))
+tolerances, scale = [1e-12, 0.25 / permutations**0.5], 1001 / (permutations + 1)
+report("permutation_test_score", "permutation", sklearn_permutations, [1, -1], tolerances, 100, scale)

@@ -7,8 +7,9 @@ use ndarray::Array1;
 use super::bias_variance::widened;
 use super::interval::{ensure_level, percent};
 use super::p_value::ROUNDING;
+use super::units::{RowRoles, Sample};
 use crate::data::{Dataset, Real, Rows, ensure_finite};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result, ensure, error};
 use crate::estimator::{Estimator, Model};
 use crate::evaluate::{CrossValidation, HeldOut};
 use crate::split::{LeaveOneOut, Splitter};
@@ -72,14 +73,13 @@ impl<S> CrossValidation<S> {
     where
         S: Splitter<X, Y>,
     {
-        let present = [data.groups().is_some(), data.times().is_some(), data.weights().is_some()];
-        for (role, present) in ["groups", "times", "weights"].into_iter().zip(present) {
-            ensure!(
-                !present,
+        // Any reordered data may have copies, so they are left to the splits, which keep them on one side.
+        if let Some(role) = (RowRoles { copies: None, ..data.row_roles() }).any() {
+            return Err(error!(
                 Unsupported,
                 "the data has {role}, but CV+ holds only if a new row is just like any training row; if it is, pass \
                  the data without {role}"
-            );
+            ));
         }
         ensure_finite(data.y(), "the target").map_err(|error| data.locate(error))?;
         let held_out = self.keep_models().run(estimator, data)?;

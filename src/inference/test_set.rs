@@ -99,18 +99,17 @@ struct Tested<'a, Y> {
 
 impl<'a, Y: Target> Tested<'a, Y> {
     fn of(verdict: &'a Verdict<Y>) -> Self {
-        let (groups, times, weights) = (verdict.groups(), verdict.times(), verdict.weights());
-        let (y, numbers) = (verdict.truth().to_vec(), verdict.rows().to_vec());
-        let mut distinct = numbers.clone();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let copies = (distinct.len() < numbers.len()).then(|| verdict.rows());
-        Self {
-            truth: Truth { y, weights: weights.map(<[f64]>::to_vec), numbers },
-            predicted: verdict.all_predictions().clone(),
-            roles: RowRoles { groups, copies, times, weights },
-        }
+        let weights = verdict.weights().map(<[f64]>::to_vec);
+        let truth = Truth { y: verdict.truth().to_vec(), weights, numbers: verdict.rows().to_vec() };
+        Self { truth, predicted: verdict.all_predictions().clone(), roles: roles_of(verdict) }
     }
+}
+
+fn roles_of<Y: Target>(verdict: &Verdict<Y>) -> RowRoles<'_> {
+    let mut numbers = verdict.rows().to_vec();
+    numbers.sort_unstable();
+    let copies = numbers.windows(2).any(|pair| pair[0] == pair[1]).then(|| verdict.rows());
+    RowRoles { groups: verdict.groups(), copies, times: verdict.times(), weights: verdict.weights() }
 }
 
 impl<Y: Target> Rows for Tested<'_, Y> {
@@ -155,15 +154,12 @@ pub fn mcnemar<Y: Label>(first: &Verdict<Y>, second: &Verdict<Y>) -> Result<McNe
         InvalidData,
         "the verdicts are of different rows; get both from one call to `evaluate_all`"
     );
-    let roles = Tested::of(first).roles;
-    let present = [roles.groups.is_some(), roles.times.is_some(), roles.weights.is_some(), roles.copies.is_some()];
-    for (role, present) in ["groups", "times", "weights", "copies"].into_iter().zip(present) {
-        ensure!(
-            !present,
+    if let Some(role) = roles_of(first).any() {
+        return Err(error!(
             Unsupported,
             "the test rows have {role}, but McNemar's test counts each row once, as independent; run \
              `Resampling::paired_permutation_test` on the two models' weighted hits, with groups or periods as `.groups`"
-        );
+        ));
     }
     let only_right = |one: &Verdict<Y>, other: &Verdict<Y>| {
         let rows = one.truth().iter().zip(one.predictions()).zip(other.predictions());

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::data::{Dataset, Rows, Target};
+use crate::data::{Coded, Dataset, Rows, Target};
 use crate::error::{Result, ensure, error};
 use crate::random::{Random, mix};
+use crate::text::counted;
 
 /// [`Rows`] that can say which of them belong together, so that resampling obeys it.
 ///
@@ -53,6 +54,12 @@ impl RowRoles<'_> {
     /// A row of weight 0 counts as removed.
     pub(super) fn counted_rows(&self, rows: usize) -> Vec<usize> {
         (0..rows).filter(|&row| self.weights.is_none_or(|weights| weights[row] > 0.0)).collect()
+    }
+
+    /// The name of one thing that makes the rows unlike one another, or dependent.
+    pub(super) fn any(&self) -> Option<&'static str> {
+        let Self { groups, copies, times, weights } = self;
+        groups.map(|_| "groups").or(times.map(|_| "times")).or(weights.map(|_| "weights")).or(copies.map(|_| "copies"))
     }
 
     /// Refuses times for a `method` that takes the rows to be in no order.
@@ -196,14 +203,20 @@ pub(super) fn stream(seed: u64, draw: usize) -> Random {
 
 /// Each value's rank among the distinct values.
 pub(super) fn codes<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<usize> {
-    let values: Vec<T> = values.into_iter().collect();
-    crate::data::Coded::new(&values.iter().collect::<Vec<_>>()).codes
+    Coded::new(&listed(values).iter().collect::<Vec<_>>()).codes
+}
+
+/// The values, or none if they never end, which [`ensure_one_a_row`] then refuses.
+pub(super) fn listed<T>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let values = values.into_iter();
+    if values.size_hint().0 == usize::MAX { Vec::new() } else { values.collect() }
 }
 
 /// Refuses a `setting` that does not have one value for each row.
 pub(super) fn ensure_one_a_row<T>(values: Option<&[T]>, rows: usize, setting: &str) -> Result<()> {
     let given = values.map_or(rows, <[T]>::len);
-    ensure!(given == rows, InvalidData, "there are {rows} rows but `{setting}` has {given} values; give one for each");
+    let given_text = if given == 0 { "is empty or endless".into() } else { format!("has {}", counted(given, "value")) };
+    ensure!(given == rows, InvalidData, "there are {rows} rows but `{setting}` {given_text}; give one value for each");
     Ok(())
 }
 

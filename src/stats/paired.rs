@@ -33,7 +33,7 @@ impl CorrectedT {
 
     /// Half the width of the two-sided interval at a level strictly between 0 and 1.
     pub(crate) fn margin(&self, level: f64) -> f64 {
-        // Bisection, since statrs's `inverse_cdf` takes many seconds at 20,000 degrees of freedom.
+        // Bisection, since statrs's `inverse_cdf` drifts from 100,000 degrees of freedom on.
         // Positive floats are ordered as their bits are, so it ends within 64 steps.
         let (mut low, mut high) = (0u64, 1e100f64.to_bits());
         while high - low > 1 {

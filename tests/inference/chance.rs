@@ -58,6 +58,20 @@ fn noise_is_rejected_about_as_often_as_the_level() {
 }
 
 #[test]
+fn every_kind_of_run_can_be_cancelled() {
+    let (data, handle) = (draw::<f64>(20, &mut Noise(2)), CancelHandle::new());
+    handle.cancel();
+    let results = [
+        PermutationTest::new(KFold::new(2), 9).cancel_with(&handle).run(&MeanBaseline, &data, Mse).map(drop),
+        GeneralizationInterval::new().cancel_with(&handle).run(&MeanBaseline, &data, Mse).map(drop),
+        OutOfBag::new(Bootstrap::new(5)).cancel_with(&handle).run(&MeanBaseline, &data, Mse).map(drop),
+        BiasVariance::new(HoldOut::new(0.5)).cancel_with(&handle).run(&MeanBaseline, &data).map(drop),
+        Resampling::new().cancel_with(&handle).bootstrap(&data, |sample| sample.y()[0]).map(drop),
+    ];
+    results.into_iter().for_each(|result| assert_error(result, ErrorKind::Stopped, &["cancelled"]));
+}
+
+#[test]
 fn threads_change_nothing_and_bad_requests_are_refused() {
     let data = draw::<f64>(20, &mut Noise(2));
     let run = |test: PermutationTest<KFold>, data| test.run(&MeanBaseline, data, Mae);

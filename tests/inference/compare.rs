@@ -2,7 +2,7 @@ use foldwise::prelude::*;
 
 use crate::common::{Noise, assert_close, assert_error};
 use crate::simulation::draw;
-use crate::{bounds, scores_of, stored, stored_regression};
+use crate::{Echo, bounds, scores_of, stored, stored_regression};
 
 #[test]
 fn fifteen_neighbours_are_not_clearly_better_than_seven() {
@@ -25,8 +25,11 @@ fn a_comparison_of_real_fits_matches_scikit_learn_and_scipy() {
 #[test]
 fn the_margin_is_scipys_t_quantile_for_few_folds_and_many() {
     for (folds, quantile) in stored::<Vec<(usize, f64)>>("/t_quantiles") {
-        let values: Vec<f64> = (0..folds).map(|fold| (fold % 2) as f64).collect();
-        let comparison = compare(&scores_of(&values), &scores_of(&vec![0.5; folds])).unwrap();
+        let score = |errors: [f64; 2]| {
+            let data = Dataset::new(errors.to_vec(), [0.0; 2]).unwrap();
+            cross_val_score(&Echo, &data, KFold::new(2).repeats(folds / 2), Mae).unwrap()
+        };
+        let comparison = compare(&score([0.0, 1.0]), &score([0.5, 0.5])).unwrap();
         assert_close(&[bounds(comparison.interval(0.95))[1] / comparison.standard_error()], &[quantile], 1e-8);
     }
 }

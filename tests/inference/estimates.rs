@@ -129,6 +129,19 @@ fn the_correction_takes_a_winner_on_noise_back_to_chance() {
 }
 
 #[test]
+fn the_correction_removes_most_of_the_luck_of_tuned_neighbours_on_noise() {
+    let run = |seed: u64| {
+        let mut noise = Noise(seed << 32);
+        let data = Dataset::new(noise.matrix(40, 2), (0..40).map(|_| noise.uniform() < 0.5)).unwrap();
+        let search = GridSearch::new((1..20).step_by(2), |&k| KnnClassifier::new(k), KFold::new(5), Accuracy);
+        let tuned = search.fit(&data).unwrap();
+        (tuned.best_scores().mean(), tuned.optimism().unwrap().corrected_score())
+    };
+    let (best, corrected): (Vec<f64>, Vec<f64>) = (0..40).map(run).unzip();
+    assert!(mean(&best) > 0.56 && (mean(&corrected) - 0.5).abs() < 0.04, "{} {}", mean(&best), mean(&corrected));
+}
+
+#[test]
 fn a_winner_that_always_wins_has_no_optimism() {
     let data = coin_flips(0);
     let data = data.with_y(data.x().column(3).to_vec()).unwrap();

@@ -169,6 +169,7 @@ fn settings_that_do_not_suit_the_rows_are_refused() {
     assert_error(jackknife(&Vec::<f64>::new(), |_| 0.0), ErrorKind::InvalidData, &["at least 2 rows", "has 0"]);
     assert_error(run(Resampling::new().groups([7; 4])), ErrorKind::InvalidData, &["at least 2 groups"]);
     assert_error(run(Resampling::new().groups([1, 2])), ErrorKind::InvalidData, &["4 rows", "2 values"]);
+    assert_error(run(Resampling::new().groups(0u64..)), ErrorKind::InvalidData, &["endless"]);
     assert_error(run(Resampling::new().strata([1, 1, 1, 2])), ErrorKind::InvalidData, &["single row"]);
     let crossed = Resampling::new().groups([1, 1, 2, 2]).strata([1, 2, 1, 2]);
     assert_error(run(crossed), ErrorKind::InvalidSetting, &["rows 0 and 1", "two strata"]);

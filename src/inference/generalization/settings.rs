@@ -85,7 +85,7 @@ impl GeneralizationInterval {
     }
 
     /// Nadeau and Bengio's corrected t, for the same quantity, at one fit for each of some random
-    /// 90/10 `splits`; 25 are usual. It covers less often than it says for an unstable model.
+    /// 90/10 `splits`; 25 are usual. It can cover less often than it says.
     pub fn corrected_t(splits: usize) -> Self {
         Self::by(Method::CorrectedT { splits })
     }

@@ -7,7 +7,7 @@ use super::settings::{Resampling, finite, observed};
 use crate::data::Rows;
 use crate::error::{Result, ensure};
 use crate::inference::p_value::{shown, tail_share};
-use crate::inference::units::{Sample, Units, ensure_one_a_row, stream};
+use crate::inference::units::{Sample, Units, ensure_one_a_row, listed, stream};
 use crate::text::number;
 
 /// Tests whether two independent samples come from one distribution, by dealing their values out anew.
@@ -70,7 +70,7 @@ impl Resampling {
         in_first: impl IntoIterator<Item = bool>,
         statistic: impl Fn(&R, &R) -> f64 + Sync,
     ) -> Result<PermutationOutcome> {
-        let in_first: Vec<bool> = in_first.into_iter().take(rows.n_rows().saturating_add(1)).collect();
+        let in_first = listed(in_first);
         ensure_one_a_row(Some(&in_first), rows.n_rows(), "in_first")?;
         let roles = self.roles(rows)?;
         roles.ensure_timeless(self.ignoring_time, "a permutation test")?;
