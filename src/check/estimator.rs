@@ -1,0 +1,77 @@
+//! The checks of estimators.
+
+use std::fmt::Debug;
+
+use super::checker::place;
+use super::probe::{Fitted, Probe};
+use super::shortcuts::Shortcuts;
+use super::snapshot::{ReadTargets, Snapshot};
+use super::trials::Schemes;
+use super::{Check, CheckReport, Checker};
+use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use crate::error::Result;
+use crate::estimator::{Estimator, Fold, Model, fit_checked, offer_folds, partition, pick};
+
+pub(super) fn check<X: Rows + 'static, Y: Target + PartialEq + Debug, E: Estimator<X, Y>>(
+    checker: &Checker,
+    all: &[&E],
+    data: &Dataset<X, Y>,
+    read: ReadTargets<Y>,
+) -> Result<CheckReport> {
+    let schemes = Schemes::of(data)?;
+    let (train, test) = schemes.one_fold(data);
+    let places: Vec<String> = all.iter().enumerate().map(|(index, one)| place(one.name(), index, all.len())).collect();
+    let mut report = CheckReport::new();
+    for (&estimator, place) in all.iter().zip(&places) {
+        let fit = |train: &Dataset<X, Y>| -> Result<Fitted<'_, X>> {
+            let model = fit_checked(estimator, train)?;
+            Ok(Box::new(move |x| Ok(Snapshot::of_predictions(&model.predict_all(x, Wants::ALL)?, Wants::ALL, read))))
+        };
+        let (uses_weights, is_deterministic) = (estimator.uses_weights(), estimator.is_deterministic());
+        let tolerance = checker.tolerance;
+        let probe = Probe { fit: &fit, train: &train, test: &test, uses_weights, is_deterministic, tolerance };
+        let every_way = || every_way(&fit_checked(estimator, &train)?, &test, read, tolerance);
+        probe.run(checker, &mut report, &every_way).map_err(|error| error.at(place))?;
+    }
+
+    let groups = partition(all, E::shares_work_with);
+    let across_candidates = |train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>| {
+        for group in &groups {
+            fold.among(group, |fold| E::across_candidates(&pick(all, group), train, test, fold));
+        }
+    };
+    let shortcuts = Shortcuts {
+        plain: &|candidate, train, test| fit_checked(all[candidate], train)?.predict_all(test, Wants::ALL),
+        across_candidates: &across_candidates,
+        across_folds: &|data, scaling, folds| offer_folds(all, data, scaling, folds),
+        places: &places,
+        uses_weights: all.iter().all(|estimator| estimator.uses_weights()),
+        is_deterministic: all.iter().all(|estimator| estimator.is_deterministic()),
+        read,
+        tolerance: checker.tolerance,
+    };
+    shortcuts.run(checker, &mut report, data, &schemes)?;
+    Ok(report)
+}
+
+/// The fold loop calls `predict_all`, and users call the other methods.
+fn every_way<X, Y: Debug>(model: &dyn Model<X, Y>, x: &X, read: ReadTargets<Y>, tolerance: f64) -> Result<()> {
+    let together = |wants| model.predict_all(x, wants).map(|all| Snapshot::of_predictions(&all, wants, read));
+    let all = together(Wants::ALL)?;
+    if let Some(value) = all.first_non_finite() {
+        return Err(Check::Output.failure(format!("it predicts {value}; give a finite number, or an error")));
+    }
+    // Predictions that are drawn at random cannot be compared.
+    if together(Wants::ALL)?.difference(&all, tolerance).is_some() {
+        return Ok(());
+    }
+    let apart = Predictions::new(Some(model.predict(x)?), model.predict_proba(x).ok(), model.decision_scores(x).ok());
+    for wants in [Wants::ALL, Wants::LABELS, Wants::PROBABILITIES, Wants::DECISION_SCORES] {
+        Check::Output.expect_none(
+            together(wants)?.difference(&Snapshot::of_predictions(&apart, wants, read), tolerance),
+            "in `predict_all`",
+            "make it agree with `predict`, `predict_proba` and `decision_scores`",
+        )?;
+    }
+    Ok(())
+}

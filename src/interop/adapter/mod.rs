@@ -1,0 +1,11 @@
+//! What the adapters share, whatever the library.
+
+mod classifier;
+mod library;
+mod regressor;
+mod step;
+
+pub use classifier::{AdaptedClassifier, FittedAdaptedClassifier};
+pub(super) use library::{IntoColumns, Library};
+pub use regressor::{AdaptedRegressor, FittedAdaptedRegressor};
+pub use step::{AdaptedStep, FittedAdaptedStep};
