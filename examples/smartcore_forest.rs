@@ -18,7 +18,7 @@ fn main() -> Result<()> {
             let classifier = Smartcore::classifier(RandomForestClassifier::fit, forest(p.trees, p.depth));
             Pipeline::new(Columns::at([0, 1, 3])).then(classifier)
         },
-        &folds,
+        folds,
         Accuracy,
     );
     let tuned = search.fit(&data)?;

@@ -79,10 +79,10 @@ fn main() -> Result<()> {
     let folds = StratifiedKFold::new(5);
 
     println!("{}\n", Checker::new().transformers(&[1, 2, 2].map(|min_texts| BagOfWords { min_texts }), &data)?);
-    println!("{}\n", audit_leaks(&data, &folds)?);
+    println!("{}\n", audit_leaks(&data, folds)?);
 
     let model = Pipeline::new(BagOfWords { min_texts: 2 }).then(LogisticRegression::new(0.1));
-    let scores = cross_val_score(&model, &data, &folds, Accuracy)?;
+    let scores = cross_val_score(&model, &data, folds, Accuracy)?;
     println!("{scores}");
 
     // That line does what this loop does.

@@ -13,10 +13,11 @@ const ROWS_ALONE: usize = 16;
 
 /// What a fitted model or step gives for some features.
 pub(super) type Fitted<'a, X> = Box<dyn Fn(&X) -> Result<Snapshot> + 'a>;
+type Fit<'a, X, Y> = &'a dyn Fn(&Dataset<X, Y>) -> Result<Fitted<'a, X>>;
 
 /// One candidate on one fold, without its type.
 pub(super) struct Probe<'a, X, Y> {
-    pub(super) fit: &'a dyn Fn(&Dataset<X, Y>) -> Result<Fitted<'a, X>>,
+    pub(super) fit: Fit<'a, X, Y>,
     pub(super) train: &'a Dataset<X, Y>,
     pub(super) test: &'a X,
     pub(super) uses_weights: bool,

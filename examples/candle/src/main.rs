@@ -16,7 +16,7 @@ fn main() -> Result<()> {
             let (learning_rate, hidden_layers, width) = (p.learning_rate, p.hidden_layers, p.width);
             model(Perceptron { learning_rate, hidden_layers, width, batch_size: p.batch_size })
         },
-        &folds,
+        folds,
         LogLoss,
     );
     let tuned = search.fit(&train)?;
@@ -27,7 +27,7 @@ fn main() -> Result<()> {
     let p = tuned.best_params();
     let (learning_rate, hidden_layers, width) = (p.learning_rate, p.hidden_layers, p.width);
     let winner = model(Perceptron { learning_rate, hidden_layers, width, batch_size: p.batch_size });
-    let again = CrossValidation::new(&folds).jobs(1).score(&winner, &train, LogLoss)?;
+    let again = CrossValidation::new(folds).jobs(1).score(&winner, &train, LogLoss)?;
     assert_eq!(again.values(), tuned.best_scores().values());
 
     // So must a loop by hand, given each fold's seed.
@@ -35,7 +35,7 @@ fn main() -> Result<()> {
         |fold: &Dataset<_, &str>| Ok(fold.seed()),
         |_, x: &foldwise::ndarray::Array2<f64>| Ok(vec![""; x.nrows()].into()),
     );
-    let seeds = CrossValidation::new(&folds).keep_models().run(&seeds, &train)?;
+    let seeds = CrossValidation::new(folds).keep_models().run(&seeds, &train)?;
     for ((split, seed), &score) in seeds.splits().iter().zip(seeds.models()).zip(again.values()) {
         let fold = train.select(&split.train().collect::<Vec<_>>())?.with_seed(*seed.inner());
         let held_out = train.select(split.test())?;

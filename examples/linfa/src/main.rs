@@ -23,7 +23,7 @@ fn main() -> Result<()> {
             });
             Pipeline::new(StandardScaler::new()).then(classifier)
         },
-        &folds,
+        folds,
         Accuracy,
     );
     let tuned = search.also_report(RocAuc::of("malignant")).fit(&data)?;
