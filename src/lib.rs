@@ -104,6 +104,8 @@ mod guide {
         Tables: "docs/tables.md",
         Tuning: "docs/tuning.md",
         Uncertainty: "docs/uncertainty.md",
+        OwnModels: "docs/own-models.md",
+        Checks: "docs/checks.md",
         LongRuns: "docs/long-runs.md",
     }
     #[cfg(feature = "plot")]
