@@ -18,7 +18,7 @@ from scipy import stats
 from sklearn.model_selection import PredefinedSplit, permutation_test_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from workloads import make_data, scaled
+from peers.workloads import make_data, scaled
 
 permutations = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
 random = np.random.default_rng(0)

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::rows::emptied;
-use super::{Coded, Context, IntoRows, Rows, Target};
+use super::{Coded, Context, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 
 /// The names of a matrix's columns, shared between folds.
@@ -256,6 +256,10 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
 impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
     fn n_rows(&self) -> usize {
         self.len()
+    }
+
+    fn row_roles(&self) -> RowRoles<'_> {
+        RowRoles { groups: self.groups(), copies: self.copies(), times: self.times(), weights: self.weights() }
     }
 
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {

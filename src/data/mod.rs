@@ -7,6 +7,7 @@ mod label;
 mod per_class;
 mod predictions;
 mod real;
+mod row_roles;
 mod rows;
 
 pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
@@ -19,4 +20,5 @@ pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
 pub use real::Real;
 pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width};
+pub(crate) use row_roles::RowRoles;
 pub use rows::{IntoRows, Rows};

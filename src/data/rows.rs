@@ -35,6 +35,12 @@ pub trait Rows: Sized + Send + Sync {
     /// `spare` is an earlier selection that is no longer needed. Reusing its memory is optional,
     /// and saves the page faults that dominate a fold loop over large data.
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self;
+
+    /// The groups, times and weights of a `Dataset`, for resampling.
+    #[doc(hidden)]
+    fn row_roles(&self) -> super::RowRoles<'_> {
+        super::RowRoles::default()
+    }
 }
 
 /// Features that a [`Dataset`](crate::Dataset) can take: any [`Rows`], or a borrowed array or

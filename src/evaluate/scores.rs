@@ -118,6 +118,11 @@ impl Scores {
         &self.layout.test_sizes
     }
 
+    /// The number of repeats that the splits form. Each random hold-out or bootstrap draw is one.
+    pub fn repeats(&self) -> usize {
+        self.layout.repeat_weights.len()
+    }
+
     /// The name, marked if the rows had weights.
     pub(crate) fn title(&self) -> String {
         format!("{}{}", if self.weighted { "weighted " } else { "" }, self.name)

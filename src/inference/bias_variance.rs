@@ -5,7 +5,7 @@ use std::fmt;
 use ndarray::Array1;
 
 use super::resampling::Plan;
-use super::units::{Sample, Units, draw_methods, stream};
+use super::units::{Units, draw_methods, stream};
 use crate::data::{Dataset, Predictions, Real, Rows, ensure_finite};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::p_value::{shown, tail_share};
 use super::stage::score_stage;
-use super::units::{Sample, Units, draw_methods, stream};
+use super::units::{Units, draw_methods, stream};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;

@@ -28,4 +28,3 @@ pub use resampling::{
     paired_permutation_test, two_sample_permutation_test,
 };
 pub use test_set::{McNemar, mcnemar};
-pub use units::Sample;

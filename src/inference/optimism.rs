@@ -90,7 +90,10 @@ fn repeats(scores: &Scores) -> Result<Vec<Range<usize>>> {
         }
     }
     ensure!(
-        !scores.is_pooled() && start == sizes.len() && repeats.iter().all(|folds| folds.len() > 1),
+        !scores.is_pooled()
+            && start == sizes.len()
+            && repeats.len() == scores.repeats()
+            && repeats.iter().all(|folds| folds.len() > 1),
         Unsupported,
         "the correction needs a score for each of several folds whose test rows do not overlap; search with \
          `KFold` or `StratifiedKFold`, and a metric without `Pooled`"

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::stage::score_stage;
-use super::units::{Sample, stream};
+use super::units::stream;
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};

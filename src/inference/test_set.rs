@@ -7,8 +7,7 @@ use statrs::distribution::{Binomial, DiscreteCDF};
 use super::interval::{ConfidenceInterval, ensure_level, wilson_about, wilson_bounds};
 use super::p_value::shown;
 use super::resampling::Resampling;
-use super::units::{RowRoles, Sample};
-use crate::data::{Label, Predictions, Rows, Target};
+use crate::data::{Label, Predictions, RowRoles, Rows, Target};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::evaluate::{Truth, Verdict};
 use crate::metrics::Scorer;
@@ -126,9 +125,7 @@ impl<Y: Target> Rows for Tested<'_, Y> {
         };
         Self { truth, predicted: self.predicted.select(rows), roles: RowRoles::default() }
     }
-}
 
-impl<Y: Target> Sample for Tested<'_, Y> {
     fn row_roles(&self) -> RowRoles<'_> {
         self.roles
     }

@@ -2,53 +2,10 @@
 
 use std::ops::Range;
 
-use crate::data::{Coded, Dataset, Rows, Target};
+use crate::data::{Coded, RowRoles};
 use crate::error::{Result, ensure, error};
 use crate::random::{Random, mix};
 use crate::text::counted;
-
-/// [`Rows`] that can say which of them belong together, so that resampling obeys it.
-///
-/// A `Vec`, an array and a [`Dataset`] have it. For independent rows of your own type, write
-/// `impl Sample for Mine {}`.
-///
-/// ```
-/// # use foldwise::prelude::*;
-/// fn spread_of_size(rows: &impl Sample) -> Result<f64> {
-///     Ok(jackknife(rows, |sample| sample.n_rows() as f64)?.standard_error())
-/// }
-/// assert_eq!(spread_of_size(&vec!['a', 'b', 'c'])?, 0.0);
-/// # Ok::<(), foldwise::Error>(())
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be resampled",
-    note = "pass a `Vec`, an array or a `Dataset`; for `Rows` of your own, add `impl Sample for {Self} {{}}`"
-)]
-pub trait Sample: Rows {
-    #[doc(hidden)]
-    fn row_roles(&self) -> RowRoles<'_> {
-        RowRoles::default()
-    }
-}
-
-impl<T: Clone + Send + Sync> Sample for Vec<T> {}
-
-impl<T: Clone + Send + Sync, D: ndarray::RemoveAxis> Sample for ndarray::Array<T, D> {}
-
-impl<X: Rows, Y: Target> Sample for Dataset<X, Y> {
-    fn row_roles(&self) -> RowRoles<'_> {
-        RowRoles { groups: self.groups(), copies: self.copies(), times: self.times(), weights: self.weights() }
-    }
-}
-
-/// What a sample knows of its rows, each part with one entry a row.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct RowRoles<'a> {
-    pub(super) groups: Option<&'a [usize]>,
-    pub(super) copies: Option<&'a [usize]>,
-    pub(super) times: Option<&'a [i64]>,
-    pub(super) weights: Option<&'a [f64]>,
-}
 
 impl RowRoles<'_> {
     /// A row of weight 0 counts as removed.

@@ -169,3 +169,12 @@ fn searches_that_the_correction_cannot_replay_are_refused() {
     let raced = GridSearch::new(0..12, build, KFold::new(10), Accuracy).racing().fit(&easy).unwrap();
     assert_error(raced.optimism(), ErrorKind::Unsupported, &["dropped", "cross_val_score"]);
 }
+
+#[test]
+fn repeated_hold_outs_whose_sizes_add_up_like_folds_get_no_correction() -> Result<()> {
+    let data = Dataset::new(vec![(); 20], (0..20).map(f64::from))?;
+    let tuned = GridSearch::new([()], |()| MeanBaseline, HoldOut::new(0.2).repeats(5), Mse).fit(&data)?;
+    assert_eq!(tuned.best_scores().repeats(), 5);
+    assert_error(tuned.optimism(), ErrorKind::Unsupported, &["do not overlap"]);
+    Ok(())
+}

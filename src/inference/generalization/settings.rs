@@ -7,7 +7,7 @@ use crate::estimator::Estimator;
 use crate::evaluate::{RunOptions, run_option_methods};
 use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, wilson_bounds};
 use crate::inference::test_set::title;
-use crate::inference::units::{Sample, codes, draw_methods, ensure_one_a_row};
+use crate::inference::units::{codes, draw_methods, ensure_one_a_row};
 use crate::metrics::Scorer;
 use crate::random::DEFAULT_SEED;
 

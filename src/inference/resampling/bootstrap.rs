@@ -5,10 +5,11 @@ use std::fmt;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::settings::{Resampling, Statistic, observed};
+use crate::data::Rows;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, normal_margin, percent};
 use crate::inference::p_value::tail_share;
-use crate::inference::units::{Sample, stream};
+use crate::inference::units::stream;
 use crate::stats::{mean, sample_std, sorted_quantile};
 use crate::text::{counted, number};
 
@@ -31,7 +32,7 @@ const MOST_PIECES: usize = 500;
 ///
 /// # Errors
 /// If there are fewer than two rows or groups, the rows have times, or the statistic is not finite.
-pub fn bootstrap<R: Sample>(rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<BootstrapDistribution> {
+pub fn bootstrap<R: Rows>(rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<BootstrapDistribution> {
     Resampling::new().bootstrap(rows, statistic)
 }
 
@@ -40,15 +41,11 @@ impl Resampling {
     ///
     /// # Errors
     /// The same, and if the settings do not suit the rows.
-    pub fn bootstrap<R: Sample>(
-        &self,
-        rows: &R,
-        statistic: impl Fn(&R) -> f64 + Sync,
-    ) -> Result<BootstrapDistribution> {
+    pub fn bootstrap<R: Rows>(&self, rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<BootstrapDistribution> {
         self.try_bootstrap(rows, &|sample| Ok(statistic(sample)))
     }
 
-    pub(in crate::inference) fn try_bootstrap<R: Sample>(
+    pub(in crate::inference) fn try_bootstrap<R: Rows>(
         &self,
         rows: &R,
         statistic: Statistic<'_, R>,

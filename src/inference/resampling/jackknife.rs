@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::settings::{Resampling, Statistic, observed};
 use crate::data::Rows;
 use crate::error::{Result, ensure};
-use crate::inference::units::{Sample, stream};
+use crate::inference::units::stream;
 use crate::stats::{mean, sample_std};
 use crate::text::number;
 
@@ -24,7 +24,7 @@ use crate::text::number;
 ///
 /// # Errors
 /// If there are fewer than two rows or groups, the rows have times, or the statistic is not finite.
-pub fn jackknife<R: Sample>(rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<JackknifeEstimate> {
+pub fn jackknife<R: Rows>(rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<JackknifeEstimate> {
     Resampling::new().jackknife(rows, statistic)
 }
 
@@ -72,7 +72,7 @@ impl Resampling {
     ///
     /// # Errors
     /// The same, and if the settings do not suit the rows.
-    pub fn jackknife<R: Sample>(&self, rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<JackknifeEstimate> {
+    pub fn jackknife<R: Rows>(&self, rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<JackknifeEstimate> {
         let plan = self.plan(rows.n_rows(), self.roles(rows)?)?;
         let estimate = observed(Ok(statistic(rows)))?;
         let strata = self.leave_each_out(rows, &plan, usize::MAX, &|sample| Ok(statistic(sample)))?;

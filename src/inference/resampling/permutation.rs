@@ -7,7 +7,7 @@ use super::settings::{Resampling, finite, observed};
 use crate::data::Rows;
 use crate::error::{Result, ensure};
 use crate::inference::p_value::{shown, tail_share};
-use crate::inference::units::{Sample, Units, ensure_one_a_row, listed, stream};
+use crate::inference::units::{Units, ensure_one_a_row, listed, stream};
 use crate::text::number;
 
 /// Tests whether two independent samples come from one distribution, by dealing their values out anew.
@@ -64,7 +64,7 @@ impl Resampling {
     ///
     /// # Errors
     /// If no row can change sides, the rows have times, or the statistic is not finite.
-    pub fn permutation_test<R: Sample>(
+    pub fn permutation_test<R: Rows>(
         &self,
         rows: &R,
         in_first: impl IntoIterator<Item = bool>,

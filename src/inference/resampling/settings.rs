@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::plan::Plan;
-use crate::data::{Dataset, Rows};
+use crate::data::{Dataset, RowRoles, Rows};
 use crate::error::{Result, ensure};
 use crate::evaluate::{RunOptions, run_option_methods};
-use crate::inference::units::{RowRoles, Sample, Units, codes, draw_methods, ensure_one_a_row};
+use crate::inference::units::{Units, codes, draw_methods, ensure_one_a_row};
 use crate::limits::ensure_fits;
 use crate::random::DEFAULT_SEED;
 
@@ -103,7 +103,7 @@ impl Resampling {
     }
 
     /// What the rows and the settings say together.
-    pub(super) fn roles<'a>(&'a self, rows: &'a impl Sample) -> Result<RowRoles<'a>> {
+    pub(super) fn roles<'a>(&'a self, rows: &'a impl Rows) -> Result<RowRoles<'a>> {
         ensure_one_a_row(self.groups.as_deref(), rows.n_rows(), "groups")?;
         ensure_one_a_row(self.strata.as_deref(), rows.n_rows(), "strata")?;
         let roles = rows.row_roles();
