@@ -34,14 +34,15 @@ fn assert_all_survive(cases: u64, entries: &[Entry]) {
     let mut faults = Vec::new();
     for (name, call) in entries {
         let mut results = 0;
-        let fault = (0..cases * scale).find_map(|seed| match catch_unwind(AssertUnwindSafe(|| call(&Draw::new(seed)))) {
-            Err(_) => Some(format!("seed {seed} panics")),
-            Ok(Ok(text)) if has_nan(&text) => Some(format!("seed {seed} gives {text:.600}")),
-            Ok(result) => {
-                results += u64::from(result.is_ok());
-                None
-            }
-        });
+        let fault =
+            (0..cases * scale).find_map(|seed| match catch_unwind(AssertUnwindSafe(|| call(&Draw::new(seed)))) {
+                Err(_) => Some(format!("seed {seed} panics")),
+                Ok(Ok(text)) if has_nan(&text) => Some(format!("seed {seed} gives {text:.600}")),
+                Ok(result) => {
+                    results += u64::from(result.is_ok());
+                    None
+                }
+            });
         let fault = fault.or((results == 0).then(|| "no case gave a result".to_owned()));
         faults.extend(fault.map(|fault| format!("{name}: {fault}")));
     }
