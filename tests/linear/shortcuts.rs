@@ -208,6 +208,23 @@ fn one_hot_columns_are_refitted_only_for_a_category_of_one_row() {
 }
 
 #[test]
+fn leave_one_out_on_many_badly_conditioned_rows_needs_no_plain_fit() {
+    // Two columns agree to seven digits. A column of their difference spans the same plane, and is well conditioned.
+    let data = table(3, 2001, 2);
+    let close = changed(&data, |i, j, x| if j == 1 { data.x()[(i, 0)] + 1e-8 * x } else { x });
+    let apart = changed(&close, |i, j, x| if j == 1 { x - close.x()[(i, 0)] } else { x });
+    let (model, splits) = (Counted(LinearRegression::new(), 0.into()), LeaveOneOut.split(&data).unwrap());
+    let predictions = held_out(&&model, &close, &splits);
+    assert_eq!(model.1.into_inner(), 0);
+
+    let mut some = Splits::new(data.len());
+    (0..data.len()).step_by(100).for_each(|row| some.push_complement(vec![row]));
+    let expected = held_out(&Plain(LinearRegression::new()), &apart, &some);
+    // The condition number is about 1e7, so rounding the columns moves a prediction by about 1e-9.
+    assert_close(predictions.iter().step_by(100), &expected, 1e-8);
+}
+
+#[test]
 fn threads_change_no_bit() {
     let data = table(1, 1300, 3);
     let predict = |jobs| {

@@ -1,6 +1,6 @@
 //! Logistic regression.
 
-#[path = "../trees/cases.rs"]
+#[path = "../common/cases.rs"]
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;

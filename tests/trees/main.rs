@@ -1,9 +1,10 @@
 //! Decision trees.
 
+#[path = "../common/cases.rs"]
+mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 
-mod cases;
 mod edges;
 mod properties;
 mod reference;
