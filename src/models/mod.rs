@@ -1,5 +1,7 @@
 //! The built-in models.
 
+#[cfg(feature = "models")]
+mod algebra;
 mod baseline;
 #[cfg(feature = "models")]
 mod knn;

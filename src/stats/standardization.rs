@@ -23,29 +23,17 @@ pub(crate) struct Standardization {
 impl Standardization {
     /// Refuses values that are not finite, by their position in `x`.
     pub(crate) fn fit<F: Real>(x: ArrayView2<'_, F>, weights: Option<&[f64]>) -> Result<Self> {
-        ensure_finite_matrix(x)?;
         let total = weights.map_or(x.nrows() as f64, |weights| weights.iter().sum());
+        // A value that is not finite shows in the means, which saves a pass, unless its row has no weight.
+        if weights.is_some_and(|weights| !weights.iter().all(|weight| weight / total > 0.0)) {
+            ensure_finite_matrix(x)?;
+        }
         ensure!(total > 0.0, InvalidData, "{NO_TRAINING_WEIGHT}");
-        let (x, width) = (x.as_standard_layout(), x.ncols());
-        let values = x.as_slice().unwrap_or_default();
-        let chunk = rows_a_chunk(width);
-        // Two totals a column, for each chunk of rows in order.
-        let totals = |add: &(dyn Fn(f64, &[F], &mut [f64], &mut [f64]) + Sync)| -> Vec<(Vec<f64>, Vec<f64>)> {
-            let of_chunk = |(index, values): (usize, &[F])| {
-                let (mut first, mut second) = (vec![0.0; width], vec![0.0; width]);
-                for (row, values) in (index * chunk..).zip(values.chunks_exact(width)) {
-                    let share = weights.map_or(1.0, |weights| weights[row]) / total;
-                    if share > 0.0 {
-                        add(share, values, &mut first, &mut second);
-                    }
-                }
-                (first, second)
-            };
-            values.par_chunks(chunk * width.max(1)).enumerate().map(of_chunk).collect()
-        };
+        let (in_order, width) = (x.as_standard_layout(), x.ncols());
+        let rows = WeightedRows { values: in_order.as_slice().unwrap_or_default(), width, weights, total };
 
         let (mut means, mut largest) = (vec![0.0; width], vec![0.0; width]);
-        for (part_means, part_largest) in totals(&|share, row, means, largest| {
+        for (part_means, part_largest) in rows.totals(|share, row, means, largest| {
             for ((mean, largest), value) in means.iter_mut().zip(largest).zip(row) {
                 let value = value.widen();
                 *mean += share * value;
@@ -55,12 +43,15 @@ impl Standardization {
             means.iter_mut().zip(part_means).for_each(|(mean, part)| *mean += part);
             largest.iter_mut().zip(part_largest).for_each(|(largest, part)| *largest = part.max(*largest));
         }
+        if !means.iter().all(|mean| mean.is_finite()) {
+            ensure_finite_matrix(x)?;
+        }
 
         // Working in units near each column's size keeps the squares in range.
         let per_unit: Vec<f64> = largest.iter().map(|&largest| 1.0 / binary_unit(largest)).collect();
         let centres: Vec<f64> = means.iter().zip(&per_unit).map(|(mean, per_unit)| mean * per_unit).collect();
         let (mut sums, mut squares) = (vec![0.0; width], vec![0.0; width]);
-        for (part_sums, part_squares) in totals(&|share, row, sums, squares| {
+        for (part_sums, part_squares) in rows.totals(|share, row, sums, squares| {
             let offsets = row.iter().zip(&per_unit).zip(&centres).map(|((x, per_unit), c)| x.widen() * per_unit - c);
             for ((sum, square), offset) in sums.iter_mut().zip(squares).zip(offsets) {
                 *sum += share * offset;
@@ -98,6 +89,31 @@ impl Standardization {
             }
         });
         Array2::from_shape_vec(x.dim(), scaled).expect("x has the fitted width")
+    }
+}
+
+struct WeightedRows<'a, F> {
+    values: &'a [F],
+    width: usize,
+    weights: Option<&'a [f64]>,
+    total: f64,
+}
+
+impl<F: Real> WeightedRows<'_, F> {
+    /// Two totals a column, for each chunk of rows in order. `add` is given each row and its share of the weight.
+    fn totals(&self, add: impl Fn(f64, &[F], &mut [f64], &mut [f64]) + Sync) -> Vec<(Vec<f64>, Vec<f64>)> {
+        let (chunk, equal_share) = (rows_a_chunk(self.width), 1.0 / self.total);
+        let of_chunk = |(index, values): (usize, &[F])| {
+            let (mut first, mut second) = (vec![0.0; self.width], vec![0.0; self.width]);
+            for (row, values) in (index * chunk..).zip(values.chunks_exact(self.width)) {
+                let share = self.weights.map_or(equal_share, |weights| weights[row] / self.total);
+                if share > 0.0 {
+                    add(share, values, &mut first, &mut second);
+                }
+            }
+            (first, second)
+        };
+        self.values.par_chunks(chunk * self.width.max(1)).enumerate().map(of_chunk).collect()
     }
 }
 

@@ -1,10 +1,10 @@
 //! The standardised coordinates of one training set, in which every fit is solved.
 
-use super::algebra::{Matrix, View, product};
 use super::kernels::{self, LANES};
 use super::moments::Moments;
 use super::sample::{BLOCK_ROWS, Features, Sample};
 use crate::estimator::Scaling;
+use crate::models::algebra::{Matrix, View, product};
 
 /// Takes each column, and the target after them, to mean 0 and variance 1, or to 0 if it is constant.
 /// The four terms that do so are padded as a block is.

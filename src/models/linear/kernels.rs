@@ -5,7 +5,7 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::algebra::Matrix;
+use crate::models::algebra::Matrix;
 
 /// No vector holds more numbers.
 pub(super) const LANES: usize = 8;

@@ -1,6 +1,5 @@
 //! Leave-one-out predictions from a single fit to all the rows.
 
-use super::algebra::product;
 use super::design::Design;
 use super::frame::Frame;
 use super::moments::{Extent, LEAST_LEFT, Moments};
@@ -9,6 +8,7 @@ use super::penalty::{Candidates, Penalty};
 use super::sample::{BLOCK_ROWS, Sample};
 use super::system::{Inverse, MOST_CONDITION};
 use crate::estimator::Scaling;
+use crate::models::algebra::product;
 use crate::parallel;
 use crate::split::Splits;
 

@@ -3,7 +3,6 @@
 //! All four are solved on standardised columns (`frame`), with the penalty rescaled to match, so
 //! that units never cost accuracy. `problem` picks the solver, and `hooks` shares work between fits.
 
-mod algebra;
 mod descent;
 mod design;
 mod frame;

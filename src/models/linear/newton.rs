@@ -1,11 +1,11 @@
 //! The Newton system of the features that a lasso uses, kept factored as they come and go.
 
-use super::algebra::{
+use super::descent::ENTRANTS;
+use super::design::Design;
+use crate::models::algebra::{
     Matrix, add_to_cholesky, apply, cholesky, lower_gram, solve_lower, solve_lower_transposed, stacked, tabulate,
     triangular_factor,
 };
-use super::descent::ENTRANTS;
-use super::design::Design;
 
 pub(super) struct Newton<'a> {
     design: &'a Design,

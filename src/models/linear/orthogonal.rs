@@ -1,10 +1,12 @@
 //! Least squares and ridge by orthogonal factors, for columns too nearly collinear for cross-products.
 
-use super::algebra::{Matrix, apply, lower_gram, mirrored, pivoted_qr, stacked, tabulate, thin_svd, triangular_factor};
 use super::frame::Frame;
 use super::sample::Sample;
 use super::system::{Inverse, MOST_CONDITION, Shift, System, Visit};
 use crate::estimator::Scaling;
+use crate::models::algebra::{
+    Matrix, apply, lower_gram, mirrored, pivoted_qr, stacked, tabulate, thin_svd, triangular_factor,
+};
 
 /// A singular value below this share of the largest is taken for the rounding of the factors.
 const RANK_TOLERANCE: f64 = 1e-12;

@@ -1,6 +1,5 @@
 //! One training set, solved for any number of penalties by the quickest route that is accurate.
 
-use super::algebra::tabulate;
 use super::descent::follow_path;
 use super::design::Design;
 use super::frame::Frame;
@@ -11,6 +10,7 @@ use super::sample::{Features, Sample};
 use super::system::Inverse;
 use crate::error::{Result, error};
 use crate::estimator::Scaling;
+use crate::models::algebra::tabulate;
 
 pub(super) struct Problem<'a> {
     sample: &'a Sample<'a>,

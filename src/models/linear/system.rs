@@ -1,6 +1,6 @@
 //! Normal equations under many ridge penalties.
 
-use super::algebra::{Matrix, View, apply, cholesky, eigen, product, solve_lower_transposed, tabulate};
+use crate::models::algebra::{Matrix, View, apply, cholesky, eigen, product, solve_lower_transposed, tabulate};
 
 /// The largest condition number at which cross-products are trusted. Times their rounding error of
 /// about 2e-16, it keeps the solution's relative error below 1e-9.

@@ -9,6 +9,7 @@ use super::products::Block;
 use crate::data::Real;
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
+use crate::models::algebra::{product, thin_svd};
 use crate::stats::Standardization;
 
 /// A penalty this strong leaves a column no effect on any score, so its coefficient is 0.
@@ -77,13 +78,12 @@ impl Design {
         }
         let x = problem.x().matrix();
         let weighted = Mat::from_fn(x.nrows(), x.ncols(), |row, column| problem.weights[row].sqrt() * x[(row, column)]);
-        let svd =
-            weighted.thin_svd().map_err(|_| error!(NotConverged, "the columns' rank is unclear; raise `alpha`"))?;
-        let singular = svd.S().column_vector();
+        let (_, singular, directions) = thin_svd(weighted.as_ref())
+            .ok_or_else(|| error!(NotConverged, "the columns' rank is unclear; raise `alpha`"))?;
         let least = (4.0 * self.noise).max(64.0 * f64::EPSILON * singular[0]).min(singular[0] / 2.0);
         let rank = singular.iter().take_while(|&&value| value > least).count();
-        let basis = Mat::from_fn(x.ncols(), rank, |column, index| svd.V()[(column, index)] / singular[index]);
-        let rotated = x * basis.as_ref();
+        let basis = Mat::from_fn(x.ncols(), rank, |column, index| directions[(column, index)] / singular[index]);
+        let rotated = product(x, basis.as_ref());
         let values = rotated.row_iter().flat_map(|row| row.iter().copied()).collect();
         let Problem { outputs, codes, weights, .. } = self.problem;
         Ok(Self { problem: Problem::new(values, outputs, codes, weights), basis: Some(basis), ..self })
@@ -110,7 +110,7 @@ impl Design {
         let (outputs, columns) = (self.problem.outputs, self.factors.len());
         let solved = Block { values: parameters, rows: outputs, columns: self.problem.width() };
         let coefficients = solved.matrix().subcols(0, self.problem.columns);
-        let rotated = self.basis.as_ref().map(|basis| coefficients * basis.transpose());
+        let rotated = self.basis.as_ref().map(|basis| product(coefficients, basis.transpose()));
         let coefficients = rotated.as_ref().map_or(coefficients, Mat::as_ref);
         let parameters =
             Array2::from_shape_fn((outputs, columns + 1), |(output, column)| match self.factors.get(column) {

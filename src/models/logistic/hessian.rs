@@ -1,12 +1,11 @@
 //! A Hessian of the loss, kept so that it can be factorised again for another penalty.
 
-use faer::linalg::matmul::triangular::{self, BlockStructure};
-use faer::linalg::solvers::{Llt, Solve};
-use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
+use faer::{Mat, MatMut, MatRef};
 
 use super::kernels::{add_rows, vectorised};
 use super::problem::{Penalty, Problem};
 use super::products::{Block, dot, sum};
+use crate::models::algebra::{add_lower_gram, cholesky, lower_gram, solve_cholesky};
 
 /// Rows scaled and multiplied at a time.
 const GRAM_ROWS: usize = 256;
@@ -25,7 +24,8 @@ pub(super) struct Hessian {
     /// The lower triangle of a Gram matrix: of the parameters, or in the wide form of the rows.
     gram: Mat<f64>,
     wide: Option<Wide>,
-    factor: Option<Llt<f64>>,
+    /// The Cholesky factor, with the penalty.
+    factor: Option<Mat<f64>>,
 }
 
 /// With `S` for the scales and `C` for the rows, the inverse is `S (I - Cᵀ (r I + C Cᵀ)⁻¹ C) S / r`,
@@ -58,8 +58,7 @@ impl Hessian {
         for row in rows.chunks_exact_mut(problem.columns) {
             row.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale);
         }
-        let mut gram = Mat::zeros(problem.rows(), problem.rows());
-        add_products(&mut gram, Block { values: &rows, ..problem.x() }.matrix());
+        let gram = lower_gram(Block { values: &rows, ..problem.x() }.matrix());
         let total_curvature = sum(curvatures).max(f64::MIN_POSITIVE);
         let wide = Wide { rows, scales, total_curvature, built_for_alpha: penalty.alpha, ratio: 1.0 };
         Self { centre, gram, wide: Some(wide), factor: None }
@@ -94,21 +93,20 @@ impl Hessian {
             wide.ratio = if wide.built_for_alpha > 0.0 { penalty.alpha / wide.built_for_alpha } else { 1.0 };
         }
         let added = self.wide.as_ref().map_or_else(|| penalty.strengths.clone(), |wide| vec![wide.ratio]);
-        let diagonal: Vec<f64> = (0..self.gram.nrows()).map(|index| self.gram[(index, index)]).collect();
         let mut damping = LEAST_DAMPING;
         while self.factor.is_none() && damping < 1.0 {
-            for (index, (value, added)) in diagonal.iter().zip(added.iter().cycle()).enumerate() {
-                self.gram[(index, index)] = value * (1.0 + damping) + added + f64::MIN_POSITIVE;
+            let mut damped = self.gram.clone();
+            for (index, added) in (0..damped.nrows()).zip(added.iter().cycle()) {
+                damped[(index, index)] = damped[(index, index)] * (1.0 + damping) + added + f64::MIN_POSITIVE;
             }
-            self.factor = self.gram.llt(Side::Lower).ok();
+            self.factor = cholesky(damped);
             damping *= 10.0;
         }
-        diagonal.into_iter().enumerate().for_each(|(index, value)| self.gram[(index, index)] = value);
     }
 
     /// The least pivot of the factorisation, or 0 if there is none.
     pub(super) fn least_pivot(&self) -> f64 {
-        let least = |factor: &Llt<f64>| (0..self.gram.nrows()).map(|i| factor.L()[(i, i)]).fold(f64::MAX, f64::min);
+        let least = |factor: &Mat<f64>| (0..self.gram.nrows()).map(|i| factor[(i, i)]).fold(f64::MAX, f64::min);
         self.factor.as_ref().map_or(0.0, least).powi(2)
     }
 
@@ -122,7 +120,7 @@ impl Hessian {
         }
         let solve = |sides: &mut [f64]| {
             let (size, count) = (self.gram.nrows(), sides.len() / self.gram.nrows());
-            factor.solve_in_place(MatMut::from_column_major_slice_mut(sides, size, count));
+            solve_cholesky(factor.as_ref(), MatMut::from_column_major_slice_mut(sides, size, count));
         };
         match &self.wide {
             None => solve(vector),
@@ -182,7 +180,7 @@ fn gram(problem: &Problem, centre: &[f64], factors: &[f64]) -> Mat<f64> {
                 }
             },
         );
-        add_products(&mut gram, MatRef::from_column_major_slice(scaled, size, rows.len()));
+        add_lower_gram(&mut gram, MatRef::from_column_major_slice(scaled, size, rows.len()));
     }
     gram
 }
@@ -194,10 +192,4 @@ fn write_centred(row: &[f64], centre: &[f64], factor: f64, copy: &mut [f64]) {
         values[column] = factor * (row[column] - centre[column]);
     }
     copy[row.len()] = factor;
-}
-
-/// Adds `vectors × vectorsᵀ` to the lower triangle.
-fn add_products(gram: &mut Mat<f64>, vectors: MatRef<'_, f64>) {
-    let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-    triangular::matmul(gram.as_mut(), lower, Accum::Add, vectors, full, vectors.transpose(), full, 1.0, Par::Seq);
 }

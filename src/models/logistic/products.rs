@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
+use faer::{Accum, MatMut, MatRef};
 
 use super::kernels::{add_rows, multiply_rows};
+use crate::models::algebra::multiply;
 
 /// With more outputs than this, a matrix product beats one pass an output.
 const FEW_OUTPUTS: usize = 4;
@@ -48,7 +48,7 @@ impl<'a> Block<'a> {
         if outputs > FEW_OUTPUTS {
             let coefficients = MatRef::from_column_major_slice(parameters, columns + 1, outputs).subrows(0, columns);
             let scores = MatMut::from_column_major_slice_mut(scores, self.rows, outputs);
-            matmul(scores, Accum::Replace, self.matrix(), coefficients, 1.0, Par::Seq);
+            multiply(scores, Accum::Replace, self.matrix(), coefficients);
         }
         for (output, scores) in parameters.chunks_exact(columns + 1).zip(scores.chunks_exact_mut(self.rows)) {
             if outputs <= FEW_OUTPUTS {
@@ -65,7 +65,7 @@ impl<'a> Block<'a> {
         if outputs > FEW_OUTPUTS {
             let sums = MatMut::from_column_major_slice_mut(gradient, columns + 1, outputs).subrows_mut(0, columns);
             let residuals = MatRef::from_column_major_slice(residuals, self.rows, outputs);
-            matmul(sums, Accum::Add, self.matrix().transpose(), residuals, 1.0, Par::Seq);
+            multiply(sums, Accum::Add, self.matrix().transpose(), residuals);
         }
         for (output, residuals) in gradient.chunks_exact_mut(columns + 1).zip(residuals.chunks_exact(self.rows)) {
             if outputs <= FEW_OUTPUTS {

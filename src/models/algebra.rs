@@ -1,4 +1,4 @@
-//! The few routines of faer that the linear models use, each compiled once.
+//! The few routines of faer that the models use, each compiled once.
 //!
 //! They run on one thread whatever faer's global setting, so that threads change no bit.
 
@@ -19,8 +19,13 @@ pub(super) fn as_column(values: &[f64]) -> View<'_> {
 
 pub(super) fn product(left: View<'_>, right: View<'_>) -> Matrix {
     let mut result = Mat::zeros(left.nrows(), right.ncols());
-    matmul::matmul(result.as_mut(), Accum::Replace, left, right, 1.0, Par::Seq);
+    multiply(result.as_mut(), Accum::Replace, left, right);
     result
+}
+
+/// Writes or adds the product to `result`.
+pub(super) fn multiply(result: MatMut<'_, f64>, how: Accum, left: View<'_>, right: View<'_>) {
+    matmul::matmul(result, how, left, right, 1.0, Par::Seq);
 }
 
 pub(super) fn apply(matrix: View<'_>, vector: &[f64]) -> Vec<f64> {
@@ -30,9 +35,14 @@ pub(super) fn apply(matrix: View<'_>, vector: &[f64]) -> Vec<f64> {
 /// The lower triangle of `matrix` times its transpose.
 pub(super) fn lower_gram(matrix: View<'_>) -> Matrix {
     let mut result = Mat::zeros(matrix.nrows(), matrix.nrows());
-    let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-    triangular::matmul(result.as_mut(), lower, Accum::Replace, matrix, full, matrix.transpose(), full, 1.0, Par::Seq);
+    add_lower_gram(&mut result, matrix);
     result
+}
+
+/// Adds `matrix` times its transpose to the lower triangle.
+pub(super) fn add_lower_gram(sum: &mut Matrix, matrix: View<'_>) {
+    let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
+    triangular::matmul(sum.as_mut(), lower, Accum::Add, matrix, full, matrix.transpose(), full, 1.0, Par::Seq);
 }
 
 /// Copies the lower triangle to the upper.
@@ -57,6 +67,12 @@ pub(super) fn cholesky(mut matrix: Matrix) -> Option<Matrix> {
 /// Turns the Cholesky factor of a matrix into that of the matrix plus `column` times its transpose.
 pub(super) fn add_to_cholesky(lower: MatMut<'_, f64>, mut column: Matrix) -> Option<()> {
     llt::update::rank_r_update_clobber(lower, column.as_mut(), Diag::ones(1).as_mut()).ok()
+}
+
+/// Applies the inverse of the matrix that has this Cholesky factor.
+pub(super) fn solve_cholesky(lower: View<'_>, mut right: MatMut<'_, f64>) {
+    triangular_solve::solve_lower_triangular_in_place(lower, right.as_mut(), Par::Seq);
+    triangular_solve::solve_upper_triangular_in_place(lower.transpose(), right, Par::Seq);
 }
 
 pub(super) fn solve_lower(lower: View<'_>, mut right: Matrix) -> Matrix {
