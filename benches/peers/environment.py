@@ -31,14 +31,18 @@ def enter():
 
 def run_rust(bench, *arguments):
     """Runs one of the Rust benchmarks, and gives the JSON that it prints."""
-    command = ["cargo", "bench", "--quiet", "--bench", bench, "--", *map(str, arguments)]
+    return run_cargo("bench", "--bench", bench, "--", *arguments)
+
+
+def run_cargo(verb, *arguments):
+    command = ["cargo", verb, "--quiet", *map(str, arguments)]
     return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def best_time(job):
-    """The job's result and its best time, over runs that take a second in all. A quick job is run at least three times."""
+def best_time(job, budget=1):
+    """The job's result and its best time, over runs that take `budget` seconds. A quick job runs at least three times."""
     times = []
-    while sum(times) < 1 or (len(times) < 3 and sum(times) < 10):
+    while sum(times) < (10 * budget if len(times) < 3 else budget):
         start = time.perf_counter()
         result = job()
         times.append(time.perf_counter() - start)

@@ -3,13 +3,14 @@
 A route takes `(x, y, folds, jobs)` and returns the mean score of its best candidate, refit included.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Callable, Optional
 
 import numpy as np
 from cvmatrix.cvmatrix import CVMatrix
-from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn import config_context
+from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.linear_model import (
     Lasso,
     LassoCV,
@@ -19,11 +20,13 @@ from sklearn.linear_model import (
     Ridge,
     RidgeCV,
 )
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.validation import has_fit_parameter
 
 MSE = "neg_mean_squared_error"
 ODD_K = list(range(1, 50, 2))
@@ -38,8 +41,9 @@ def make_data(rows, columns, classes):
     x = random.standard_normal((rows, columns)) + 0.6 * random.standard_normal((rows, 1))
     signal = x[:, ::4] @ random.standard_normal(len(range(0, columns, 4)))
     y = signal / signal.std() + 0.5 * random.standard_normal(rows)
-    x = x * np.logspace(-1, 2, columns) + random.uniform(-10, 10, columns)
-    return x, (y > 0).astype(float) if classes else y
+    if classes:
+        y = (y.argsort().argsort() * classes // rows if classes > 2 else y > 0).astype(float)
+    return x * np.logspace(-1, 2, columns) + random.uniform(-10, 10, columns), y
 
 
 class PredictMean(RegressorMixin, BaseEstimator):
@@ -55,12 +59,25 @@ def scaled(model):
     return Pipeline([("scaler", StandardScaler()), ("model", model)])
 
 
-def score(model, scoring, x, y, folds, jobs):
-    return abs(cross_val_score(model, x, y, cv=folds, scoring=scoring, n_jobs=jobs).mean())
+def score(model, scoring, x, y, folds, jobs, **weights):
+    with config_context(enable_metadata_routing=bool(weights)):
+        model, scoring = weighted(model, scoring) if weights else (model, scoring)
+        return abs(cross_val_score(model, x, y, cv=folds, scoring=scoring, n_jobs=jobs, params=weights).mean())
 
 
-def search(model, grid, scoring, x, y, folds, jobs):
-    return abs(GridSearchCV(model, grid, cv=folds, scoring=scoring, n_jobs=jobs).fit(x, y).best_score_)
+def search(model, grid, scoring, x, y, folds, jobs, **weights):
+    with config_context(enable_metadata_routing=bool(weights)):
+        model, scoring = weighted(model, scoring) if weights else (model, scoring)
+        return abs(GridSearchCV(model, grid, cv=folds, scoring=scoring, n_jobs=jobs).fit(x, y, **weights).best_score_)
+
+
+def weighted(model, scoring):
+    """The model and the scorer, with the weights routed to every step that takes them."""
+    model = clone(model)
+    for step in model.named_steps.values() if isinstance(model, Pipeline) else [model]:
+        if has_fit_parameter(step, "sample_weight"):
+            step.set_fit_request(sample_weight=True)
+    return model, get_scorer(scoring).set_score_request(sample_weight=True)
 
 
 def one_neighbour_search_a_fold(x, y, folds, jobs):
@@ -114,7 +131,8 @@ def logistic_cv(x, y, folds, jobs):
 class Workload:
     rows: int
     columns: int
-    classes: bool
+    # 0 for a quantity.
+    classes: int
     general: Callable
     general_target: Optional[float] = None
     special: Optional[Callable] = None
@@ -122,6 +140,10 @@ class Workload:
     leave_one_out: bool = False
     # Relative. Iterative peers stop at their default tolerance, and trees break ties at random.
     tolerance: float = 1e-9
+    # The power of the rows that the method's time grows with.
+    order: int = 1
+    # The Rust libraries that are not run, each with the reason.
+    left_out: dict = field(default_factory=dict)
 
 
 def knn(k):
@@ -129,37 +151,40 @@ def knn(k):
 
 
 WORKLOADS = {
-    "small": Workload(150, 4, True, knn(5), 100),
-    "fold-loop": Workload(1_000_000, 20, False, partial(score, PredictMean(), MSE), 1.8),
-    "knn-cv": Workload(20_000, 30, True, knn(19), 3),
+    "small": Workload(150, 4, 2, knn(5), 100, order=2),
+    "fold-loop": Workload(
+        1_000_000, 20, 0, partial(score, PredictMean(), MSE), 1.8,
+        left_out=dict.fromkeys(["linfa", "smartcore"], "no model to time"),
+    ),
+    "knn-cv": Workload(20_000, 30, 2, knn(19), 3, order=2),
     "knn-grid": Workload(
-        5_000, 30, True,
+        5_000, 30, 2,
         partial(
             search, scaled(KNeighborsClassifier()),
             {"model__n_neighbors": ODD_K, "model__weights": ["uniform", "distance"]}, "accuracy",
         ),
-        100, one_neighbour_search_a_fold, 3,
+        100, one_neighbour_search_a_fold, 3, order=2,
     ),
-    "knn-loo": Workload(10_000, 20, True, knn(19), 100, leave_one_out=True),
+    "knn-loo": Workload(10_000, 20, 2, knn(19), 100, leave_one_out=True, order=2),
     "ols-loo": Workload(
-        10_000, 20, False, partial(score, scaled(LinearRegression()), MSE), 10_000, ridge_cv_leverages, 2,
+        10_000, 20, 0, partial(score, scaled(LinearRegression()), MSE), 10_000, ridge_cv_leverages, 2,
         leave_one_out=True,
     ),
     "ridge-grid": Workload(
-        100_000, 100, False, partial(search, scaled(Ridge()), {"model__alpha": RIDGE_ALPHAS}, MSE), 500,
-        cvmatrix_with_eigh, 2,
+        100_000, 100, 0, partial(search, scaled(Ridge()), {"model__alpha": RIDGE_ALPHAS}, MSE), 500,
+        cvmatrix_with_eigh, 2, left_out={"linfa": "no direct solver"},
     ),
     "lasso-grid": Workload(
-        20_000, 200, False, partial(search, scaled(Lasso()), {"model__alpha": LASSO_ALPHAS}, MSE), None,
+        20_000, 200, 0, partial(search, scaled(Lasso()), {"model__alpha": LASSO_ALPHAS}, MSE), None,
         lasso_cv, 4, tolerance=1e-4,
     ),
     "logistic-grid": Workload(
-        20_000, 50, True,
+        20_000, 50, 2,
         partial(search, scaled(LogisticRegression()), {"model__C": 1 / LOGISTIC_ALPHAS}, "neg_log_loss"), None,
         logistic_cv, 3, tolerance=1e-4,
     ),
     "tree-grid": Workload(
-        20_000, 20, True,
+        20_000, 20, 2,
         partial(search, DecisionTreeClassifier(random_state=0), {"max_depth": range(1, 21)}, "accuracy"), 50,
         tolerance=1e-3,
     ),
