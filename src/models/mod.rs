@@ -9,6 +9,8 @@ mod knn;
 mod linear;
 #[cfg(feature = "models")]
 mod logistic;
+#[cfg(feature = "models")]
+mod prefetch;
 #[cfg(feature = "serde")]
 mod stored;
 #[cfg(feature = "models")]

@@ -1,10 +1,10 @@
 //! Each column's weighted mean and standard deviation: what `StandardScaler` learns.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use super::moments::binary_unit;
-use crate::data::{Real, ensure_finite_matrix};
+use crate::data::{Dataset, Real, ensure_finite_matrix};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 
 /// Whether a spread is so small beside the values' magnitude that it is only their rounding.
@@ -29,37 +29,34 @@ impl Standardization {
             ensure_finite_matrix(x)?;
         }
         ensure!(total > 0.0, InvalidData, "{NO_TRAINING_WEIGHT}");
-        let (in_order, width) = (x.as_standard_layout(), x.ncols());
-        let rows = WeightedRows { values: in_order.as_slice().unwrap_or_default(), width, weights, total };
+        let (width, equal_share) = (x.ncols(), 1.0 / total);
+        let chunk = rows_a_chunk(width);
+        let of_chunk = |first: usize| {
+            let rows = x.slice(s![first..x.nrows().min(first + chunk), ..]);
+            let share = |row: usize| weights.map_or(equal_share, |weights| weights[first + row] / total);
+            Part::new(rows.as_standard_layout().as_slice().unwrap_or_default(), width, share)
+        };
+        let parts: Vec<Part> = (0..x.nrows()).into_par_iter().step_by(chunk).map(of_chunk).collect();
 
         let (mut means, mut largest) = (vec![0.0; width], vec![0.0; width]);
-        for (part_means, part_largest) in rows.totals(|share, row, means, largest| {
-            for ((mean, largest), value) in means.iter_mut().zip(largest).zip(row) {
-                let value = value.widen();
-                *mean += share * value;
-                *largest = if value.abs() > *largest { value.abs() } else { *largest };
-            }
-        }) {
-            means.iter_mut().zip(part_means).for_each(|(mean, part)| *mean += part);
-            largest.iter_mut().zip(part_largest).for_each(|(largest, part)| *largest = part.max(*largest));
+        for part in &parts {
+            means.iter_mut().zip(&part.totals).for_each(|(mean, total)| *mean += total);
+            largest.iter_mut().zip(&part.largest).for_each(|(largest, part)| *largest = part.max(*largest));
         }
         if !means.iter().all(|mean| mean.is_finite()) {
             ensure_finite_matrix(x)?;
         }
 
-        // Working in units near each column's size keeps the squares in range.
-        let per_unit: Vec<f64> = largest.iter().map(|&largest| 1.0 / binary_unit(largest)).collect();
-        let centres: Vec<f64> = means.iter().zip(&per_unit).map(|(mean, per_unit)| mean * per_unit).collect();
+        let per_unit = per_unit(&largest);
         let (mut sums, mut squares) = (vec![0.0; width], vec![0.0; width]);
-        for (part_sums, part_squares) in rows.totals(|share, row, sums, squares| {
-            let offsets = row.iter().zip(&per_unit).zip(&centres).map(|((x, per_unit), c)| x.widen() * per_unit - c);
-            for ((sum, square), offset) in sums.iter_mut().zip(squares).zip(offsets) {
-                *sum += share * offset;
-                *square += share * offset * offset;
+        for part in &parts {
+            for column in 0..width {
+                let ratio = per_unit[column] / part.per_unit[column];
+                let gap = part.centres[column] * ratio - means[column] * per_unit[column];
+                let sum = part.sums[column] * ratio;
+                sums[column] += sum + part.share * gap;
+                squares[column] += part.squares[column] * ratio * ratio + (2.0 * sum + part.share * gap) * gap;
             }
-        }) {
-            sums.iter_mut().zip(part_sums).for_each(|(sum, part)| *sum += part);
-            squares.iter_mut().zip(part_squares).for_each(|(square, part)| *square += part);
         }
 
         let deviations = (0..width).map(|column| {
@@ -78,11 +75,14 @@ impl Standardization {
 
     /// `x` must have the fitted width.
     pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> Array2<G> {
-        let (x, factors) = (x.as_standard_layout(), self.factors());
-        let (mut scaled, width) = (vec![G::zero(); x.len()], x.ncols().max(1));
-        let chunk = rows_a_chunk(width) * width;
-        scaled.par_chunks_mut(chunk).zip(x.as_slice().unwrap_or_default().par_chunks(chunk)).for_each(|(scaled, x)| {
-            for (scaled, row) in scaled.chunks_exact_mut(width).zip(x.chunks_exact(width)) {
+        let (factors, width) = (self.factors(), x.ncols().max(1));
+        let (mut scaled, chunk) = (Dataset::in_huge_pages(vec![G::zero(); x.len()]), rows_a_chunk(width));
+        scaled.par_chunks_mut(chunk * width).enumerate().for_each(|(index, scaled)| {
+            let rows = x.slice(s![index * chunk..index * chunk + scaled.len() / width, ..]);
+            let rows = rows.as_standard_layout();
+            for (scaled, row) in
+                scaled.chunks_exact_mut(width).zip(rows.as_slice().unwrap_or_default().chunks_exact(width))
+            {
                 for ((slot, value), (mean, factor)) in scaled.iter_mut().zip(row).zip(self.means.iter().zip(&factors)) {
                     *slot = G::narrow((value.widen() - mean) * factor);
                 }
@@ -92,32 +92,77 @@ impl Standardization {
     }
 }
 
-struct WeightedRows<'a, F> {
-    values: &'a [F],
-    width: usize,
-    weights: Option<&'a [f64]>,
-    total: f64,
+/// Sums over a chunk of rows, which is small enough that the second pass finds it in the cache. Each
+/// term is weighted by its row's share of the whole weight.
+struct Part {
+    share: f64,
+    totals: Vec<f64>,
+    largest: Vec<f64>,
+    /// The rest are in these units.
+    per_unit: Vec<f64>,
+    centres: Vec<f64>,
+    /// Of the distances from the centres, and of their squares.
+    sums: Vec<f64>,
+    squares: Vec<f64>,
 }
 
-impl<F: Real> WeightedRows<'_, F> {
-    /// Two totals a column, for each chunk of rows in order. `add` is given each row and its share of the weight.
-    fn totals(&self, add: impl Fn(f64, &[F], &mut [f64], &mut [f64]) + Sync) -> Vec<(Vec<f64>, Vec<f64>)> {
-        let (chunk, equal_share) = (rows_a_chunk(self.width), 1.0 / self.total);
-        let of_chunk = |(index, values): (usize, &[F])| {
-            let (mut first, mut second) = (vec![0.0; self.width], vec![0.0; self.width]);
-            for (row, values) in (index * chunk..).zip(values.chunks_exact(self.width)) {
-                let share = self.weights.map_or(equal_share, |weights| weights[row] / self.total);
-                if share > 0.0 {
-                    add(share, values, &mut first, &mut second);
-                }
+impl Part {
+    fn new<F: Real>(values: &[F], width: usize, share_of: impl Fn(usize) -> f64) -> Self {
+        let rows = || values.chunks_exact(width.max(1)).zip((0..).map(&share_of)).filter(|&(_, share)| share > 0.0);
+        let [mut totals, mut largest, mut sums, mut squares] = [(); 4].map(|()| vec![0.0; width]);
+        let mut own_share = 0.0;
+        for (row, share) in rows() {
+            own_share += share;
+            for ((total, largest), value) in totals.iter_mut().zip(&mut largest).zip(row) {
+                let value = value.widen();
+                *total += share * value;
+                *largest = if value.abs() > *largest { value.abs() } else { *largest };
             }
-            (first, second)
-        };
-        self.values.par_chunks(chunk * self.width.max(1)).enumerate().map(of_chunk).collect()
+        }
+        let per_unit = per_unit(&largest);
+        let centre = |(total, per_unit): (&f64, &f64)| total * per_unit / f64::max(own_share, f64::MIN_POSITIVE);
+        let centres: Vec<f64> = totals.iter().zip(&per_unit).map(centre).collect();
+        for (row, share) in rows() {
+            let offsets = row.iter().zip(&per_unit).zip(&centres).map(|((x, per_unit), c)| x.widen() * per_unit - c);
+            for ((sum, square), offset) in sums.iter_mut().zip(&mut squares).zip(offsets) {
+                *sum += share * offset;
+                *square += share * offset * offset;
+            }
+        }
+        Self { share: own_share, totals, largest, per_unit, centres, sums, squares }
     }
+}
+
+/// Working in units near each column's size keeps the squares in range.
+fn per_unit(largest: &[f64]) -> Vec<f64> {
+    largest.iter().map(|&largest| 1.0 / binary_unit(largest)).collect()
 }
 
 /// Fixed, so that the number of threads changes no sum.
 fn rows_a_chunk(width: usize) -> usize {
-    ((1 << 17) / width.max(1)).max(64)
+    ((1 << 15) / width.max(1)).max(64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::weighted_mean;
+
+    #[test]
+    fn chunks_of_unlike_size_and_weight_add_up_to_the_whole() {
+        let (chunk, start) = (rows_a_chunk(3), 1.7e15);
+        let rows = 3 * chunk + 5;
+        let x =
+            Array2::from_shape_fn((3, rows), |(column, row)| [(row as f64).powi(3), start + row as f64, 0.1][column]);
+        let weights: Vec<f64> = (0..rows).map(|row| if row / chunk == 1 { 0.0 } else { (row % 4) as f64 }).collect();
+        let fitted = Standardization::fit(x.t(), Some(&weights)).unwrap();
+        for (column, origin) in [(0, 0.0), (1, start)] {
+            let values = x.row(column).mapv(|value| value - origin);
+            let mean = weighted_mean(&values.to_vec(), &weights);
+            let variance = weighted_mean(&values.mapv(|value| (value - mean).powi(2)).to_vec(), &weights);
+            assert!((fitted.means[column] / (origin + mean) - 1.0).abs() < 1e-13);
+            assert!((fitted.deviations[column] / variance.sqrt() - 1.0).abs() < 1e-12);
+        }
+        assert_eq!(fitted.deviations[2], 0.0);
+    }
 }

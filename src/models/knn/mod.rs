@@ -13,7 +13,6 @@ mod index;
 mod leave_out;
 mod neighbourhood;
 mod points;
-mod prefetch;
 mod regressor;
 mod settings;
 mod sparse;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::distance::Metric;
 use super::points::{Points, Remainder, Vote};
-use super::prefetch::prefetch;
 use super::training::{Features, Training};
+use crate::models::prefetch::prefetch;
 
 /// The share of a distance or a tally that long sums may have lost, such as those behind a scaler's
 /// standard deviations.

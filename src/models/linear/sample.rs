@@ -6,10 +6,14 @@ use super::kernels::{LANES, vectorized};
 use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
 use crate::error::Result;
 use crate::models::algebra::Matrix;
+use crate::models::prefetch::prefetch;
 use crate::stats::is_rounding_noise;
 
 /// Rows handled at a time: enough for a fast matrix product, and few enough to stay in the cache.
 pub(super) const BLOCK_ROWS: usize = 512;
+
+/// How far ahead rows are asked for.
+const ROWS_AHEAD: usize = 6;
 
 /// A matrix of either float type, in any memory order.
 pub(super) trait Features: Sync {
@@ -42,6 +46,9 @@ impl<F: Real> Features for Array2<F> {
                 #[inline(always)]
                 || {
                     for (position, &row) in rows.iter().enumerate() {
+                        if let Some(later) = rows.get(position + ROWS_AHEAD) {
+                            prefetch(&all[later * columns..][..columns]);
+                        }
                         for (slot, x) in
                             block.col_as_slice_mut(position).iter_mut().zip(&all[row * columns..][..columns])
                         {

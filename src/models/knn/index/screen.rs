@@ -7,8 +7,8 @@ use super::bound::{Formula, LARGEST_COORDINATE, MOST_COLUMNS, Margin};
 use super::kernel::{Sweep, TILE};
 use super::{BLOCK, Query, Visit};
 use crate::models::knn::distance::Metric;
-use crate::models::knn::prefetch::prefetch;
 use crate::models::knn::training::Features;
+use crate::models::prefetch::prefetch;
 use crate::stats::binary_unit;
 
 /// Within these, the rounding of a subnormal difference is less than the bound allows for underflow,

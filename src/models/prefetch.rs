@@ -1,8 +1,8 @@
-//! Asking for memory early. Neighbours lie all over it, and waiting for each in turn costs more
-//! than measuring them.
+//! Asking for memory early. Neighbours and a fold's rows lie all over it, and waiting for each in
+//! turn costs more than using them.
 
 /// The processor follows a longer slice by itself.
-const MOST_BYTES: usize = 256;
+const MOST_BYTES: usize = 1024;
 
 const CACHE_LINE: usize = 64;
 
