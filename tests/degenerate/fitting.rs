@@ -72,7 +72,7 @@ fn filled<T>(step: T) -> Pipeline<T, Pipeline<Imputer>> {
 #[test]
 fn steps_survive() {
     assert_all_survive(
-        150,
+        300,
         entries![d;
             transform(d, StandardScaler::new(), d.numbers()?)?,
             transform(d, MinMaxScaler::new(), d.numbers()?)?,

@@ -128,12 +128,12 @@ impl Training {
 
     /// One input's encodings, learned from these examples: a row for each slot, and a last one for
     /// an unknown category.
-    fn table(&self, input: usize, examples: impl Iterator<Item = usize> + Clone) -> Array2<f64> {
+    fn table(&self, input: usize, examples: impl Iterator<Item = usize> + Clone) -> Result<Array2<f64>> {
         let (known, slots) = &self.inputs[input];
         let (mut table, mut weights) = (Array2::zeros((known.len() + 1, self.outputs())), vec![0.0; known.len() + 1]);
         examples.clone().for_each(|example| weights[slots[example]] += self.rows[example].1);
         let (total, mut overall) = (weights.iter().sum::<f64>(), Array1::<f64>::zeros(self.outputs()));
-        // Summing shares of the targets, not multiples, cannot overflow.
+        // Summing shares of the targets, not multiples, overflows only at the very edge of the range.
         for example in examples {
             let (slot, (_, weight), (output, value)) = (slots[example], self.rows[example], self.targets[example]);
             table[[slot, output]] += weight / weights[slot] * value;
@@ -144,30 +144,35 @@ impl Training {
             means *= trust;
             means.scaled_add(if self.centred { -trust } else { 1.0 - trust }, &overall);
         }
-        table
+        ensure!(
+            table.iter().all(|mean| mean.is_finite()),
+            InvalidData,
+            "a mean target overflows; work in larger units"
+        );
+        Ok(table)
     }
 
     /// Encodes each example from its split's training side. The other rows count as unknown.
-    fn cross_fit(&self, n_rows: usize, splits: &Splits, fitted: &FittedTargetEncoder) -> Array2<f64> {
+    fn cross_fit(&self, n_rows: usize, splits: &Splits, fitted: &FittedTargetEncoder) -> Result<Array2<f64>> {
         let outputs = self.outputs();
         let mut output = Array2::zeros((n_rows, self.inputs.len() * outputs));
         for (input, ((known, slots), (_, whole))) in self.inputs.iter().zip(&fitted.inputs).enumerate() {
             let mut block = output.slice_mut(s![.., input * outputs..(input + 1) * outputs]);
             block.assign(&whole.row(known.len()));
             for split in splits.iter() {
-                let table = self.table(input, split.train());
+                let table = self.table(input, split.train())?;
                 for &example in split.test() {
                     block.row_mut(self.rows[example].0).assign(&table.row(slots[example]));
                 }
             }
         }
-        output
+        Ok(output)
     }
 
-    fn fitted(&self) -> FittedTargetEncoder {
+    fn fitted(&self) -> Result<FittedTargetEncoder> {
         let inputs = self.inputs.iter().enumerate();
-        let inputs = inputs.map(|(input, (known, _))| (known.clone(), self.table(input, 0..self.rows.len())));
-        FittedTargetEncoder { inputs: inputs.collect(), classes: self.classes.clone() }
+        let inputs = inputs.map(|(input, (known, _))| Ok((known.clone(), self.table(input, 0..self.rows.len())?)));
+        Ok(FittedTargetEncoder { inputs: inputs.collect::<Result<_>>()?, classes: self.classes.clone() })
     }
 }
 
@@ -214,15 +219,15 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
     type Fitted = FittedTargetEncoder;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedTargetEncoder> {
-        Ok(self.training(train)?.fitted())
+        self.training(train)?.fitted()
     }
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(FittedTargetEncoder, Dataset<Array2<f64>, Y>)> {
         let training = self.training(train)?;
         let examples = train.with_x(vec![(); train.len()])?.without_weightless_rows()?;
         let splits = inner_splits(&examples, self.folds, train.seed()).map_err(|error| error.at("cross-fitting"))?;
-        let fitted = training.fitted();
-        let encoded = train.with_x(training.cross_fit(train.len(), &splits, &fitted))?;
+        let fitted = training.fitted()?;
+        let encoded = train.with_x(training.cross_fit(train.len(), &splits, &fitted)?)?;
         let names = fitted.names(train.column_names());
         Ok((fitted, encoded.named(names)))
     }
