@@ -195,6 +195,16 @@ impl<X, Y> Dataset<X, Y> {
         self.roles.numbers.as_ref().map_or(position, |numbers| numbers[position])
     }
 
+    /// Whether the two have the same rows in the same order, as a step's input and output may.
+    pub(crate) fn has_rows_of<Z>(&self, other: &Dataset<Z, Y>) -> bool {
+        self.len() == other.len() && (0..self.len()).all(|row| self.number_of(row) == other.number_of(row))
+    }
+
+    /// A row's weight, which is 1 if the data has none.
+    pub(crate) fn weight_of(&self, row: usize) -> f64 {
+        self.weights().map_or(1.0, |weights| weights[row])
+    }
+
     /// Each row's number, if resampling may have repeated some. Copies share a number.
     pub(crate) fn copies(&self) -> Option<&[usize]> {
         self.roles.numbers.as_deref().filter(|_| self.roles.may_have_copies).map(Vec::as_slice)
@@ -221,10 +231,11 @@ impl<T, Y> Dataset<ndarray::Array2<T>, Y> {
     /// # Errors
     /// If there is not one name a column.
     pub fn with_column_names(self, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
-        let names: ColumnNames = names.into_iter().map(Into::into).collect();
-        let (columns, given) = (self.x.ncols(), names.len());
-        ensure!(columns == given, InvalidData, "x has {columns} columns but there are {given} names; name each once");
-        Ok(self.named(Some(names)))
+        let columns = self.x.ncols();
+        let names = exactly(columns, names.into_iter().map(Into::into)).map_err(|given| {
+            error!(InvalidData, "x has {columns} columns but there are {given} names; name each once")
+        })?;
+        Ok(self.named(Some(names.into())))
     }
 }
 
@@ -296,19 +307,20 @@ impl Roles {
 }
 
 fn one_a_row<T>(values: impl IntoIterator<Item = T>, rows: usize, name: &str, noun: &str) -> Result<Vec<T>> {
-    let mut values = values.into_iter();
-    let taken: Vec<T> = values.by_ref().take(rows).collect();
-    // The iterator may be endless.
+    exactly(rows, values)
+        .map_err(|given| error!(InvalidData, "x has {rows} rows but {name} has {given}; give one {noun} for each row"))
+}
+
+/// The values if there are `count`, or else their number in words. They may be endless.
+fn exactly<T>(count: usize, values: impl IntoIterator<Item = T>) -> Result<Vec<T>, String> {
     const MOST_COUNTED: usize = 10_000_000;
-    let extra = values.take(MOST_COUNTED).count();
-    ensure!(
-        taken.len() == rows && extra == 0,
-        InvalidData,
-        "x has {rows} rows but {name} has {}{}; give one {noun} for each row",
-        if extra == MOST_COUNTED { "at least " } else { "" },
-        taken.len() + extra
-    );
-    Ok(taken)
+    let mut values = values.into_iter();
+    let taken: Vec<T> = values.by_ref().take(count).collect();
+    match values.take(MOST_COUNTED).count() {
+        0 if taken.len() == count => Ok(taken),
+        MOST_COUNTED => Err(format!("at least {}", taken.len() + MOST_COUNTED)),
+        extra => Err((taken.len() + extra).to_string()),
+    }
 }
 
 /// Refuses a weight that is negative or not finite, and a total that overflows.

@@ -1,6 +1,6 @@
 //! Opting out of the rule that weights reach every fit.
 
-use super::{Estimator, Fold, Folds, Scaling, Transformed, Transformer};
+use super::{Estimator, Fold, Folds, Scaling, Transformed, TransformedFold, Transformer};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 
@@ -12,6 +12,22 @@ pub struct IgnoreWeights<T>(pub T);
 
 fn unwrapped<'a, T>(all: &[&'a IgnoreWeights<T>]) -> Vec<&'a T> {
     all.iter().map(|wrapper| &wrapper.0).collect()
+}
+
+/// Gives a step's output the weights that its input had.
+fn reweighted<X, Z, Y>(
+    output: Dataset<Z, Y>,
+    input: &Dataset<X, Y>,
+    name: impl FnOnce() -> String,
+) -> Result<Dataset<Z, Y>> {
+    let Some(weights) = input.weights() else { return Ok(output) };
+    ensure!(
+        output.has_rows_of(input) && output.weights().is_none(),
+        Unsupported,
+        "{} changes rows or weights, so the data's weights cannot bypass it; have it use them",
+        name()
+    );
+    output.with_weights(weights.iter().copied())
 }
 
 impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for IgnoreWeights<E> {
@@ -70,16 +86,7 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(T::Fitted, Dataset<Transformed<T, X, Y>, Y>)> {
         let (fitted, output) = self.0.fit_transform(&train.clone().without_weights())?;
-        let Some(weights) = train.weights() else { return Ok((fitted, output)) };
-        let same_rows =
-            (0..output.len()).map(|row| output.number_of(row)).eq((0..train.len()).map(|row| train.number_of(row)));
-        ensure!(
-            same_rows && output.weights().is_none(),
-            Unsupported,
-            "{} changes rows or weights, so the data's weights cannot bypass it; have it use them",
-            self.0.name()
-        );
-        Ok((fitted, output.with_weights(weights.iter().copied())?))
+        Ok((fitted, reweighted(output, train, || self.0.name())?))
     }
 
     fn name(&self) -> String {
@@ -96,5 +103,33 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
 
     fn same_as(&self, other: &Self) -> bool {
         self.0.same_as(&other.0)
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.0.shares_work_with(&other.0)
+    }
+
+    fn across_candidates(
+        all: &[&Self],
+        train: &Dataset<X, Y>,
+        test: &X,
+        emit: &mut dyn FnMut(&[usize], Result<TransformedFold<T, X, Y>>),
+    ) where
+        X: Rows,
+        Y: Target,
+    {
+        let name = || all.first().map(|step| step.0.name()).unwrap_or_default();
+        T::across_candidates(&unwrapped(all), &train.clone().without_weights(), test, &mut |same, result| {
+            emit(same, result.and_then(|(output, test)| Ok((reweighted(output, train, name)?, test))));
+        });
+    }
+
+    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Transformed<T, X, Y>, Y>, Scaling)> {
+        let (output, scaling) = self.0.defer(&data.clone().without_weights(), pending)?;
+        // The model would learn a deferred scaler with the weights that this step must not see.
+        if scaling != pending && data.weights().is_some() {
+            return None;
+        }
+        Some((reweighted(output, data, || self.0.name()).ok()?, scaling))
     }
 }

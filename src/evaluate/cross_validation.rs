@@ -12,6 +12,7 @@ use super::{Answers, HeldOut, RunOptions, ScoreBoard, Scores, Verdict, run_optio
 use crate::data::{Dataset, Rows, Target, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
+use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::split::{Splits, Splitter};
 use crate::text::counted;
@@ -182,12 +183,17 @@ impl<S, Keep> CrossValidation<S, Keep> {
     where
         S: Splitter<X, Y>,
     {
-        let training_scores = self.training_scores;
+        let (training_scores, splits) = (self.training_scores, data.checked_splits(&self.splitter)?);
+        if training_scores {
+            // A row's number, truth and prediction are kept for each fold that trains on it.
+            let rows = splits.iter().map(|split| split.train_len()).fold(0, usize::saturating_add);
+            ensure_fits::<(usize, Y, Y)>(&[rows], "the predictions for the training rows", "use fewer folds")?;
+        }
         let keeping = Keeping::new(estimator, |model, train| {
             let on_training = training_scores.then(|| Verdict::of(&model, train)).transpose()?;
             Ok((keep(model), on_training))
         });
-        let held_out = self.hold_out(&keeping, data, data.checked_splits(&self.splitter)?, Wants::ALL)?;
+        let held_out = self.hold_out(&keeping, data, splits, Wants::ALL)?;
         let (models, on_training): (Vec<_>, Vec<_>) = keeping.into_kept().into_iter().unzip();
         Ok(held_out.with_kept(models, on_training.into_iter().collect()))
     }

@@ -26,6 +26,10 @@ pub(crate) struct ScoreBoard<'a, X, Y> {
     journal: Option<&'a Journal>,
     /// Tells this board's records from those of the search's other stages.
     stage: u64,
+    /// For pooled scorers, by candidate and repeat. A race takes a repeat's splits in several passes.
+    unfinished: Mutex<BTreeMap<(usize, usize), Parts<Y>>>,
+    /// The group in which each candidate first ran on a cluster, which says where its parts are.
+    first_groups: BTreeMap<usize, usize>,
 }
 
 impl<'a, X: Rows, Y: Target> ScoreBoard<'a, X, Y> {
@@ -39,7 +43,8 @@ impl<'a, X: Rows, Y: Target> ScoreBoard<'a, X, Y> {
     ) -> Result<Self> {
         let answers = Answers::new(data, splits);
         let sheet = ScoreSheet::new(&answers, scorers, candidates)?;
-        Ok(Self { data, stage: answers.fingerprint(), answers, sheet, journal: None })
+        let (unfinished, first_groups) = Default::default();
+        Ok(Self { data, stage: answers.fingerprint(), answers, sheet, journal: None, unfinished, first_groups })
     }
 
     /// Makes it a stage of a search. `budget` tells apart stages that have the same splits.
@@ -68,8 +73,22 @@ impl<'a, X: Rows, Y: Target> ScoreBoard<'a, X, Y> {
             let (rows, search) = (self.data.rows_digest(), self.journal.map(|journal| journal.digest));
             digest_of(format_args!("{:?}", (rows, self.stage, search, scorers, names, members, &range)))
         })?;
-        let unfinished = Mutex::default();
-        Pass { board: self, candidates: &candidates, members, range, run, spread, unfinished }.complete()
+
+        // Candidates that share work stay on one rank, and so do splits that are scored together.
+        let mut group_of = vec![0; members.len()];
+        if spread.is_shared() {
+            for (group, indices) in partition(&candidates, E::shares_work_with).into_iter().enumerate() {
+                for index in indices {
+                    let first = *self.first_groups.entry(members[index]).or_insert(group);
+                    group_of[index] = if self.pools() { first } else { group };
+                }
+            }
+        }
+        Pass { board: self, candidates: &candidates, members, group_of, range, run, spread }.complete()
+    }
+
+    fn pools(&self) -> bool {
+        self.sheet.columns.iter().any(|column| column.pooled)
     }
 
     /// A candidate's values by the first scorer, up to the first that has not been run.
@@ -96,11 +115,10 @@ struct Pass<'a, X, Y, E> {
     board: &'a ScoreBoard<'a, X, Y>,
     candidates: &'a [&'a E],
     members: &'a [usize],
+    group_of: Vec<usize>,
     range: Range<usize>,
     run: Arc<Run>,
     spread: Spread,
-    /// For pooled scorers, by candidate and repeat.
-    unfinished: Mutex<BTreeMap<(usize, usize), Parts<Y>>>,
 }
 
 impl<X: Rows, Y: Target, E: Estimator<X, Y>> Pass<'_, X, Y, E> {
@@ -113,14 +131,7 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y>> Pass<'_, X, Y, E> {
             self.run.plan(self.members.len() * self.range.len());
         }
 
-        // Candidates that share work stay on one rank, and so do splits that are scored together.
-        let mut group_of = vec![0; self.members.len()];
-        if self.spread.is_shared() {
-            for (group, indices) in partition(self.candidates, E::shares_work_with).iter().enumerate() {
-                indices.iter().for_each(|&index| group_of[index] = group);
-            }
-        }
-        let (answers, pools) = (&self.board.answers, self.pools());
+        let (answers, pools, group_of) = (&self.board.answers, self.board.pools(), &self.group_of);
         let unit = |index: usize, split: usize| match pools {
             true => group_of[index] * answers.repeats.len() + answers.repeat_of(split),
             false => group_of[index] * self.range.len() + split,
@@ -140,10 +151,6 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y>> Pass<'_, X, Y, E> {
 
     fn checkpoint(&self) -> Option<&Checkpoint> {
         self.board.journal?.checkpoint.as_ref()
-    }
-
-    fn pools(&self) -> bool {
-        self.board.sheet.columns.iter().any(|column| column.pooled)
     }
 
     #[inline]
@@ -200,9 +207,9 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y>> Pass<'_, X, Y, E> {
             Ok::<_, Error>(first)
         };
         let first = by_each(false, split, &|scorer| answers.score_split(scorer, split, &predicted))?;
-        if self.pools() {
+        if self.board.pools() {
             let repeat = answers.repeat_of(split);
-            let mut unfinished = lock(&self.unfinished);
+            let mut unfinished = lock(&self.board.unfinished);
             let parts = unfinished.entry((candidate, repeat)).or_default();
             parts.insert(split, predicted);
             if parts.len() == answers.repeats[repeat].len() {

@@ -88,8 +88,22 @@ impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
         R: Reports<Y>,
         C: Saving<X, Y>,
     {
+        self.search(data).map(|(searched, _)| searched)
+    }
+
+    /// Gives the result, with the data as the winner is to be refitted on it.
+    fn search<X: Rows, Y: Target>(&self, data: &Dataset<X, Y>) -> Result<(Tuned<P>, Dataset<X, Y>)>
+    where
+        P: Debug,
+        F: Build<P, Y, Estimator: Estimator<X, Y>>,
+        S: Splitter<X, Y>,
+        M: Scorer<Y>,
+        R: Reports<Y>,
+        C: Saving<X, Y>,
+    {
         let candidates = self.candidates.clone()?;
         let splits = data.checked_splits(&self.splitter)?;
+        let for_refit = data.under(&splits);
         let folds = splits.len();
         let mut scorers: Vec<&dyn Scorer<Y>> = vec![&self.scorer];
         self.reports.append_to(&mut scorers);
@@ -140,7 +154,7 @@ impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
         if let Some(selection) = &self.selection {
             table = selection.apply(&candidates, table)?;
         }
-        Ok(Tuned::new(candidates, table))
+        Ok((Tuned::new(candidates, table), for_refit))
     }
 
     /// Every board of a search is made here, one stage after another.
@@ -189,9 +203,9 @@ where
     type Model = Tuned<P, <F::Estimator as Estimator<X, Y>>::Model>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        let searched = self.fit_without_refit(train)?;
+        let (searched, train) = self.search(train)?;
         let winner = self.build.build(searched.best_params(), None);
-        Ok(searched.with_model(fit_checked(&winner, train).map_err(|error| error.at("refit"))?))
+        Ok(searched.with_model(fit_checked(&winner, &train).map_err(|error| error.at("refit"))?))
     }
 
     /// Each candidate is held to the rule on weights.

@@ -1,7 +1,7 @@
 //! The trait behind every splitting scheme.
 
 use super::Splits;
-use crate::data::{Dataset, Rows, Target};
+use crate::data::{Context, Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 
 /// A way to cut a data set into training and test sides.
@@ -56,6 +56,11 @@ impl<X, Y> Dataset<X, Y> {
         let splits = splitter.split(self)?;
         splits.check(self).map(|()| splits)
     }
+
+    /// The same rows, on which a step's own folds ask the same question as these splits.
+    pub(crate) fn under(&self, splits: &Splits) -> Self {
+        self.clone().with_context(Context { exemptions: splits.exemptions(), ..self.context().clone() })
+    }
 }
 
 impl<X: Rows, Y: Target> Dataset<X, Y> {
@@ -73,10 +78,7 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
             "the splitter gives {} splits where one is needed; use `HoldOut`",
             splits.len()
         );
-        let mut context = self.context().clone();
-        context.exemptions = splits.exemptions();
-        let side = |rows: &[usize]| Ok(self.select(rows)?.with_context(context.clone()));
-        let split = splits.at(0);
-        Ok((side(&split.train().collect::<Vec<_>>())?, side(split.test())?))
+        let (data, split) = (self.under(&splits), splits.at(0));
+        Ok((data.select(&split.train().collect::<Vec<_>>())?, data.select(split.test())?))
     }
 }

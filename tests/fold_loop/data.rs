@@ -94,3 +94,9 @@ fn the_sample_data_match_their_published_summaries() {
     assert_eq!(breast_cancer().column_names().unwrap()[27], "worst concave points");
     assert_eq!((diabetes().x().dim(), ironslag().x().dim()), ((442, 10), (53, 1)));
 }
+
+#[test]
+fn endless_column_names_are_refused() {
+    let data = Dataset::new(column([1.0, 2.0]), [1, 2]).unwrap();
+    assert_error(data.with_column_names(std::iter::repeat("")), ErrorKind::InvalidData, &["at least"]);
+}

@@ -172,3 +172,10 @@ fn one_look_at_the_test_set_can_serve_several_models() -> Result<()> {
     assert_error(train_test_split(five_targets(), KFold::new(2)), ErrorKind::InvalidSetting, &["2 splits", "HoldOut"]);
     Ok(())
 }
+
+#[test]
+fn training_predictions_that_cannot_fit_are_refused_before_any_fit() {
+    let never = fits(|_| Err(Error::custom("fitted")));
+    let result = CrossValidation::new(LeaveOneOut).training_scores().run(&never, &counting_rows(30_000));
+    assert_error(result, ErrorKind::TooLarge, &["training rows", "fewer folds"]);
+}

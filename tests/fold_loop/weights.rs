@@ -79,3 +79,23 @@ fn the_most_frequent_class_goes_by_weight_and_drops_weightless_classes() -> Resu
     assert_error(MostFrequentBaseline.fit(&data.select(&[3])?), ErrorKind::InvalidData, &["weight 0"]);
     Ok(())
 }
+
+#[test]
+fn steps_that_ignore_weights_still_share_work_and_match_the_plain_loop() -> Result<()> {
+    let mut noise = Noise(4);
+    let data =
+        Dataset::new(noise.matrix(30, 2), noise.matrix(30, 1))?.with_weights((0..30).map(|_| noise.uniform()))?;
+    let scaled = Pipeline::new(IgnoreWeights(StandardScaler::new())).then(Ridge::new(20.0));
+    let plain = cross_val_predict(&Plain(scaled.clone()), &data, KFold::new(3))?;
+    assert_close(&cross_val_predict(&scaled, &data, KFold::new(3))?, &plain, 1e-9);
+
+    let (first, second) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let build = |&by: &f64| {
+        let steps = Pipeline::new(Shift { by: 1.0, fits: &first }).then(Shift { by, fits: &second });
+        Pipeline::new(IgnoreWeights(steps)).then(MeanBaseline)
+    };
+    let tuned = GridSearch::new([1.0, 2.0], build, KFold::new(3), Mse).fit_without_refit(&data)?;
+    assert_eq!((first.into_inner(), second.into_inner()), (3, 2 * 3));
+    assert_eq!(tuned.best_scores(), &cross_val_score(&MeanBaseline, &data, KFold::new(3), Mse)?);
+    Ok(())
+}

@@ -123,3 +123,18 @@ fn the_thread_count_changes_nothing() -> Result<()> {
     assert_eq!(format!("{:?}", one?.table()), format!("{:?}", three?.table()));
     Ok(())
 }
+
+#[test]
+fn the_refit_cross_fits_as_the_folds_did() -> Result<()> {
+    // Six stores by four days. Folds that ignore time encode the first day too; forward ones give it 0.
+    let y = (0..24).map(|row| f64::from(row * row));
+    let data = Dataset::new((0..24).map(|row| row % 4).collect::<Vec<_>>(), y)?;
+    let data = data.with_groups((0..24).map(|row| row / 4))?.with_times((0..24).map(|row| row % 4))?;
+    let build = |_: &()| Pipeline::new(TargetEncoder::regression()).then(MinMaxScaler::new()).then(MeanBaseline);
+    let splitter = KFold::new(3).ignoring_time();
+    let tuned = GridSearch::new([()], build, splitter, Mse).fit(&data)?;
+    // The first day's targets are the lowest, so its encodings are below the mean.
+    let encoded = tuned.best_model().rest().first();
+    assert!(encoded.origins()[0] < 0.0, "{encoded:?}");
+    Ok(())
+}

@@ -94,3 +94,11 @@ fn a_race_that_cannot_test_is_refused_before_any_fit() {
     refused(5, Racing::new().level(f64::NAN), "level = NaN");
     assert!(log.take().is_empty());
 }
+
+#[test]
+fn a_pooled_report_is_whole_although_a_race_takes_the_folds_in_several_passes() -> Result<()> {
+    let scores = [[1.0, 1.1, 1.0, 1.0, 1.0], [9.0, 9.0, 2.0, 4.0, 6.0]];
+    let tuned = dictated(&scores, gain()).also_report(Pooled(Mae)).racing().fit(&zeros(5))?;
+    assert_eq!(tuned.table().best_row().reported()[0].clone()?.values(), [6.0]);
+    Ok(())
+}

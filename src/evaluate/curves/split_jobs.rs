@@ -20,9 +20,8 @@ impl RunOptions {
         job: SplitJob<'_, X, Y>,
     ) -> Result<Vec<Vec<f64>>> {
         self.run_jobs(data, splits.len(), fit_limit, &|index, data| {
-            let mut context = data.context().clone();
-            context.exemptions = splits.exemptions();
-            let side = |rows: &[usize]| data.select_rows(rows, None).with_context(context.clone());
+            let data = data.under(splits);
+            let side = |rows: &[usize]| data.select_rows(rows, None);
             let split = splits.at(index);
             let numbers = job(&side(&split.train().collect::<Vec<_>>()), &side(split.test()));
             numbers.map_err(|error| error.at(splits.place(index)))

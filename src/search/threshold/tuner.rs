@@ -11,7 +11,7 @@ use crate::error::{Result, ensure, error};
 use crate::estimator::{Estimator, Model, fit_checked};
 use crate::evaluate::{RunOptions, run_option_methods};
 use crate::metrics::Scorer;
-use crate::split::Splitter;
+use crate::split::{Splits, Splitter};
 
 /// Wraps a two-class classifier, and moves its decision threshold to suit a metric.
 ///
@@ -71,14 +71,18 @@ impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
     }
 
     /// The inner held-out rows that have weight, and the scale of their outputs.
-    fn held_out<X: Rows, Y: Label>(&self, data: &Dataset<X, Y>, positive: &Y) -> Result<(Vec<Case>, Scale)>
+    fn held_out<X: Rows, Y: Label>(
+        &self,
+        data: &Dataset<X, Y>,
+        splits: &Splits,
+        positive: &Y,
+    ) -> Result<(Vec<Case>, Scale)>
     where
         E: Estimator<X, Y>,
-        S: Splitter<X, Y>,
     {
-        let (classifier, splits) = (&self.classifier, data.checked_splits(&self.splitter)?);
+        let classifier = &self.classifier;
         // Each split gives its outputs, and then its scale's neutral point to tell the scale by.
-        let by_split = self.options.run_splits(data, &splits, classifier.max_concurrent_fits(), &|train, test| {
+        let by_split = self.options.run_splits(data, splits, classifier.max_concurrent_fits(), &|train, test| {
             let predicted = fit_checked(classifier, train)?
                 .predict_all(test.x(), Wants::PROBABILITIES | Wants::DECISION_SCORES)
                 .map_err(|error| test.locate(error))?;
@@ -131,10 +135,11 @@ where
         );
         let counted = (0..train.len()).filter(|&row| weight_of(train, row) > 0.0);
         let classes = self.classes(counted.map(|row| &train.y()[row]).collect())?;
-        let (cases, scale) = self.held_out(train, &classes[1])?;
+        let splits = train.checked_splits(&self.splitter)?;
+        let (cases, scale) = self.held_out(train, &splits, &classes[1])?;
         let (threshold, score) =
             Sweep::new(cases, &classes, &self.scorer, train.weights().is_some(), scale.neutral()).best()?;
-        let model = fit_checked(&self.classifier, train).map_err(|error| error.at("refit"))?;
+        let model = fit_checked(&self.classifier, &train.under(&splits)).map_err(|error| error.at("refit"))?;
         Ok(ThresholdModel { model, classes, scale, threshold, score })
     }
 
