@@ -14,6 +14,16 @@ pub(crate) fn number(value: f64) -> String {
     }
 }
 
+/// A table's cell for a value that may be missing.
+pub(crate) fn number_or_dash(value: Option<f64>) -> String {
+    value.map_or_else(|| "-".to_owned(), number)
+}
+
+/// A metric's name, marked if the rows have weights.
+pub(crate) fn metric_title(name: &str, weighted: bool) -> String {
+    format!("{}{name}", if weighted { "weighted " } else { "" })
+}
+
 /// `1 fold`, `2 folds`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -58,9 +58,7 @@ fn thinned(folds: &Splits) -> Splits {
         let copies = [1, 1 + index % 2, 1, 0].into_iter().cycle();
         splits.push(split.train().zip(copies).flat_map(|(row, count)| repeat_n(row, count)), split.test().to_vec());
     }
-    let exemptions = folds.exemptions();
-    let splits = if exemptions.groups { splits.across_groups() } else { splits };
-    if exemptions.time { splits.ignoring_time() } else { splits }
+    splits.exempt_from(folds.exemptions())
 }
 
 /// At most `most` of `0..count`, evenly spread, with the last among them.

@@ -22,7 +22,7 @@ fn dealt(rows: usize, values: &[usize]) -> Vec<usize> {
 
 /// The data with each row's weight multiplied by a factor.
 fn reweighted<X, Y>(data: &Dataset<X, Y>, factors: &[usize]) -> Result<Dataset<X, Y>> {
-    let weight = |row: usize| data.weights().map_or(1.0, |weights| weights[row]) * factors[row] as f64;
+    let weight = |row: usize| data.weight_of(row) * factors[row] as f64;
     data.clone().with_weights((0..data.len()).map(weight))
 }
 

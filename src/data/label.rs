@@ -29,6 +29,11 @@ pub(crate) struct Coded<T> {
     pub(crate) codes: Vec<usize>,
 }
 
+/// The length of a table that has a place for each code.
+pub(crate) fn code_count(codes: &[usize]) -> usize {
+    codes.iter().max().map_or(0, |last| last + 1)
+}
+
 /// Up to this many distinct values, looking each row up beats sorting the rows.
 const FEW: usize = 1 << 17;
 const BUCKETS: usize = 2048;

@@ -14,7 +14,7 @@ pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
 pub(crate) use dataset::ensure_valid_weights;
 pub use dataset::{ColumnNames, Dataset};
 pub use fingerprint::Fingerprint;
-pub(crate) use label::Coded;
+pub(crate) use label::{Coded, code_count};
 pub use label::{Label, Target};
 pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};

@@ -16,4 +16,5 @@ pub use ignore_weights::IgnoreWeights;
 pub use model::Model;
 pub(crate) use model::forward_model;
 pub use settings::Estimator;
+pub(crate) use transformer::share_steps;
 pub use transformer::{Transform, Transformed, TransformedFold, Transformer};

@@ -1,6 +1,6 @@
 //! The traits for steps that turn features into other features.
 
-use super::{Scaling, partition};
+use super::{Scaling, partition, pick};
 use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::Result;
 use crate::text::short_type_name;
@@ -135,6 +135,21 @@ pub trait Transformer<X, Y>: Sync {
         _pending: Scaling,
     ) -> Option<(Dataset<Transformed<Self, X, Y>, Y>, Scaling)> {
         None
+    }
+}
+
+/// Hands each group of steps that share work to their shortcut. `emit` counts among `all`.
+#[expect(clippy::type_complexity, reason = "it is the trait method's")]
+pub(crate) fn share_steps<X: Rows, Y: Target, T: Transformer<X, Y>>(
+    all: &[&T],
+    train: &Dataset<X, Y>,
+    test: &X,
+    emit: &mut dyn FnMut(&[usize], Result<TransformedFold<T, X, Y>>),
+) {
+    for group in partition(all, T::shares_work_with) {
+        T::across_candidates(&pick(all, &group), train, test, &mut |same, result| {
+            emit(&same.iter().filter_map(|&index| group.get(index).copied()).collect::<Vec<_>>(), result);
+        });
     }
 }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Scores;
 use super::scores::Layout;
-use crate::data::{Dataset, Predictions, Rows, Target};
+use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::{Error, Result, ensure};
+use crate::estimator::Model;
 use crate::metrics::{Pooling, Scorer, pooling_refused};
 use crate::split::Splits;
 
@@ -26,6 +27,17 @@ impl<Y: Target> Truth<Y> {
             weights: data.weights().map(|weights| rows.iter().map(|&row| weights[row]).collect()),
             numbers: rows.iter().map(|&row| data.number_of(row)).collect(),
         }
+    }
+
+    /// Has a model predict all the rows, and gives their truth beside its predictions.
+    pub(super) fn beside<X>(
+        model: &(impl Model<X, Y> + ?Sized),
+        data: &Dataset<X, Y>,
+        wants: Wants,
+    ) -> Result<(Self, Predictions<Y>)> {
+        let predicted = model.predict_all(data.x(), wants).map_err(|error| data.locate(error))?;
+        predicted.ensure_rows(data.len())?;
+        Ok((Self::of(data, &(0..data.len()).collect::<Vec<_>>()), predicted))
     }
 }
 

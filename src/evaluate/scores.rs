@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::metrics::{Goal, Pooling, Scorer};
 use crate::split::Splits;
 use crate::stats;
-use crate::text::{counted, number};
+use crate::text::{counted, metric_title, number};
 
 /// What scores need to know of their splits. All the candidates of a search share one.
 #[derive(Debug, Clone, PartialEq)]
@@ -125,7 +125,7 @@ impl Scores {
 
     /// The name, marked if the rows had weights.
     pub(crate) fn title(&self) -> String {
-        format!("{}{}", if self.weighted { "weighted " } else { "" }, self.name)
+        metric_title(&self.name, self.weighted)
     }
 
     /// The mean test size over the mean training size, as the corrected t needs.

@@ -75,15 +75,9 @@ pub struct Verdict<Y> {
 
 impl<Y: Target> Verdict<Y> {
     pub(crate) fn of<X>(model: &(impl Model<X, Y> + ?Sized), data: &Dataset<X, Y>) -> Result<Self> {
-        let predicted = model.predict_all(data.x(), Wants::ALL).map_err(|error| data.locate(error))?;
-        predicted.ensure_rows(data.len())?;
+        let (truth, predicted) = Truth::beside(model, data, Wants::ALL)?;
         predicted.labels()?;
-        Ok(Self {
-            truth: Truth::of(data, &(0..data.len()).collect::<Vec<_>>()),
-            groups: data.groups().map(<[_]>::to_vec),
-            times: data.times().map(<[_]>::to_vec),
-            predicted,
-        })
+        Ok(Self { truth, groups: data.groups().map(<[_]>::to_vec), times: data.times().map(<[_]>::to_vec), predicted })
     }
 
     /// The score on the test rows, weighted if they have weights.

@@ -11,6 +11,7 @@ use crate::data::{Label, Predictions, RowRoles, Rows, Target};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::evaluate::{Truth, Verdict};
 use crate::metrics::Scorer;
+use crate::text::metric_title;
 
 impl<Y: Target> Verdict<Y> {
     /// A confidence interval for this one model's score on new data.
@@ -77,7 +78,7 @@ impl Resampling {
 
 /// The metric's name, marked as `Scores` marks it if the rows have weights.
 pub(super) fn title<Y>(scorer: &dyn Scorer<Y>, weights: Option<&[f64]>) -> String {
-    format!("{}{}", weights.map_or("", |_| "weighted "), scorer.name())
+    metric_title(&scorer.name(), weights.is_some())
 }
 
 /// Adds a remedy to a score that is undefined on rows that the caller did not choose.

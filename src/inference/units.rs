@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::data::{Coded, RowRoles};
+use crate::data::{Coded, RowRoles, code_count};
 use crate::error::{Result, ensure, error};
 use crate::random::{Random, mix};
 use crate::text::counted;
@@ -148,7 +148,7 @@ fn first_disagreement(
     bundles: &[usize],
     same: impl Fn(usize, usize) -> bool,
 ) -> Option<(usize, usize)> {
-    let mut firsts = vec![None; bundles.iter().max().map_or(0, |last| last + 1)];
+    let mut firsts = vec![None; code_count(bundles)];
     rows.iter().map(|&row| (*firsts[bundles[row]].get_or_insert(row), row)).find(|&(first, row)| !same(first, row))
 }
 

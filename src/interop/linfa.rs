@@ -7,6 +7,7 @@ use linfa_ndarray::Array1 as Column;
 use ndarray::Array2;
 
 use super::adapter::{AdaptedClassifier, AdaptedRegressor, AdaptedStep, IntoColumns, Library};
+use crate::data::code_count;
 use crate::error::{Error, Result, ensure};
 
 type Matrix = linfa_ndarray::Array2<f64>;
@@ -48,7 +49,7 @@ impl Linfa {
         E: std::error::Error + From<linfa::Error>,
     {
         let fit = move |x, codes: Vec<usize>, weights: Option<&[f64]>| {
-            let classes = codes.iter().max().map_or(0, |last| last + 1);
+            let classes = code_count(&codes);
             ensure!(
                 classes == 2,
                 InvalidData,

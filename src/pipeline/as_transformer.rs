@@ -4,7 +4,7 @@ use super::steps::{first_steps, rests};
 use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transformed, TransformedFold, Transformer, ensure_weights_used, partition, pick};
+use crate::estimator::{Scaling, Transformed, TransformedFold, Transformer, ensure_weights_used, share_steps};
 
 type Output<T, X, Y> = Dataset<Transformed<T, X, Y>, Y>;
 
@@ -158,12 +158,9 @@ where
                 Ok(fold) => fold,
                 Err(error) => return emit(same, Err(error)),
             };
-            let rests = rests(all, same);
-            for group in partition(&rests, Transformer::shares_work_with) {
-                Transformer::across_candidates(&pick(&rests, &group), &train, &test, &mut |inner, result| {
-                    emit(&inner.iter().map(|&index| same[group[index]]).collect::<Vec<_>>(), result);
-                });
-            }
+            share_steps(&rests(all, same), &train, &test, &mut |inner, result| {
+                emit(&inner.iter().map(|&index| same[index]).collect::<Vec<_>>(), result);
+            });
         });
     }
 

@@ -13,7 +13,7 @@ pub(super) fn name_of(input: Option<&ColumnNames>, column: usize) -> String {
 
 /// The position and weight of each row that has any weight: all that a step may learn from.
 pub(super) fn weighted_rows<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, f64)>> {
-    let weighted = (0..train.len()).map(|row| (row, train.weights().map_or(1.0, |weights| weights[row])));
+    let weighted = (0..train.len()).map(|row| (row, train.weight_of(row)));
     let rows: Vec<_> = weighted.filter(|&(_, weight)| weight > 0.0).collect();
     ensure!(!rows.is_empty(), InvalidData, "{NO_TRAINING_WEIGHT}");
     Ok(rows)
@@ -23,12 +23,6 @@ pub(super) fn weighted_rows<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, f
 pub(super) fn present_values<F: Real>(x: &Array2<F>, column: usize, rows: &[(usize, f64)]) -> Vec<(f64, f64)> {
     let pairs = rows.iter().map(|&(row, weight)| (x[[row, column]].widen(), weight));
     pairs.filter(|(value, _)| !value.is_nan()).collect()
-}
-
-/// By value and then by weight, so that sums over them do not depend on the order of the rows.
-pub(super) fn sorted(mut pairs: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    pairs
 }
 
 /// [`Transformer::across_candidates`] for steps whose `fit` draws on work done once for them all.

@@ -3,11 +3,11 @@
 use ndarray::Array2;
 
 use super::Categories;
-use super::common::{name_of, present_values, run_once, sorted, weighted_rows};
+use super::common::{name_of, present_values, run_once, weighted_rows};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformer};
-use crate::stats::{weighted_mean, weighted_median};
+use crate::stats::{sorted_pairs, weighted_mean, weighted_median};
 
 /// Replaces each NaN with a value learned from the column's other training rows, by their weights.
 ///
@@ -79,7 +79,7 @@ impl Fill {
                 (!values.is_empty()).then(|| weighted_mean(&values, &weights))
             }
             Self::MostFrequent => {
-                let pairs = sorted(pairs);
+                let pairs = sorted_pairs(pairs);
                 let runs = pairs.chunk_by(|a, b| a.0 == b.0);
                 heaviest(runs.map(|run| (run[0].0, run.iter().map(|&(_, weight)| weight).sum())))
             }

@@ -33,7 +33,7 @@ pub trait TargetKind<Y>: PartialEq + Sync {
 impl<Y: Label> TargetKind<Y> for ForClassification {
     fn outcomes(y: &[Y], rows: &[(usize, f64)]) -> Result<Outcomes> {
         let Coded { distinct, codes } = Coded::new(&rows.iter().map(|&(row, _)| &y[row]).collect::<Vec<_>>());
-        let names = distinct.iter().map(|class| plain_text(&format!("{class:?}")).to_owned()).collect();
+        let names = distinct.iter().map(|class| plain_text(&format!("{class:?}"))).collect();
         Ok(Outcomes::Classes { codes, names })
     }
 }

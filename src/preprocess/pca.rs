@@ -12,7 +12,7 @@ use super::common::{FAR_FROM_TRAINING, emit_each, finite_output, weighted_rows};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Transform, TransformedFold, Transformer};
-use crate::stats::{Standardization, binary_unit};
+use crate::stats::{Standardization, binary_unit, largest_magnitude};
 use crate::text::counted;
 
 /// Projects the centred columns on their directions of greatest weighted variance: `pc1`, `pc2`, …
@@ -135,7 +135,7 @@ impl FittedPca {
 /// Makes the largest entry positive. Of entries equal but for rounding, as two standardised columns
 /// always give, the first decides.
 fn orient(mut component: ArrayViewMut1<'_, f64>) {
-    let largest = component.fold(0.0, |largest, entry| entry.abs().max(largest));
+    let largest = largest_magnitude(&component);
     if component.iter().find(|entry| entry.abs() >= largest * (1.0 - 1e-9)).is_some_and(|&entry| entry < 0.0) {
         component *= -1.0;
     }

@@ -2,11 +2,11 @@
 
 use ndarray::Array2;
 
-use super::common::{FAR_FROM_TRAINING, finite_output, present_values, sorted, weighted_rows};
+use super::common::{FAR_FROM_TRAINING, finite_output, present_values, weighted_rows};
 use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_width};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, Transformer};
-use crate::stats::is_rounding_noise;
+use crate::stats::{is_rounding_noise, sorted_pairs};
 
 /// Maps each column's training minimum to 0 and its maximum to 1. Later rows may fall outside.
 ///
@@ -138,7 +138,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for RobustScaler {
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
         FittedRangeScaler::learn(train, |column, rows| {
-            let sorted = sorted(present_values(train.x(), column, rows));
+            let sorted = sorted_pairs(present_values(train.x(), column, rows));
             let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile(&sorted, share));
             let whole = || range_between::<F>(sorted[0].0, sorted[sorted.len() - 1].0);
             (median, range_between::<F>(low, high).or_else(whole).unwrap_or(0.0))

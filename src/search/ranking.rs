@@ -8,7 +8,7 @@ const TIE: f64 = 8.0 * f64::EPSILON;
 
 /// How far rounding may have moved these scores, or their mean.
 pub(super) fn rounding(values: &[f64]) -> f64 {
-    TIE * values.iter().fold(0.0, |largest, value| value.abs().max(largest))
+    TIE * stats::largest_magnitude(values)
 }
 
 /// Takes candidates with their fold scores, and gives each with its rank, best first. Tied

@@ -6,7 +6,7 @@ use super::ranking::ranked;
 use crate::error::{Error, Result, error};
 use crate::evaluate::Scores;
 use crate::stats;
-use crate::text::{Table, number};
+use crate::text::{Table, metric_title, number, number_or_dash};
 
 /// Every candidate's result, in the order given. It prints as a table: the ranked candidates best
 /// first, then those that were dropped, then those that failed.
@@ -182,23 +182,22 @@ impl SearchTable {
 impl fmt::Display for SearchTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = self.best_scores.title();
-        let weighted = if self.best_scores.is_weighted() { "weighted " } else { "" };
         let mut header = ["rank", "settings", &title, "sd"].map(String::from).to_vec();
-        header.extend(self.reported_names.iter().map(|name| format!("{weighted}{name}")));
+        header.extend(self.reported_names.iter().map(|name| metric_title(name, self.best_scores.is_weighted())));
         let mut table = Table::new(&header, &[1, header.len()]);
 
         let mut order: Vec<(usize, &SearchRow)> = self.rows.iter().enumerate().collect();
         order.sort_by_key(|(_, row)| (row.rank.unwrap_or(usize::MAX), row.failure().is_some()));
         for (position, (index, row)) in order.into_iter().enumerate() {
-            let dash = || "-".to_owned();
             let scores = row.full_scores();
             let reported = (0..self.reported_names.len())
                 .map(|column| row.reported().get(column)?.as_ref().ok().map(Scores::mean));
             let figures = [scores.map(Scores::mean), scores.and_then(Scores::std)].into_iter().chain(reported);
             let chosen = (index == self.best_index && position > 0).then(|| "chosen".to_owned());
 
-            let mut cells = vec![row.rank.map_or_else(dash, |rank| rank.to_string()), row.settings.clone()];
-            cells.extend(figures.map(|figure| figure.map_or_else(dash, number)));
+            let mut cells =
+                vec![row.rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string()), row.settings.clone()];
+            cells.extend(figures.map(number_or_dash));
             cells.push(chosen.into_iter().chain(row.note()).collect::<Vec<_>>().join("; "));
             table.push(cells);
         }

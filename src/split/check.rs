@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::units::code_count;
 use super::{Split, Splits};
-use crate::data::Dataset;
+use crate::data::{Dataset, code_count};
 use crate::error::{Result, ensure, error};
 
 impl Splits {

@@ -211,7 +211,7 @@ impl Splits {
         self.exemptions
     }
 
-    pub(super) fn exempt_from(self, exemptions: Exemptions) -> Self {
+    pub(crate) fn exempt_from(self, exemptions: Exemptions) -> Self {
         Self { exemptions, ..self }
     }
 

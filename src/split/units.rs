@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::layout::Layout;
+use crate::data::code_count;
 use crate::text::counted;
 
 const UNSEEN: u32 = u32::MAX;
@@ -77,11 +78,6 @@ impl Bundles {
     pub(super) fn spread(&self, of_bundle: &[u32]) -> Vec<u32> {
         self.of_row.iter().map(|&bundle| of_bundle[bundle as usize]).collect()
     }
-}
-
-/// The length of a table that has a place for each code.
-pub(super) fn code_count(codes: &[usize]) -> usize {
-    codes.iter().max().map_or(0, |last| last + 1)
 }
 
 /// For each row, the position of the first row that has its number.

@@ -5,7 +5,7 @@ mod paired;
 mod quantile;
 mod standardization;
 
-pub(crate) use moments::{binary_unit, mean, sample_std, weighted_mean};
+pub(crate) use moments::{binary_unit, largest_magnitude, mean, sample_std, weighted_mean};
 pub(crate) use paired::CorrectedT;
-pub(crate) use quantile::{sorted_quantile, weighted_median};
+pub(crate) use quantile::{sorted_pairs, sorted_quantile, weighted_median};
 pub(crate) use standardization::{Standardization, is_rounding_noise};

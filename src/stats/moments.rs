@@ -6,8 +6,13 @@ pub(crate) fn binary_unit(magnitude: f64) -> f64 {
     f64::from_bits(magnitude.clamp(f64::MIN_POSITIVE, f64::MAX / 4.0).to_bits() & EXPONENT)
 }
 
+/// The largest absolute value, or 0 if there is none.
+pub(crate) fn largest_magnitude<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
+    values.into_iter().fold(0.0, |largest, value| value.abs().max(largest))
+}
+
 fn unit_of(values: &[f64]) -> f64 {
-    binary_unit(values.iter().fold(0.0, |largest, value| value.abs().max(largest)))
+    binary_unit(largest_magnitude(values))
 }
 
 /// The mean of at least one value. Equal values have exactly that value as their mean.

@@ -79,3 +79,8 @@ fn categories_that_print_alike_are_refused() {
     let field = Columns::new().categorical("code", |code: &Hidden| code);
     assert_error(field.transform(&vec![Hidden(1), Hidden(2)]), ErrorKind::InvalidData, &["field `code`", "***"]);
 }
+
+#[test]
+fn a_column_name_shows_its_category_as_it_was_written() {
+    assert_eq!(names(OneHotEncoder::new(), &rows_of(vec!["12\" pipe", "पुणे"])), ["x0=12\" pipe", "x0=पुणे"]);
+}

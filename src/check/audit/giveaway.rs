@@ -4,7 +4,7 @@
 //! one that fixes the target.
 
 use super::column::Ranked;
-use crate::stats::{binary_unit, mean};
+use crate::stats::{binary_unit, largest_magnitude, mean};
 
 /// The best of iris's columns, a strong honest feature, reaches 0.9.
 const FOR_CLASSES: f64 = 0.95;
@@ -39,7 +39,7 @@ pub(super) fn explained(column: &Ranked, target: &Ranked, groups: Option<&[usize
 
 fn squared_correlation(x: &[f64], y: &[f64]) -> Option<f64> {
     let centred = |values: &[f64]| {
-        let unit = binary_unit(values.iter().fold(0.0, |largest, value| value.abs().max(largest)));
+        let unit = binary_unit(largest_magnitude(values.iter()));
         let centre = mean(values) / unit;
         values.iter().map(|value| value / unit - centre).collect::<Vec<_>>()
     };

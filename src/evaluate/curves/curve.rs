@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::evaluate::Scores;
-use crate::text::{Table, number};
+use crate::text::{Table, number_or_dash};
 
 /// Training and held-out scores at each of several training sizes, from
 /// [`learning_curve`](crate::learning_curve), or settings, from
@@ -36,7 +36,7 @@ impl<T: fmt::Debug> fmt::Display for Curve<T> {
         let mut table = Table::new([&self.axis, &training, "sd", &held_out, "sd"], &[0]);
         for point in &self.points {
             let figures = [&point.training, &point.held_out].map(|scores| [Some(scores.mean()), scores.std()]);
-            let figures = figures.into_iter().flatten().map(|figure| figure.map_or_else(|| "-".to_owned(), number));
+            let figures = figures.into_iter().flatten().map(number_or_dash);
             table.push([format!("{:?}", point.value)].into_iter().chain(figures));
         }
         table.fmt(f)

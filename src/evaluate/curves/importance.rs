@@ -12,6 +12,7 @@ use crate::metrics::Scorer;
 use crate::random::{DEFAULT_SEED, Random, mix};
 use crate::split::Splitter;
 use crate::stats;
+use crate::text::metric_title;
 
 /// How much each fold's held-out score worsens when one column of its test rows is shuffled.
 ///
@@ -197,7 +198,7 @@ impl<M, F> PermutationImportance<M, F> {
     where
         M: Scorer<Y>,
     {
-        let metric = format!("{}{}", data.weights().map_or("", |_| "weighted "), self.scorer.name());
+        let metric = metric_title(&self.scorer.name(), data.weights().is_some());
         let features = names.into_iter().zip(by_feature).map(|(name, values)| Importance { name, values }).collect();
         Importances { metric, baseline, features }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::stats;
-use crate::text::{Table, number};
+use crate::text::{Table, number, number_or_dash};
 
 /// What [`permutation_importance`](crate::permutation_importance) finds. It prints as a table, most
 /// important first.
@@ -60,11 +60,7 @@ impl fmt::Display for Importances {
         let title = format!("{} {} worsens by", self.metric, number(self.baseline));
         let mut table = Table::new(["shuffled", &title, "sd"], &[0]);
         for feature in self.ranked() {
-            table.push([
-                feature.name.clone(),
-                number(feature.mean()),
-                feature.std().map_or_else(|| "-".into(), number),
-            ]);
+            table.push([feature.name.clone(), number(feature.mean()), number_or_dash(feature.std())]);
         }
         table.fmt(f)
     }

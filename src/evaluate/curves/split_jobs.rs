@@ -35,9 +35,8 @@ pub(crate) fn score_on<X, Y: Target>(
     rows: &Dataset<X, Y>,
     scorer: &dyn Scorer<Y>,
 ) -> Result<f64> {
-    let predicted = model.predict_all(rows.x(), scorer.wants()).map_err(|error| rows.locate(error))?;
-    predicted.ensure_rows(rows.len())?;
-    Truth::of(rows, &(0..rows.len()).collect::<Vec<_>>()).score(scorer, 0..rows.len(), &predicted)
+    let (truth, predicted) = Truth::beside(model, rows, scorer.wants())?;
+    truth.score(scorer, 0..rows.len(), &predicted)
 }
 
 /// A scorer that gives one value for each of some splits.

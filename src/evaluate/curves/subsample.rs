@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::data::Dataset;
+use crate::data::{Dataset, code_count};
 use crate::error::Result;
 use crate::limits::ensure_fits;
 use crate::random::{Random, mix};
@@ -43,7 +43,7 @@ impl<'a> Subsampler<'a> {
             times,
             weights: data.weights(),
             forward: times.is_some() || (data.times().is_none() && in_row_order()),
-            class_count: classes.iter().max().map_or(0, |last| last + 1),
+            class_count: code_count(&classes),
             classes,
             seed: mix(data.seed(), SALT),
         }
@@ -64,9 +64,7 @@ impl<'a> Subsampler<'a> {
                 smaller.push(self.part(index, wanted(index)), self.splits.at(index).test().iter().copied());
             }
         }
-        let exempt = self.splits.exemptions();
-        let smaller = if exempt.groups { smaller.across_groups() } else { smaller };
-        Ok(if exempt.time { smaller.ignoring_time() } else { smaller })
+        Ok(smaller.exempt_from(self.splits.exemptions()))
     }
 
     fn time(&self, row: usize) -> i64 {

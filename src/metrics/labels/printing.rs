@@ -7,7 +7,7 @@ use super::confusion_matrix::Cells;
 use super::ratio::{Average, ClassAverage, Ratio, RatioScore};
 use super::{ConfusionMatrix, NormalizedMatrix};
 use crate::data::Label;
-use crate::text::{Table, number, unquoted};
+use crate::text::{Table, number, number_or_dash, unquoted};
 
 /// With more classes, a matrix prints as a list of the pairs that occur.
 const MOST_CLASSES_IN_A_GRID: usize = 40;
@@ -84,7 +84,7 @@ impl<Y: Label> Display for ClassReport<Y> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (matrix, ratios) = (&self.0, [Ratio::Precision, Ratio::Recall, Ratio::FBeta(1.0)]);
         let line = |name: String, values: [Option<f64>; 3], support: f64| {
-            once(name).chain(values.map(|value| value.map_or("-".into(), number))).chain([count(support)])
+            once(name).chain(values.map(number_or_dash)).chain([count(support)])
         };
         let mut table = Table::new(["class", "precision", "recall", "F1", "support"], &[0]);
         for (class, counts) in matrix.classes().iter().zip(&matrix.counts) {

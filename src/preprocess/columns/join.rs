@@ -6,7 +6,7 @@ use ndarray::{Array2, s};
 
 use crate::data::{ColumnNames, Dataset, Real, Rows, Target};
 use crate::error::{Error, Result, ensure};
-use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_weights_used, partition, pick};
+use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_weights_used, partition, share_steps};
 
 /// Gives the same rows to each of its branches, and puts their columns side by side, as `f64`.
 ///
@@ -135,10 +135,8 @@ fn joined_fold<X, Y, F: Real, G: Real>(
 }
 
 fn ensure_same_rows<X, Z, Y>(input: &Dataset<X, Y>, output: &Dataset<Z, Y>) -> Result<()> {
-    let same_rows =
-        input.len() == output.len() && (0..input.len()).all(|row| input.number_of(row) == output.number_of(row));
     ensure!(
-        same_rows && input.weights() == output.weights(),
+        output.has_rows_of(input) && input.weights() == output.weights(),
         Unsupported,
         "this branch changes the rows or their weights, so it would not line up with the others; move that step \
          before or after the `Join`"
@@ -167,12 +165,10 @@ fn share_branches<X: Rows, Y: Target, F, T>(
 ) where
     T: Transformer<X, Y, Fitted: Transform<X, Output = Array2<F>>>,
 {
-    for group in partition(branches, T::shares_work_with) {
-        T::across_candidates(&pick(branches, &group), train, test, &mut |same, result| {
-            let checked = result.and_then(|fold| ensure_same_rows(train, &fold.0).map(|()| fold));
-            emit(same.iter().filter_map(|&index| group.get(index).copied()).collect(), checked);
-        });
-    }
+    share_steps(branches, train, test, &mut |same, result| {
+        let checked = result.and_then(|fold| ensure_same_rows(train, &fold.0).map(|()| fold));
+        emit(same.iter().copied().collect(), checked);
+    });
 }
 
 impl<X, Y, F: Real, G: Real, Left, Right> Transformer<X, Y> for Join<Left, Right>

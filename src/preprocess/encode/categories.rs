@@ -9,6 +9,7 @@ use ndarray::Array2;
 
 use crate::data::{Coded, Label, Real, Rows};
 use crate::error::{Result, error};
+use crate::text::unquoted;
 
 /// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::Columns::categorical)
 /// picks them.
@@ -74,11 +75,8 @@ impl CategoryColumn {
 }
 
 /// A label's `Debug` text as a column name shows it: `Some("male")` is `male`.
-pub(in crate::preprocess) fn plain_text(text: &str) -> &str {
-    let wrappers = [("Some(", ")"), ("\"", "\""), ("'", "'")];
-    wrappers.iter().fold(text, |text, (open, close)| {
-        text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close)).unwrap_or(text)
-    })
+pub(in crate::preprocess) fn plain_text(text: &str) -> String {
+    unquoted(text.strip_prefix("Some(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(text))
 }
 
 impl Rows for Categories {

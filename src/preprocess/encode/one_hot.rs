@@ -71,8 +71,8 @@ impl OneHotEncoder {
             tally.into_iter().partition(|&(_, weight)| weight > heaviest_rare && weight >= self.min_count as f64);
         let own_slots = common.iter().map(|&(text, _)| text).zip(0..);
         let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&(text, _)| (text, common.len()))));
-        let labels = common.iter().map(|&(text, _)| plain_text(text)).chain(rare.first().map(|_| "(rare)"));
-        Block { known, labels: labels.map(str::to_owned).collect() }
+        let labels = common.iter().map(|&(text, _)| plain_text(text)).chain(rare.first().map(|_| "(rare)".to_owned()));
+        Block { known, labels: labels.collect() }
     }
 }
 

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::evaluate::Truth;
 use crate::metrics::Scorer;
 use crate::search::ranking::ranked;
+use crate::stats::largest_magnitude;
 
 /// How many thresholds are scored both ways before the short way is trusted.
 const PROBES: usize = 5;
@@ -58,7 +59,7 @@ impl<'a, Y: Target> Sweep<'a, Y> {
     pub(super) fn best(&self) -> Result<(f64, f64)> {
         let by_cells = self.scores_by_cells();
         let fast = self.winner(&by_cells).filter(|&winner| {
-            let largest = by_cells.iter().flatten().fold(0.0, |largest, score| score.abs().max(largest));
+            let largest = largest_magnitude(by_cells.iter().flatten());
             self.spread(PROBES).into_iter().chain([winner]).all(|cut| match (by_cells[cut], self.score_by_rows(cut)) {
                 (Some(short), Ok(long)) => (short - long).abs() <= AGREEMENT * largest,
                 (short, long) => short.is_none() && long.is_err(),

@@ -99,7 +99,7 @@ impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
         let case = |(&row, &output): (&usize, &f64)| Case {
             output,
             is_positive: data.y()[row] == *positive,
-            weight: weight_of(data, row),
+            weight: data.weight_of(row),
         };
         let cases: Vec<Case> = outputs.map(case).filter(|case| case.weight > 0.0).collect();
         ensure!(
@@ -109,10 +109,6 @@ impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
         );
         Ok((cases, scale))
     }
-}
-
-fn weight_of<X, Y>(data: &Dataset<X, Y>, row: usize) -> f64 {
-    data.weights().map_or(1.0, |weights| weights[row])
 }
 
 impl<X, Y, E, C, S, M> Estimator<X, Y> for ThresholdTuner<E, C, S, M>
@@ -133,7 +129,7 @@ where
             "{} does not score labels, so no threshold changes it; use a metric such as `F1::of(class)`",
             self.scorer.name()
         );
-        let counted = (0..train.len()).filter(|&row| weight_of(train, row) > 0.0);
+        let counted = (0..train.len()).filter(|&row| train.weight_of(row) > 0.0);
         let classes = self.classes(counted.map(|row| &train.y()[row]).collect())?;
         let splits = train.checked_splits(&self.splitter)?;
         let (cases, scale) = self.held_out(train, &splits, &classes[1])?;

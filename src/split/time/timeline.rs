@@ -4,12 +4,12 @@ use std::fmt;
 use std::ops::Range;
 
 use super::Span;
-use crate::data::Exemptions;
+use crate::data::{Exemptions, code_count};
 use crate::error::{Result, error};
 use crate::limits::ensure_fits;
 use crate::split::Splits;
 use crate::split::layout::Layout;
-use crate::split::units::{code_count, first_copies};
+use crate::split::units::first_copies;
 use crate::text::counted;
 
 /// A *place* is a position in order of time. Without times, a row's time is where it, or its first copy, stands.
