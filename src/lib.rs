@@ -65,8 +65,17 @@ pub use self::preprocess::*;
 pub use self::search::*;
 pub use self::split::*;
 
-/// Everything in the crate, for `use foldwise::prelude::*`.
+/// The crate's names, for `use foldwise::prelude::*`.
+///
+/// It leaves out a few that a program seldom has to write, such as [`End`] and [`KeepModels`].
 pub mod prelude {
+    // A private import hides its name from the globs below.
+    #[cfg(feature = "serde")]
+    #[expect(hidden_glob_reexports, unused_imports)]
+    use crate::__serde;
+    #[expect(hidden_glob_reexports, unused_imports)]
+    use crate::{Checkpointed, Dropped, End, EveryColumn, KeepModels, OverBudget, OverRows, ParamRange, ParamsRecord};
+
     #[doc(no_inline)]
     pub use crate::{
         check::*,

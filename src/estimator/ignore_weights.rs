@@ -7,6 +7,14 @@ use crate::error::{Result, ensure};
 /// Fits an estimator or a step as if the data had no weights. Later steps and scores still use them.
 ///
 /// Without it, weighted data is refused by whatever does not declare that it uses weights.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 2], [0.0, 8.0])?.with_weights([3.0, 1.0])?;
+/// assert_eq!(MeanBaseline.fit(&data)?.mean(), 2.0);
+/// assert_eq!(IgnoreWeights(MeanBaseline).fit(&data)?.mean(), 4.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct IgnoreWeights<T>(pub T);
 

@@ -92,6 +92,45 @@ pub trait Estimator<X, Y>: Sync {
     /// It must [emit](Fold::emit) what fitting each on `train` and predicting `test` would give.
     /// Whatever it does not emit runs in the plain loop, so to decline, or to leave bad input for
     /// `fit` to report, just return.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// use foldwise::ndarray::Array1;
+    ///
+    /// /// Predicts a multiple of the mean target.
+    /// struct Shrunk(f64);
+    /// struct Constant(f64);
+    /// # impl Model<Vec<()>, f64> for Constant {
+    /// #     fn predict(&self, x: &Vec<()>) -> Result<Array1<f64>> {
+    /// #         Ok(Array1::from_elem(x.len(), self.0))
+    /// #     }
+    /// # }
+    ///
+    /// impl Estimator<Vec<()>, f64> for Shrunk {
+    ///     type Model = Constant;
+    ///
+    ///     fn fit(&self, train: &Dataset<Vec<()>, f64>) -> Result<Constant> {
+    ///         Ok(Constant(self.0 * MeanBaseline.fit(train)?.mean()))
+    ///     }
+    ///
+    ///     fn shares_work_with(&self, _other: &Self) -> bool {
+    ///         true
+    ///     }
+    ///
+    ///     // One mean serves every multiple.
+    ///     fn across_candidates(all: &[&Self], train: &Dataset<Vec<()>, f64>, test: &Vec<()>, fold: Fold<'_, f64>) {
+    ///         let Ok(baseline) = MeanBaseline.fit(train) else { return };
+    ///         for (index, candidate) in all.iter().enumerate() {
+    ///             fold.emit(index, Constant(candidate.0 * baseline.mean()).predict_all(test, fold.wants()));
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let data = Dataset::new(vec![(); 4], [4.0, 5.0, 6.0, 5.0])?;
+    /// let tuned = GridSearch::new([0.5, 1.0, 2.0], |&by| Shrunk(by), KFold::new(2), Mse).fit(&data)?;
+    /// assert_eq!(*tuned.best_params(), 1.0);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
     fn across_candidates(_all: &[&Self], _train: &Dataset<X, Y>, _test: &X, _fold: Fold<'_, Y>)
     where
         Self: Sized,
@@ -118,6 +157,14 @@ pub trait Estimator<X, Y>: Sync {
 
     /// Erases the type, so that one search can span model families. Candidates of one type still
     /// share work.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let build = |&family: &&str| if family == "ridge" { Ridge::new(0.1).boxed() } else { MeanBaseline.boxed() };
+    /// let search = GridSearch::new(["mean", "ridge"], build, KFold::new(5), Mse);
+    /// assert_eq!(*search.fit(&foldwise::datasets::diabetes())?.best_params(), "ridge");
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
     fn boxed(self) -> BoxedEstimator<X, Y>
     where
         Self: Sized + Send + 'static,

@@ -19,6 +19,14 @@ use crate::text::counted;
 
 /// Fits the estimator on each split's training rows, and scores it on the test rows.
 ///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let scores = cross_val_score(&MeanBaseline, &data, KFold::new(2).in_order(), Mse)?;
+/// assert_eq!(scores.values(), [26.0, 29.0]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
 /// # Errors
 /// If the data cannot be split as asked, a split breaks a rule, a fit fails or a score is
 /// undefined. The error names the first such fold.
@@ -33,6 +41,14 @@ pub fn cross_val_score<X: Rows, Y: Target>(
 
 /// Runs the folds once and keeps the held-out predictions, for any number of questions afterwards.
 ///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let held_out = cross_validate(&MeanBaseline, &data, KFold::new(2).in_order())?;
+/// assert_eq!((held_out.score(Mse)?, held_out.score(Mae)?), (27.5, 5.0));
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
 /// # Errors
 /// If the data cannot be split as asked, a split breaks a rule, or a fit fails.
 pub fn cross_validate<X: Rows, Y: Target>(
@@ -44,6 +60,14 @@ pub fn cross_validate<X: Rows, Y: Target>(
 }
 
 /// Each row's prediction by the model that did not train on it, in the data's order.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let predicted = cross_val_predict(&MeanBaseline, &data, KFold::new(2).in_order())?;
+/// assert_eq!(predicted.to_vec(), [7.0, 7.0, 2.0, 2.0]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 ///
 /// # Errors
 /// As for [`cross_validate`], and unless the splits test every row exactly once.
@@ -57,6 +81,16 @@ pub fn cross_val_predict<X: Rows, Y: Target>(
 
 /// Cross-validation with options. [`cross_val_score`], [`cross_validate`] and
 /// [`cross_val_predict`] are shorthand for it.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let run = CrossValidation::new(KFold::new(2).in_order()).jobs(2).training_scores().keep_models();
+/// let held_out = run.run(&MeanBaseline, &data)?;
+/// assert_eq!(held_out.models()[0].mean(), 7.0);
+/// assert_eq!(held_out.training_scores(Mse)?.values(), [4.0, 1.0]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct CrossValidation<S, Keep = ()> {
     splitter: S,

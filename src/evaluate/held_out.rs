@@ -14,6 +14,16 @@ use crate::stats;
 /// [`rows`](Self::rows), [`folds`](Self::folds), [`truth`](Self::truth) and
 /// [`predictions`](Self::predictions) run side by side, one fold after another. A row comes once
 /// for each time that it was tested.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let held_out = cross_validate(&MeanBaseline, &data, KFold::new(2).in_order())?;
+/// assert_eq!(held_out.folds(), [0, 0, 1, 1]);
+/// assert_eq!(held_out.predictions(), [7.0, 7.0, 2.0, 2.0]);
+/// assert_eq!(held_out.fold_scores(Mse)?.values(), [26.0, 29.0]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct HeldOut<Y, M = ()> {
     pub(crate) answers: Answers<Y>,

@@ -40,6 +40,15 @@ impl Layout {
 ///
 /// It prints as `accuracy 0.958 (sd 0.021, 10 folds)`; a precision, as in `{scores:.5}`, sets the
 /// decimals. The standard deviation is the spread of the folds, not a confidence interval.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let scores = cross_val_score(&MeanBaseline, &data, KFold::new(2).in_order(), Mse)?;
+/// assert_eq!(scores.mean(), 27.5);
+/// assert!(format!("{scores:.1}").ends_with("27.5 (sd 2.1, 2 folds)"));
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scores {
     pub(super) name: String,

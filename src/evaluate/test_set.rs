@@ -11,6 +11,15 @@ use crate::split::Splitter;
 ///
 /// It takes the data by value, so that the test rows are not left lying about.
 ///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], [1.0, 3.0, 5.0, 9.0])?;
+/// let (train, test) = train_test_split(data, HoldOut::new(0.25).in_order())?;
+/// let model = MeanBaseline.fit(&train)?;
+/// assert_eq!(test.evaluate(&model)?.score(Mae)?, 6.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
 /// # Errors
 /// If the splitter fails, breaks a rule, or does not give exactly one split.
 pub fn train_test_split<X: Rows, Y: Target>(

@@ -6,6 +6,17 @@
 /// distinct run of leading steps is fitted once a fold.
 ///
 /// Its type lists the steps: `Pipeline<StandardScaler, Pipeline<Ridge>>`.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = foldwise::datasets::diabetes();
+/// let model = Pipeline::new(StandardScaler::new()).then(Pca::new(3)).then(Ridge::new(1.0));
+/// assert!(cross_val_score(&model, &data, KFold::new(5), R2)?.mean() > 0.0);
+///
+/// let fitted = model.fit(&data)?;
+/// assert_eq!(fitted.feature_names().unwrap(), ["pc1", "pc2", "pc3"]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pipeline<Step, Rest = End> {
     pub(super) step: Step,

@@ -16,10 +16,32 @@ use crate::text::unquoted;
 ///
 /// A category is known by its `Debug` text and ordered by its `Ord`. Fields of any types can
 /// therefore share an encoder, and a fitted encoder holds only text and numbers.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let grades = Columns::new().categorical("grade", |row: &(char, u8)| &row.0);
+/// let categories = grades.transform(&vec![('b', 3), ('a', 1)])?;
+/// assert_eq!(categories.n_columns(), 1);
+/// assert!(categories.column(0).unwrap().eq(["'b'", "'a'"]));
+/// # Ok::<(), foldwise::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Categories {
     pub(in crate::preprocess) rows: usize,
     pub(in crate::preprocess) columns: Vec<CategoryColumn>,
+}
+
+impl Categories {
+    /// The number of columns.
+    pub fn n_columns(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Each row's category in one column, as its `Debug` text; `None` past the last column.
+    pub fn column(&self, index: usize) -> Option<impl ExactSizeIterator<Item = &str> + Clone> {
+        let CategoryColumn { texts, codes } = self.columns.get(index)?;
+        Some(codes.iter().map(move |&code| texts[code].as_str()))
+    }
 }
 
 #[derive(Debug, Clone)]
