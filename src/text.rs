@@ -24,6 +24,19 @@ pub(crate) fn metric_title(name: &str, weighted: bool) -> String {
     format!("{}{name}", if weighted { "weighted " } else { "" })
 }
 
+/// The text, with each decimal number in it cut to six significant digits.
+pub(crate) fn with_short_numbers(text: &str) -> String {
+    let is_numeric = |letter: char| letter.is_ascii_digit() || letter == '.';
+    let shorten = |piece: &str| {
+        let (digits, rest) = piece.split_at(piece.find(|letter| !is_numeric(letter)).unwrap_or(piece.len()));
+        let value: f64 = digits.parse().ok().filter(|_| digits.contains('.') && digits.len() > 12)?;
+        Some(format!("{}{rest}", format!("{value:.5e}").parse::<f64>().ok()?))
+    };
+    text.split_inclusive(|letter| !is_numeric(letter))
+        .map(|piece| shorten(piece).unwrap_or_else(|| piece.into()))
+        .collect()
+}
+
 /// `1 fold`, `2 folds`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -46,3 +46,37 @@ fn an_inner_search_never_finds_a_near_copy_from_the_same_group() -> Result<()> {
     assert_close(nested.inner_means(), &[0.0, 1.0 / 3.0, 1.0 / 3.0, 0.0], 1e-15);
     Ok(())
 }
+
+#[test]
+fn a_misspelt_class_never_scores_perfectly() {
+    let (truth, predicted) = (["yes", "no"], ["no", "yes"]);
+    for result in
+        [Specificity::of("Yes").compute(&truth, &predicted), FalsePositiveRate::of("Yes").compute(&truth, &predicted)]
+    {
+        common::assert_error(result, ErrorKind::Undefined, &["spelling"]);
+    }
+}
+
+#[test]
+fn a_tie_that_only_rounding_breaks_goes_to_the_smallest_label() -> Result<()> {
+    for (few, many) in [(1, 3), (3, 7), (5, 11), (7, 3), (9, 2), (6, 13)] {
+        let y: Vec<bool> = (0..few + many).map(|row| row >= few).collect();
+        let data = Dataset::new(common::column(y.iter().map(|_| 1.0)), y.clone())?;
+        for model in [MostFrequentBaseline.boxed(), LogisticRegression::new(1.0).boxed()] {
+            assert!(!Pipeline::new(BalancedWeights).then(&model).fit(&data)?.predict(data.x())?[0], "{few} and {many}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn boxed_splitters_and_scorers_and_borrowed_roles_are_accepted() -> Result<()> {
+    let (weights, times) = (vec![9.0, 1.0, 9.0, 1.0], vec![1, 2, 3, 4]);
+    let data = Dataset::new(vec![(); 4], [0.0, 10.0, 0.0, 10.0])?.with_weights(&weights)?.with_times(&times)?;
+    let splitter: Box<dyn Splitter<_, _>> = Box::new(KFold::new(2).in_order().ignoring_time());
+    let scorer: Box<dyn Scorer<_>> = Box::new(Mse);
+    let tuned = GridSearch::new([(10f64.powf(-1.8), 1e-7 / 3.0, 12)], |_| MeanBaseline, splitter, scorer).fit(&data)?;
+    assert!(tuned.to_string().contains("(0.0158489, 3.33333e-8, 12)"), "{tuned}");
+    common::assert_close(tuned.best_scores().values(), &[9.0; 2], 1e-14);
+    Ok(())
+}

@@ -31,6 +31,8 @@ pub(crate) struct Context {
     pub(crate) seed: u64,
     /// The indices of the enclosing folds, outermost first.
     pub(crate) path: Vec<usize>,
+    /// What sets this fit's files apart from those of every other fit of the enclosing runs.
+    pub(crate) file_suffix: Vec<(&'static str, usize)>,
     /// Those of the innermost enclosing splits: they say which question the user asks of data that
     /// has both groups and times.
     pub(crate) exemptions: Exemptions,
@@ -42,7 +44,14 @@ pub(crate) struct Context {
 impl Context {
     /// The context of a fit in one fold of a run over data with this context.
     pub(crate) fn in_fold(&self, fold: usize, exemptions: Exemptions) -> Self {
-        Self { seed: mix(self.seed, fold as u64), path: [&self.path[..], &[fold]].concat(), exemptions, ..self.clone() }
+        Self {
+            seed: mix(self.seed, fold as u64),
+            path: [&self.path[..], &[fold]].concat(),
+            file_suffix: [&self.file_suffix[..], &[("fold", fold + 1)]].concat(),
+            exemptions,
+            run: self.run.clone(),
+            ranks: self.ranks.clone(),
+        }
     }
 
     pub(crate) fn enclosing_run(&self) -> Option<Arc<dyn EnclosingRun>> {

@@ -1,5 +1,6 @@
 //! Features, targets and everything else that belongs to a row, sliced together.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -76,7 +77,8 @@ impl<X, Y> Dataset<X, Y> {
     ///
     /// # Errors
     /// If there is not one time a row.
-    pub fn with_times(mut self, times: impl IntoIterator<Item = i64>) -> Result<Self> {
+    pub fn with_times(mut self, times: impl IntoIterator<Item: Borrow<i64>>) -> Result<Self> {
+        let times = times.into_iter().map(|time| *time.borrow());
         self.roles.times = Some(Arc::new(one_a_row(times, self.len(), "times", "time")?));
         Ok(self)
     }
@@ -85,7 +87,8 @@ impl<X, Y> Dataset<X, Y> {
     ///
     /// # Errors
     /// If there is not one weight a row, if one is negative or not finite, or if all are zero.
-    pub fn with_weights(mut self, weights: impl IntoIterator<Item = f64>) -> Result<Self> {
+    pub fn with_weights(mut self, weights: impl IntoIterator<Item: Borrow<f64>>) -> Result<Self> {
+        let weights = weights.into_iter().map(|weight| *weight.borrow());
         let weights = one_a_row(weights, self.len(), "weights", "weight")?;
         ensure_valid_weights(&weights).map_err(|error| self.locate(error))?;
         ensure!(weights.iter().any(|&weight| weight > 0.0), InvalidData, "every weight is 0; give some row a weight");

@@ -39,7 +39,7 @@ impl Journal {
         let mut journal = Self { is_checkpointed: true, ..Self::new(identity.candidates) };
         let spread = Spread::agree(data.context(), || journal.digest)?;
         spread.alongside_records(&*options.run(data)?, &drop, || {
-            let open = || Checkpoint::open(path, &data.context().path, identity);
+            let open = || Checkpoint::open(path, &data.context().file_suffix, identity);
             journal.checkpoint = spread.owns(0).then(open).transpose()?;
             Ok(())
         })?;

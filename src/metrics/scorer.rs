@@ -114,31 +114,38 @@ pub trait Scorer<Y>: Sync {
     }
 }
 
-impl<Y, S: Scorer<Y> + ?Sized> Scorer<Y> for &S {
-    fn name(&self) -> String {
-        (**self).name()
-    }
+macro_rules! scorer_behind {
+    ($pointer:ty) => {
+        impl<Y, S: Scorer<Y> + ?Sized> Scorer<Y> for $pointer {
+            fn name(&self) -> String {
+                (**self).name()
+            }
 
-    fn goal(&self) -> Goal {
-        (**self).goal()
-    }
+            fn goal(&self) -> Goal {
+                (**self).goal()
+            }
 
-    fn wants(&self) -> Wants {
-        (**self).wants()
-    }
+            fn wants(&self) -> Wants {
+                (**self).wants()
+            }
 
-    fn pooling(&self) -> Pooling {
-        (**self).pooling()
-    }
+            fn pooling(&self) -> Pooling {
+                (**self).pooling()
+            }
 
-    fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
-        (**self).score(truth, predicted, weights)
-    }
+            fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
+                (**self).score(truth, predicted, weights)
+            }
 
-    fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
-        (**self).proportion(truth, predicted)
-    }
+            fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
+                (**self).proportion(truth, predicted)
+            }
+        }
+    };
 }
+
+scorer_behind!(&S);
+scorer_behind!(Box<S>);
 
 /// The scoring methods of a [`Scorer<Y>`] that has an inherent `on_slices(truth, predicted, weights)`.
 /// Unlike the trait's defaults, they copy nothing.

@@ -86,10 +86,11 @@ pub struct MostFrequentModel<Y> {
 }
 
 impl<Y> MostFrequentModel<Y> {
-    /// What it predicts. In a perfect tie, the smallest label.
+    /// What it predicts. Among classes tied to ten digits, the smallest label.
     pub fn class(&self) -> &Y {
-        let shares = &self.shares;
-        &self.classes[(1..shares.len()).fold(0, |best, class| if shares[class] > shares[best] { class } else { best })]
+        // Shares are sums of weights, whose rounding depends on the order of the rows.
+        let tied = self.shares.iter().copied().fold(0.0, f64::max) * (1.0 - 1e-10);
+        &self.classes[self.shares.iter().position(|&share| share >= tied).unwrap_or(0)]
     }
 }
 

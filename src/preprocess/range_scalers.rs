@@ -21,7 +21,6 @@ use crate::stats::{is_rounding_noise, sorted_pairs};
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct MinMaxScaler;
 
 impl MinMaxScaler {
@@ -46,7 +45,6 @@ impl MinMaxScaler {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct RobustScaler;
 
 impl RobustScaler {

@@ -23,7 +23,6 @@ const STREAM: u64 = u64::from_be_bytes(*b"resample");
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 #[doc(alias = "class_weight")]
 pub struct BalancedWeights;
 
@@ -41,7 +40,6 @@ pub struct BalancedWeights;
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct RandomOverSampler;
 
 /// Drops random training rows until every class is as small as the smallest.
@@ -57,7 +55,6 @@ pub struct RandomOverSampler;
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct RandomUnderSampler;
 
 /// A fitted [`BalancedWeights`], [`RandomOverSampler`] or [`RandomUnderSampler`]. They act only in

@@ -22,7 +22,6 @@ use crate::stats::Standardization;
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct StandardScaler;
 
 impl StandardScaler {

@@ -12,7 +12,7 @@ use crate::estimator::{Estimator, Model, fit_checked};
 use crate::evaluate::{FoldScorer, RunOptions, Scores, run_option_methods, score_on};
 use crate::metrics::Scorer;
 use crate::split::Splitter;
-use crate::text::{Table, number};
+use crate::text::{Table, number, with_short_numbers};
 
 /// Runs the whole search on each outer training side, and scores its winner on the test side.
 ///
@@ -139,9 +139,10 @@ impl<P: Debug> fmt::Display for NestedScores<P> {
         let mut table = Table::new(["fold", "winner", "inner score", &outer], &[1]);
         for (fold, winner) in self.winners().into_iter().enumerate() {
             let [inner, outer] = [self.inner_means[fold], self.scores.values()[fold]].map(number);
-            table.push([(fold + 1).to_string(), format!("{winner:?}"), inner, outer]);
+            table.push([(fold + 1).to_string(), with_short_numbers(&format!("{winner:?}")), inner, outer]);
         }
         let (favourite, wins) = self.wins()[0];
-        write!(f, "{table}\n{}; {favourite:?} won {wins} of {}", self.scores, self.winners.len())
+        let favourite = with_short_numbers(&format!("{favourite:?}"));
+        write!(f, "{table}\n{}; {favourite} won {wins} of {}", self.scores, self.winners.len())
     }
 }

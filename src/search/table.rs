@@ -6,7 +6,7 @@ use super::ranking::ranked;
 use crate::error::{Error, Result, error};
 use crate::evaluate::Scores;
 use crate::stats;
-use crate::text::{Table, metric_title, number, number_or_dash};
+use crate::text::{Table, metric_title, number, number_or_dash, with_short_numbers};
 
 /// Every candidate's result, in the order given. It prints as a table: the ranked candidates best
 /// first, then those that were dropped, then those that failed.
@@ -196,7 +196,7 @@ impl fmt::Display for SearchTable {
             let chosen = (index == self.best_index && position > 0).then(|| "chosen".to_owned());
 
             let mut cells =
-                vec![row.rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string()), row.settings.clone()];
+                vec![row.rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string()), with_short_numbers(&row.settings)];
             cells.extend(figures.map(number_or_dash));
             cells.push(chosen.into_iter().chain(row.note()).collect::<Vec<_>>().join("; "));
             table.push(cells);

@@ -1,5 +1,6 @@
 //! The outcome of a search: the refitted winner, and how every candidate did.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::SearchTable;
@@ -71,6 +72,13 @@ impl<P, M> Tuned<P, M> {
     /// Whether the search was stopped early. The winner is then the best of those that were fully scored.
     pub fn is_partial(&self) -> bool {
         self.table.is_partial()
+    }
+}
+
+/// Prints the [table](Self::table).
+impl<P, M> fmt::Display for Tuned<P, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table.fmt(f)
     }
 }
 

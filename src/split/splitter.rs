@@ -43,6 +43,12 @@ impl<X, Y, S: Splitter<X, Y> + ?Sized> Splitter<X, Y> for &S {
     }
 }
 
+impl<X, Y> Splitter<X, Y> for Box<dyn Splitter<X, Y> + '_> {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        (**self).split(data)
+    }
+}
+
 /// Splits that are already made can stand wherever a splitter does, on the same rows.
 impl<X, Y> Splitter<X, Y> for Splits {
     fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {

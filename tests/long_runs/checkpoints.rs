@@ -218,3 +218,16 @@ fn a_file_of_format_1_still_resumes() -> Result<()> {
     assert_eq!(outcome(&resumed), outcome(&search(&[0.5, -1.0], &quietly).fit(&data)?));
     Ok(())
 }
+
+#[test]
+fn an_outer_run_of_several_passes_keeps_their_records_apart() -> Result<()> {
+    let (path, count) = (scratch("passes"), AtomicUsize::new(0));
+    let on_fit = counting(&count);
+    let curve = LearningCurve::new(KFold::new(2), Mse).fractions([0.5, 1.0]);
+    let expected = curve.run(&search(&OFFSETS, &quietly), &data())?.to_string();
+    for fits in [4 * (FITS + 1), 4 * ALWAYS_FITTED] {
+        assert_eq!(curve.run(&search(&OFFSETS, &on_fit).checkpoint(&path), &data())?.to_string(), expected);
+        assert_eq!(count.swap(0, SeqCst), fits);
+    }
+    Ok(())
+}

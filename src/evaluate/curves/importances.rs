@@ -57,8 +57,8 @@ impl Importances {
 
 impl fmt::Display for Importances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let title = format!("{} {} worsens by", self.metric, number(self.baseline));
-        let mut table = Table::new(["shuffled", &title, "sd"], &[0]);
+        let title = format!("worsens {} ({}) by", self.metric, number(self.baseline));
+        let mut table = Table::new(["shuffling", &title, "sd"], &[0]);
         for feature in self.ranked() {
             table.push([feature.name.clone(), number(feature.mean()), number_or_dash(feature.std())]);
         }

@@ -55,9 +55,9 @@ struct Writer {
 
 impl Checkpoint {
     /// Locks and reads the file. A search inside outer folds gets a file of its own for each.
-    pub(crate) fn open(path: &Path, outer_folds: &[usize], identity: &Identity<'_>) -> Result<Self> {
+    pub(crate) fn open(path: &Path, suffix: &[(&str, usize)], identity: &Identity<'_>) -> Result<Self> {
         let mut name = path.as_os_str().to_owned();
-        outer_folds.iter().for_each(|fold| name.push(format!(".fold-{}", fold + 1)));
+        suffix.iter().for_each(|(kind, number)| name.push(format!(".{kind}-{number}")));
         let path = PathBuf::from(name);
         Self::read(&path, identity).map_err(|error| error.at(place(&path)))
     }

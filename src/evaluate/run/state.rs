@@ -28,6 +28,7 @@ pub(crate) struct Run {
     stop: OnceLock<Error>,
     /// What ends it with no result, such as a full disk.
     fault: OnceLock<Error>,
+    passes: AtomicUsize,
     planned: AtomicUsize,
     finished: AtomicUsize,
     best_score: Mutex<Option<f64>>,
@@ -50,6 +51,7 @@ impl Run {
             deadline: options.time_budget.and_then(|budget| Instant::now().checked_add(budget)),
             stop: OnceLock::new(),
             fault: OnceLock::new(),
+            passes: AtomicUsize::new(0),
             planned: AtomicUsize::new(0),
             finished: AtomicUsize::new(0),
             best_score: Mutex::new(None),
@@ -67,7 +69,11 @@ impl Run {
     /// The data as this run's fits get it: they can see the run, and are not spread over ranks.
     pub(crate) fn enclose<X, Y>(self: &Arc<Self>, data: &Dataset<X, Y>) -> Dataset<X, Y> {
         let run = Arc::downgrade(self);
-        data.clone().with_context(Context { run: Some(run), ranks: None, ..data.context().clone() })
+        let mut context = Context { run: Some(run), ranks: None, ..data.context().clone() };
+        // A later pass, as for the next point of a learning curve, counts its folds from 1 again.
+        let pass = self.passes.fetch_add(1, Relaxed) + 1;
+        context.file_suffix.extend((pass > 1).then_some(("pass", pass)));
+        data.clone().with_context(context)
     }
 
     /// Runs `work` on the pool that was asked for, or else on the current one.

@@ -41,7 +41,8 @@ impl<Y: Debug> Cells<Y> {
 
 impl<Y: Debug> Display for ConfusionMatrix<Y> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.cells.table("count", count).fmt(f)
+        let is_whole = self.cells.values.values().all(|value| value.fract() == 0.0);
+        if is_whole { self.cells.table("count", count) } else { self.cells.table("weight", number) }.fmt(f)
     }
 }
 

@@ -147,7 +147,19 @@ impl<C: Debug> RatioScore<OfClass<C>> {
     pub(super) fn score<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         self.ensure_valid()?;
         let (class, weights) = (&self.classes.0, Weights::checked(truth.len(), predicted.len(), weights)?);
-        self.of_class(class, &ClassCounts::tally(class, truth, predicted, weights))
+        let counts = ClassCounts::tally(class, truth, predicted, weights);
+        if counts.support() + counts.false_positives > 0.0 {
+            return self.of_class(class, &counts);
+        }
+        // Specificity would be a perfect 1 here, and hide a misspelt class.
+        self.zero_division.ok_or_else(|| {
+            error!(
+                Undefined,
+                "{} of {class:?} is undefined, since no row is of the class or predicted as it; check its spelling, \
+                 use stratified folds, score the folds together with `Pooled(..)`, or set `.zero_division(value)`",
+                self.ratio
+            )
+        })
     }
 
     pub(super) fn proportion<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y]) -> Option<(usize, usize)> {

@@ -111,7 +111,15 @@ impl<Y: Label> LogisticModel<Y> {
 
     fn labels(&self, scores: &[f64]) -> Array1<Y> {
         let rows = by_row(scores, self.parameters.nrows());
-        let best = |row: ArrayView1<'_, f64>| if row.len() == 1 { usize::from(row[0] > 0.0) } else { leader(row) };
+        // Log-odds have no units, and this close they differ only by the rounding of sums of weights.
+        const TIED: f64 = 1e-12;
+        let best = |row: ArrayView1<'_, f64>| match row.len() {
+            1 => usize::from(row[0] > TIED),
+            _ => {
+                let least = row[leader(row)] - TIED;
+                row.iter().position(|&score| score >= least).unwrap_or(0)
+            }
+        };
         rows.rows().into_iter().map(|row| self.classes[best(row)].clone()).collect()
     }
 

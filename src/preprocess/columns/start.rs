@@ -35,7 +35,6 @@ use super::{CategoricalFields, ColumnSubset, Fields, NumericFields};
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 #[doc(alias = "ColumnTransformer")]
 pub struct Columns;
 

@@ -25,7 +25,6 @@ use crate::preprocess::common::weighted_rows;
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
 pub struct OrdinalEncoder;
 
 impl OrdinalEncoder {
