@@ -161,7 +161,7 @@ fn tables_show_weights_shares_and_undefined_values() -> Result<()> {
     let lines = |text: String| text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     let [counts, shares, report]: [Vec<String>; 3] =
         [matrix.to_string(), matrix.normalized(Normalize::ByTotal).to_string(), matrix.report().to_string()].map(lines);
-    assert_eq!(counts[1..], ["a 1.500 0", "b 0.500 0"]);
+    assert_eq!(counts[1..], ["a 1.500 0.000", "b 0.500 0.000"]);
     assert_eq!(shares[1..], ["a 0.750 0.000", "b 0.250 0.000"]);
     assert_eq!(report[2..5], ["b - 0.000 0.000 0.500", "", "macro average - 0.500 0.429 2"]);
     Ok(())
