@@ -1,10 +1,13 @@
 //! A step that learns nothing, from one closure.
 
+use std::any::Any;
 use std::fmt;
+
+use ndarray::Array2;
 
 use super::closure::Closure;
 use super::common::run_once;
-use crate::data::{ColumnNames, Dataset, Rows};
+use crate::data::{ColumnNames, Dataset, Real, Rows};
 use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::text::counted;
@@ -12,8 +15,9 @@ use crate::text::counted;
 /// Turns any [`Rows`] into any other with a closure. It learns nothing, so it is its own fitted form.
 ///
 /// **Each output row must depend on its own input row alone.** At the head of a pipeline the
-/// closure runs once, on all the rows, so a column mean taken in it would leak. To learn from the
-/// rows, implement [`Transformer`].
+/// closure runs once, on all the rows, so a column mean taken in it would leak. If its output is an
+/// `Array2` of floats, two rows are tried on their own first, and a closure that gives them other
+/// values runs on each side of each fold instead. To learn from the rows, implement [`Transformer`].
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -49,7 +53,7 @@ impl<X, Output> FnStep<X, Output> {
     }
 }
 
-impl<X: Rows, Y, Output: Rows> Transformer<X, Y> for FnStep<X, Output> {
+impl<X: Rows, Y, Output: Rows + 'static> Transformer<X, Y> for FnStep<X, Output> {
     type Fitted = Self;
 
     fn fit(&self, _train: &Dataset<X, Y>) -> Result<Self> {
@@ -65,8 +69,24 @@ impl<X: Rows, Y, Output: Rows> Transformer<X, Y> for FnStep<X, Output> {
     }
 
     fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Output, Y>, Scaling)> {
-        run_once(self, data, pending)
+        let (output, scaling) = run_once(self, data, pending)?;
+        let stands_alone = |row: usize| {
+            let among_all = output.x().select_rows(&[row], None);
+            let alone = self.transform(&data.x().select_rows(&[row], None));
+            alone.is_ok_and(|alone| !differ::<f64>(&among_all, &alone) && !differ::<f32>(&among_all, &alone))
+        };
+        (stands_alone(0) && stands_alone(data.len() - 1)).then_some((output, scaling))
     }
+}
+
+/// Whether both are matrices of `F`, and differ by more than batching a product could explain.
+fn differ<F: Real>(first: &dyn Any, second: &dyn Any) -> bool {
+    let Some((first, second)) = first.downcast_ref::<Array2<F>>().zip(second.downcast_ref::<Array2<F>>()) else {
+        return false;
+    };
+    let tolerance = F::epsilon().sqrt();
+    let apart = |(&a, &b): (&F, &F)| (a - b).abs() > tolerance * a.abs().max(b.abs()) || a.is_nan() != b.is_nan();
+    first.dim() != second.dim() || first.iter().zip(second).any(apart)
 }
 
 impl<X: Rows, Output: Rows> Transform<X> for FnStep<X, Output> {

@@ -195,8 +195,10 @@ impl fmt::Display for SearchTable {
             let figures = [scores.map(Scores::mean), scores.and_then(Scores::std)].into_iter().chain(reported);
             let chosen = (index == self.best_index && position > 0).then(|| "chosen".to_owned());
 
-            let mut cells =
-                vec![row.rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string()), with_short_numbers(&row.settings)];
+            let mut cells = vec![
+                row.rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string()),
+                with_short_numbers(&row.settings),
+            ];
             cells.extend(figures.map(number_or_dash));
             cells.push(chosen.into_iter().chain(row.note()).collect::<Vec<_>>().join("; "));
             table.push(cells);

@@ -87,6 +87,8 @@ impl Estimator<Array2<f64>, f64> for Partly {
     fn across_folds(all: &[&Self], _: &Table, _: Scaling, folds: Folds<'_, f64>) {
         let rows = folds.splits().get(0).unwrap().test().len();
         all.iter().enumerate().for_each(|(index, this)| folds.emit(index, 0, Ok(vec![f64::from(this.0); rows].into())));
+        assert!(!folds.is_pending(0, 0) && folds.is_pending(0, 1));
+        assert!(!folds.is_pending(all.len(), 1) && !folds.is_pending(0, folds.splits().len()));
         folds.emit(0, usize::MAX, Err(Error::custom("nowhere")));
     }
 }
@@ -131,4 +133,54 @@ fn learned_values_can_be_read_through_a_pipeline() -> Result<()> {
     assert_eq!((fitted.first().means(), fitted.rest().first().means()), (&[1.0][..], &[0.0][..]));
     assert_eq!((fitted.last().mean(), fitted.feature_names().unwrap()), (2.0, &["age".to_owned()][..]));
     Ok(())
+}
+
+/// Declares the opposite of every default.
+struct Unusual(bool);
+
+impl Estimator<Array2<f64>, f64> for Unusual {
+    type Model = Constant;
+
+    fn fit(&self, _: &Table) -> Result<Constant> {
+        Ok(Constant(0.0))
+    }
+
+    fn name(&self) -> String {
+        "unusual".into()
+    }
+
+    fn uses_weights(&self) -> bool {
+        true
+    }
+
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        Some(3)
+    }
+
+    fn shares_work_with(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+#[test]
+fn wrappers_pass_on_what_an_estimator_declares() {
+    fn declared<E: Estimator<Array2<f64>, f64>>(estimator: E) -> (bool, bool, Option<usize>) {
+        (estimator.uses_weights(), estimator.is_deterministic(), estimator.max_concurrent_fits())
+    }
+    fn shares<E: Estimator<Array2<f64>, f64>>(wrap: impl Fn(&'static Unusual) -> E) -> [bool; 2] {
+        [&Unusual(true), &Unusual(false)].map(|other| wrap(&Unusual(true)).shares_work_with(&wrap(other)))
+    }
+    let (unusual, usual) = (&Unusual(true), || fits(|_| Ok(0.0)));
+    let scaled = Pipeline::new(StandardScaler::new());
+    for all in [declared(unusual.boxed()), declared(IgnoreWeights(unusual)), declared(scaled.clone().then(unusual))] {
+        assert_eq!(all, (true, false, Some(3)));
+    }
+    assert_eq!([declared(usual().boxed()), declared(&usual())], [(false, true, None); 2]);
+    assert_eq!([declared(IgnoreWeights(usual())), declared(scaled.then(usual()))], [(true, true, None); 2]);
+    assert_eq!([shares(Estimator::boxed), shares(IgnoreWeights), shares(Pipeline::new)], [[true, false]; 3]);
+    assert_eq!(IgnoreWeights(unusual).boxed().name(), "unusual");
 }
