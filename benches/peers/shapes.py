@@ -6,6 +6,7 @@ from typing import Callable
 
 import numpy as np
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge
+from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -22,10 +23,15 @@ def nested(classes, model, grid, scoring):
     return single(classes, GridSearchCV(scaled(model), grid, cv=KFold(3), scoring=scoring), scoring)
 
 
+def log_loss_of_known_classes(model, x, y):
+    """The usual scorer fails on a fold that lacks a class."""
+    return log_loss(y, model.predict_proba(x), labels=model.classes_)
+
+
 JOBS = WORKLOADS | {
     "ridge-cv": single(0, scaled(Ridge(1)), MSE),
     "lasso-cv": single(0, scaled(Lasso(0.02)), MSE, tolerance=1e-3),
-    "logistic-cv": single(2, scaled(LogisticRegression(max_iter=1000)), "neg_log_loss", tolerance=1e-3),
+    "logistic-cv": single(2, scaled(LogisticRegression(max_iter=1000)), log_loss_of_known_classes, tolerance=1e-3),
     "tree-cv": single(2, DecisionTreeClassifier(max_depth=8, random_state=0), "accuracy", tolerance=1e-3),
     "knn-nested": nested(2, KNeighborsClassifier(), {"model__n_neighbors": [1, 5, 15, 45]}, "accuracy"),
     "ridge-nested": nested(0, Ridge(), {"model__alpha": np.logspace(-2, 5, 8)}, MSE),
@@ -78,25 +84,25 @@ def each_model(label, sizes, change=lambda data: data):
 
 
 def each_shortcut(label, change):
-    rows = {"knn-grid": 500, "knn-loo": 500, "ols-loo": 1_000, "ridge-grid": 2_000, "lasso-grid": 500}
+    rows = {"knn-grid": 300, "knn-loo": 500, "ols-loo": 500, "ridge-grid": 1_000, "lasso-grid": 300}
     rows |= {"logistic-grid": 2_000, "tree-grid": 1_000}
     return [Shape(job, label, count, 20, change) for job, count in rows.items()]
 
 
-ORDINARY = [(10_000, 30), (50_000, 50), (50_000, 50), (50_000, 50), (10_000, 20)]
+ORDINARY = [(10_000, 30), (50_000, 50), (50_000, 50), (50_000, 50), (5_000, 20)]
 SHAPES = [
-    *each_model("2 columns", [(50_000, 2), (500_000, 2), (500_000, 2), (200_000, 2), (50_000, 2)]),
-    *each_model("1,000 columns", [(3_000, 1_000)] * 4 + [(500, 1_000)]),
-    *each_model("more columns than rows", [(200, 5_000)] * 5),
+    *each_model("2 columns", [(30_000, 2), (500_000, 2), (500_000, 2), (200_000, 2), (50_000, 2)]),
+    *each_model("1,000 columns", [(3_000, 1_000), (3_000, 1_000), (1_200, 1_000), (3_000, 1_000), (300, 1_000)]),
+    *each_model("more columns than rows", [(200, 5_000), (200, 5_000), (100, 2_000), (200, 5_000), (100, 2_000)]),
     *each_model("column-major", ORDINARY, column_major),
     *each_model("f32", ORDINARY, narrowed),
     Shape("knn-cv", "100 classes", 10_000, 30, classes=100),
-    Shape("logistic-cv", "100 classes", 5_000, 20, classes=100),
+    Shape("logistic-cv", "100 classes", 3_000, 20, classes=100),
     Shape("logistic-cv", "100 classes, 500 columns", 1_000, 500, classes=100),
-    Shape("tree-cv", "100 classes", 10_000, 20, classes=100),
+    Shape("tree-cv", "100 classes", 5_000, 20, classes=100),
     Shape("knn-cv", "50 distinct rows", 10_000, 30, duplicated),
     Shape("knn-cv", "binary columns", 10_000, 30, binary),
-    Shape("knn-nested", "nested search", 3_000, 20),
+    Shape("knn-nested", "nested search", 2_000, 20),
     Shape("ridge-nested", "nested search", 10_000, 20),
     *each_shortcut("weights", with_weights),
     *each_shortcut("groups", with_groups),

@@ -7,6 +7,9 @@ use super::moments::binary_unit;
 use crate::data::{Dataset, Real, ensure_finite_matrix};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 
+/// Rows added at a time, so that a running sum stays in a register between them.
+const GROUP: usize = 4;
+
 /// Whether a spread is so small beside the values' magnitude that it is only their rounding.
 /// Every scaler and model treats such a column as constant.
 pub(crate) fn is_rounding_noise<F: Real>(spread: f64, magnitude: f64) -> bool {
@@ -108,25 +111,42 @@ struct Part {
 
 impl Part {
     fn new<F: Real>(values: &[F], width: usize, share_of: impl Fn(usize) -> f64) -> Self {
-        let rows = || values.chunks_exact(width.max(1)).zip((0..).map(&share_of)).filter(|&(_, share)| share > 0.0);
-        let [mut totals, mut largest, mut sums, mut squares] = [(); 4].map(|()| vec![0.0; width]);
-        let mut own_share = 0.0;
-        for (row, share) in rows() {
-            own_share += share;
-            for ((total, largest), value) in totals.iter_mut().zip(&mut largest).zip(row) {
-                let value = value.widen();
-                *total += share * value;
-                *largest = if value.abs() > *largest { value.abs() } else { *largest };
+        let all = values.chunks_exact(width.max(1)).zip((0..).map(share_of));
+        let mut rows: Vec<(&[F], f64)> = all.filter(|&(_, share)| share > 0.0).collect();
+        if let Some(&(row, _)) = rows.first() {
+            rows.resize(rows.len().next_multiple_of(GROUP), (row, 0.0));
+        }
+        let groups =
+            || rows.as_chunks::<GROUP>().0.iter().map(|group| group.map(|(row, share)| (&row[..width], share)));
+        let own_share: f64 = rows.iter().map(|(_, share)| share).sum();
+
+        let (mut totals, mut largest) = (vec![0.0; width], vec![0.0; width]);
+        for group in groups() {
+            for column in 0..width {
+                let (mut total, mut most) = (totals[column], largest[column]);
+                for (row, share) in group {
+                    let value = row[column].widen();
+                    total += share * value;
+                    most = if value.abs() > most { value.abs() } else { most };
+                }
+                (totals[column], largest[column]) = (total, most);
             }
         }
+
         let per_unit = per_unit(&largest);
-        let centre = |(total, per_unit): (&f64, &f64)| total * per_unit / f64::max(own_share, f64::MIN_POSITIVE);
+        let centre = |(total, per_unit): (&f64, &f64)| total * per_unit / own_share.max(f64::MIN_POSITIVE);
         let centres: Vec<f64> = totals.iter().zip(&per_unit).map(centre).collect();
-        for (row, share) in rows() {
-            let offsets = row.iter().zip(&per_unit).zip(&centres).map(|((x, per_unit), c)| x.widen() * per_unit - c);
-            for ((sum, square), offset) in sums.iter_mut().zip(&mut squares).zip(offsets) {
-                *sum += share * offset;
-                *square += share * offset * offset;
+        let (mut sums, mut squares) = (vec![0.0; width], vec![0.0; width]);
+        for group in groups() {
+            let (per_unit, centres) = (&per_unit[..width], &centres[..width]);
+            for column in 0..width {
+                let (mut sum, mut square) = (sums[column], squares[column]);
+                for (row, share) in group {
+                    let offset = row[column].widen() * per_unit[column] - centres[column];
+                    sum += share * offset;
+                    square += share * offset * offset;
+                }
+                (sums[column], squares[column]) = (sum, square);
             }
         }
         Self { share: own_share, totals, largest, per_unit, centres, sums, squares }

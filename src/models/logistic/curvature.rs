@@ -11,6 +11,9 @@ use super::products::{moved, sum};
 /// The most entries in the matrices of a form that grows with the classes.
 const MOST_ENTRIES: f64 = 2e6;
 
+/// A pass over more values than this waits for main memory.
+const CACHED_VALUES: f64 = 1e6;
+
 /// How far the scores may have moved, by [`Problem::size`], for a Hessian to count as current.
 const TRUSTED_DRIFT: f64 = 1.0;
 
@@ -55,7 +58,8 @@ impl<'a> Curvature<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
         let [rows, width, outputs] = [problem.rows(), problem.width(), problem.outputs].map(|count| count as f64);
         // In units of one multiplication in a large matrix product.
-        let pass = rows * (width * (10.0 * outputs).min(30.0 + 4.0 * outputs) + 100.0 * outputs);
+        let fetching = if rows * width > CACHED_VALUES { 15.0 } else { 0.0 };
+        let pass = rows * (width * (fetching + (10.0 * outputs).min(30.0 + 4.0 * outputs)) + 100.0 * outputs);
         let matrix = |size: f64, terms: f64| terms * size * (size + 35.0) + size.powi(3) / 2.0;
         let mut forms = vec![(Form::Shared, matrix(width.min(rows), width.max(rows)))];
         if outputs > 1.0 && width <= rows && outputs * width * width <= MOST_ENTRIES {
