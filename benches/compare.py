@@ -82,8 +82,8 @@ def run_workload(name, scale):
 def workload_row(name, options, miss):
     workload, data, ours = run_workload(name, options.scale)
     yield from (f"{ours['score']:.6f}", duration(ours["seconds"]))
-    routes = [("general", workload.general, workload.general_target), ("special", workload.special, workload.special_target)]
-    for kind, route, target in routes:
+    for kind in ("general", "special"):
+        route, target = getattr(workload, kind), getattr(workload, f"{kind}_target")
         is_wanted = kind in options.peers and route and (target or options.all_peers)
         yield python_peer(f"the {kind} route", route, target, workload, data, ours, miss) if is_wanted else ""
     for library in RUST_PEERS:
@@ -105,10 +105,10 @@ def shape_row(shape, miss):
     budget, workload, data = 0.05, JOBS[shape.job], shape.data()
     ours = data.run_foldwise(shape.job, 2 * budget)
     weights = {} if data.weights is None else {"sample_weight": data.weights}
-    job = partial(workload.general, data.x, data.y, data.folds(workload.leave_one_out), **weights)
+    job = partial(shape.peer or workload.general, data.x, data.y, data.folds(workload.leave_one_out), **weights)
     score, seconds = environment.best_time(partial(job, os.cpu_count()), budget)
     # One worker is tried only where it could change the verdict.
-    if seconds < 3 * ours["seconds"]:
+    if ours["seconds"] <= seconds < 3 * ours["seconds"]:
         seconds = min(seconds, environment.best_time(partial(job, 1), budget)[1])
     if seconds < ours["seconds"]:
         miss("scikit-learn is faster")

@@ -1,5 +1,6 @@
 """The data of a workload, and foldwise's run on it."""
 
+import os
 import shutil
 from dataclasses import dataclass
 from typing import Optional
@@ -9,7 +10,7 @@ from sklearn.model_selection import LeaveOneOut, PredefinedSplit
 
 from peers import environment
 
-FOLDER = environment.SCRATCH / "data"
+FOLDER = environment.SCRATCH / f"data-{os.getpid()}"
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Callable
+from typing import Callable, Optional
 
 import numpy as np
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge
@@ -32,10 +32,11 @@ JOBS = WORKLOADS | {
     "ridge-cv": single(0, scaled(Ridge(1)), MSE),
     "lasso-cv": single(0, scaled(Lasso(0.02)), MSE, tolerance=1e-3),
     "logistic-cv": single(2, scaled(LogisticRegression(max_iter=1000)), log_loss_of_known_classes, tolerance=1e-3),
-    "tree-cv": single(2, DecisionTreeClassifier(max_depth=8, random_state=0), "accuracy", tolerance=1e-3),
+    "tree-cv": single(2, DecisionTreeClassifier(max_depth=8, random_state=0), "accuracy"),
     "knn-nested": nested(2, KNeighborsClassifier(), {"model__n_neighbors": [1, 5, 15, 45]}, "accuracy"),
     "ridge-nested": nested(0, Ridge(), {"model__alpha": np.logspace(-2, 5, 8)}, MSE),
 }
+CONVERGED_LOGISTIC = partial(score, scaled(LogisticRegression(tol=1e-8, max_iter=1000)), log_loss_of_known_classes)
 
 
 @dataclass
@@ -48,6 +49,14 @@ class Shape:
     classes: int = 0
     # Why the scores need not agree.
     caveat: str = ""
+    # Stands in for the job's general call.
+    peer: Optional[Callable] = None
+
+    def __post_init__(self):
+        if self.job.startswith("tree"):
+            self.caveat = "tied splits"
+        if self.job.startswith("knn") and self.change is with_weights:
+            self.caveat = "its k-NN takes no weights"
 
     def data(self):
         return self.change(Data(*make_data(self.rows, self.columns, self.classes or JOBS[self.job].classes)))
@@ -96,12 +105,13 @@ SHAPES = [
     *each_model("more columns than rows", [(200, 5_000), (200, 5_000), (100, 2_000), (200, 5_000), (100, 2_000)]),
     *each_model("column-major", ORDINARY, column_major),
     *each_model("f32", ORDINARY, narrowed),
-    Shape("knn-cv", "100 classes", 10_000, 30, classes=100),
+    Shape("knn-cv", "100 classes", 10_000, 30, classes=100, caveat="tied votes"),
     Shape("logistic-cv", "100 classes", 3_000, 20, classes=100),
-    Shape("logistic-cv", "100 classes, 500 columns", 1_000, 500, classes=100),
+    Shape("logistic-cv", "100 classes, 500 columns", 1_000, 500, classes=100, caveat="it stops short of the optimum"),
+    Shape("logistic-cv", "100 classes, 500 columns, converged", 1_000, 500, classes=100, peer=CONVERGED_LOGISTIC),
     Shape("tree-cv", "100 classes", 5_000, 20, classes=100),
-    Shape("knn-cv", "50 distinct rows", 10_000, 30, duplicated),
-    Shape("knn-cv", "binary columns", 10_000, 30, binary),
+    Shape("knn-cv", "50 distinct rows", 10_000, 30, duplicated, caveat="tied distances"),
+    Shape("knn-cv", "binary columns", 10_000, 30, binary, caveat="tied distances"),
     Shape("knn-nested", "nested search", 2_000, 20),
     Shape("ridge-nested", "nested search", 10_000, 20),
     *each_shortcut("weights", with_weights),
