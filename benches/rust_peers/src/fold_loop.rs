@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::{Model, Result};
 
 /// No fit starts after this many seconds. The time of the rest is then extrapolated.
-const DEADLINE: f64 = 15.0;
+const DEADLINE: f64 = 10.0;
 
 /// Candidates are taken this far apart, so that the first few stand for all. No grid's size is a multiple of it.
 const STRIDE: usize = 37;

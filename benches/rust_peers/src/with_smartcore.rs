@@ -46,7 +46,8 @@ pub fn fit_predict(model: Model, train: &Rows, test: &Array2<f64>) -> Result<Arr
             (test.dot(&coefficients) + *fitted.intercept().get((0, 0))).mapv(|score| 1.0 / (1.0 + (-score).exp()))
         }
         Model::Tree(depth) => {
-            let settings = DecisionTreeClassifierParameters::default().with_max_depth(depth);
+            // Its depth counts the root.
+            let settings = DecisionTreeClassifierParameters::default().with_max_depth(depth + 1);
             as_numbers(DecisionTreeClassifier::fit(&x, &classes, settings)?.predict(&queries)?)
         }
     })
