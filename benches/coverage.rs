@@ -100,7 +100,7 @@ fn comparisons<Y: Task>(model: &impl Estimator<X, Y>, data: &Dataset<X, Y>, nois
     };
     let (apart, alike) = ([column(0)?, column(1)?], [with_noise()?, with_noise()?]);
     let rejects = |pair: &[Dataset<X, Y>; 2], folds: KFold| {
-        let score = |data| cross_val_score(model, data, &folds, Y::scorer());
+        let score = |data| cross_val_score(model, data, folds, Y::scorer());
         Ok(hit(compare(&score(&pair[0])?, &score(&pair[1])?)?.p_value() <= 1.0 - LEVEL))
     };
     let designs = [(&apart, KFold::new(10)), (&alike, KFold::new(10)), (&alike, KFold::new(5).repeats(5))];

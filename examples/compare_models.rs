@@ -12,12 +12,12 @@ fn main() -> Result<()> {
     let folds = StratifiedKFold::new(10);
 
     println!("How sure?\n{}\n", generalization_interval(&logistic, &train, Accuracy)?);
-    println!("Better than chance?\n{}\n", permutation_test_score(&knn, &train, &folds, Accuracy, 199)?);
+    println!("Better than chance?\n{}\n", permutation_test_score(&knn, &train, folds, Accuracy, 199)?);
 
     let scores = [
-        ("logistic", &cross_val_score(&logistic, &train, &folds, Accuracy)?),
-        ("9-NN", &cross_val_score(&knn, &train, &folds, Accuracy)?),
-        ("tree", &cross_val_score(&tree, &train, &folds, Accuracy)?),
+        ("logistic", &cross_val_score(&logistic, &train, folds, Accuracy)?),
+        ("9-NN", &cross_val_score(&knn, &train, folds, Accuracy)?),
+        ("tree", &cross_val_score(&tree, &train, folds, Accuracy)?),
     ];
     println!("Better than the others?\n{}\n", compare_all(scores)?);
 

@@ -179,3 +179,14 @@ fn training_predictions_that_cannot_fit_are_refused_before_any_fit() {
     let result = CrossValidation::new(LeaveOneOut).training_scores().run(&never, &counting_rows(30_000));
     assert_error(result, ErrorKind::TooLarge, &["training rows", "fewer folds"]);
 }
+
+#[test]
+fn a_verdict_keeps_what_belongs_to_its_rows() -> Result<()> {
+    let data =
+        five_targets().with_groups([7, 7, 8, 9, 9])?.with_times(10..15)?.with_weights([1.0, 1.0, 1.0, 2.0, 3.0])?;
+    let verdict = train_test_split(data, HoldOut::latest_rows(2))?.1.evaluate(&Constant(6.0))?;
+    assert_eq!((verdict.truth(), verdict.predictions()), (&[7.0, 5.0][..], &[6.0, 6.0][..]));
+    assert_eq!((verdict.groups(), verdict.times()), (Some(&[2, 2][..]), Some(&[13, 14][..])));
+    assert_eq!(verdict.weights(), Some(&[2.0, 3.0][..]));
+    Ok(())
+}

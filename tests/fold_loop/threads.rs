@@ -100,6 +100,7 @@ fn a_limit_on_fits_holds_through_pipelines_and_nested_searches() -> Result<()> {
     };
     let search = GridSearch::new([1, 1, 1, 2, 2, 3], build, KFold::new(3), Mse);
     CrossValidation::new(KFold::new(3)).jobs(8).score(&search, &counting_rows(12), Mse)?;
+    CrossValidation::new(KFold::new(12)).jobs(8).keep_models().run(&Gpu { running, most }, &counting_rows(12))?;
     assert!(most.load(SeqCst) <= 2, "{most:?} fits ran at once");
     Ok(())
 }

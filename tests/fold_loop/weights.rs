@@ -30,6 +30,7 @@ fn weights_reach_the_score_from_every_entry_point() -> Result<()> {
         test.evaluate(&MeanBaseline.fit(&train)?)?.score(Mse)?,
     ];
     assert_close(&all, &[9.0; 8], 1e-14);
+    assert!(scores.is_weighted() && !cross_val_score(&MeanBaseline, &counting_rows(4), folds, Mse)?.is_weighted());
     assert!(scores.to_string().starts_with("weighted ") && tuned.table().to_string().contains("weighted "));
     Ok(())
 }
