@@ -28,10 +28,10 @@ fn main() -> Result<()> {
 
     let best = *search.fit_without_refit(&train)?.best_params();
     let winner = knn(best.k, best.weighting);
-    println!("\nWould more rows help?\n{}", learning_curve(&winner, &train, &folds, Brier)?);
+    println!("\nWould more rows help?\n{}", learning_curve(&winner, &train, folds, Brier)?);
 
     println!("\nWhat does the winner rely on?");
-    for feature in permutation_importance(&winner, &train, &folds, Brier)?.ranked().iter().take(3) {
+    for feature in permutation_importance(&winner, &train, folds, Brier)?.ranked().iter().take(3) {
         println!("{:<22}{:.4}", feature.name, feature.mean());
     }
 

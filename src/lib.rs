@@ -33,6 +33,7 @@ mod interop;
 mod limits;
 mod metrics;
 mod models;
+mod pages;
 mod parallel;
 mod pipeline;
 mod preprocess;

@@ -102,7 +102,7 @@ impl<X: Rows, Y: Label> Estimator<X, Y> for MostFrequentBaseline {
         let Coded { distinct, codes } = Coded::new(train.y());
         let mut weights = vec![0.0; distinct.len()];
         for (row, class) in codes.into_iter().enumerate() {
-            weights[class] += train.weights().map_or(1.0, |weights| weights[row]);
+            weights[class] += train.weight_of(row);
         }
         let present = distinct.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
         let (classes, shares) = present.map(|(class, weight)| (class, weight / total)).unzip();

@@ -4,8 +4,9 @@ use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use super::moments::binary_unit;
-use crate::data::{Dataset, Real, ensure_finite_matrix};
+use crate::data::{Real, ensure_finite_matrix};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
+use crate::pages::in_huge_pages;
 
 /// Rows added at a time, so that a running sum stays in a register between them.
 const GROUP: usize = 4;
@@ -79,7 +80,7 @@ impl Standardization {
     /// `x` must have the fitted width.
     pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> Array2<G> {
         let (factors, width) = (self.factors(), x.ncols().max(1));
-        let (mut scaled, chunk) = (Dataset::in_huge_pages(vec![G::zero(); x.len()]), rows_a_chunk(width));
+        let (mut scaled, chunk) = (in_huge_pages(vec![G::zero(); x.len()]), rows_a_chunk(width));
         scaled.par_chunks_mut(chunk * width).enumerate().for_each(|(index, scaled)| {
             let rows = x.slice(s![index * chunk..index * chunk + scaled.len() / width, ..]);
             let rows = rows.as_standard_layout();

@@ -36,10 +36,7 @@ fn resampling_survives() {
 
 fn two_models(d: &Draw) -> Result<[Scores; 2]> {
     let (data, folds) = (d.numbers()?, d.folds());
-    Ok([
-        cross_val_score(&MeanBaseline, &data, &folds, Mae)?,
-        cross_val_score(&TreeRegressor::new(), &data, &folds, Mae)?,
-    ])
+    Ok([cross_val_score(&MeanBaseline, &data, folds, Mae)?, cross_val_score(&TreeRegressor::new(), &data, folds, Mae)?])
 }
 
 fn two_verdicts(d: &Draw) -> Result<Vec<Verdict<usize>>> {

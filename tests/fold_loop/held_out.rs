@@ -57,8 +57,8 @@ fn one_row_folds_need_pooling() -> Result<()> {
 #[test]
 fn pooling_gives_one_value_a_repeat_from_either_entry_point() -> Result<()> {
     let (data, folds) = (counting_rows(11), KFold::new(3).repeats(4));
-    let scores = cross_val_score(&MeanBaseline, &data, &folds, Pooled(Mse))?;
-    let held_out = cross_validate(&MeanBaseline, &data, &folds)?;
+    let scores = cross_val_score(&MeanBaseline, &data, folds, Pooled(Mse))?;
+    let held_out = cross_validate(&MeanBaseline, &data, folds)?;
     let squares: Vec<f64> = held_out.truth().iter().zip(held_out.predictions()).map(|(a, b)| (a - b).powi(2)).collect();
     let by_hand: Vec<f64> = squares.chunks(11).map(|repeat| repeat.iter().sum::<f64>() / 11.0).collect();
     assert_close(scores.values(), &by_hand, 1e-14);

@@ -101,7 +101,8 @@ fn what_the_hooks_leave_runs_in_the_plain_loop_through_any_wrapper() -> Result<(
         means(GridSearch::new(0..4, |&value| Plain(Partly(value, &FITS)), KFold::new(4), Mse).fit(&data)?.table());
     assert_eq!(FITS.swap(0, SeqCst), 4 * 4 + 1);
 
-    let wrappers: [fn(Partly) -> BoxedEstimator<Array2<f64>, f64>; 4] = [
+    type Wrap = fn(Partly) -> BoxedEstimator<Array2<f64>, f64>;
+    let wrappers: [Wrap; 4] = [
         |partly| partly.boxed(),
         |partly| IgnoreWeights(partly).boxed(),
         |partly| Pipeline::new(StandardScaler::new()).then(partly).boxed(),
@@ -179,7 +180,7 @@ fn wrappers_pass_on_what_an_estimator_declares() {
     for all in [declared(unusual.boxed()), declared(IgnoreWeights(unusual)), declared(scaled.clone().then(unusual))] {
         assert_eq!(all, (true, false, Some(3)));
     }
-    assert_eq!([declared(usual().boxed()), declared(&usual())], [(false, true, None); 2]);
+    assert_eq!([declared(usual().boxed()), declared(usual())], [(false, true, None); 2]);
     assert_eq!([declared(IgnoreWeights(usual())), declared(scaled.then(usual()))], [(true, true, None); 2]);
     assert_eq!([shares(Estimator::boxed), shares(IgnoreWeights), shares(Pipeline::new)], [[true, false]; 3]);
     assert_eq!(IgnoreWeights(unusual).boxed().name(), "unusual");

@@ -15,14 +15,14 @@ fn weighted() -> Table {
 #[test]
 fn weights_reach_the_score_from_every_entry_point() -> Result<()> {
     let (data, folds) = (weighted(), KFold::new(2).in_order());
-    let scores = cross_val_score(&MeanBaseline, &data, &folds, Mse)?;
+    let scores = cross_val_score(&MeanBaseline, &data, folds, Mse)?;
     let held_out = CrossValidation::new(&folds).training_scores().run(&MeanBaseline, &data)?;
     let tuned = GridSearch::new([()], |()| MeanBaseline, &folds, Mse).fit(&data)?;
     let (train, test) = train_test_split(data.clone(), HoldOut::new(0.5).in_order())?;
     let all = [
         scores.mean(),
         scores.weighted_mean(),
-        cross_val_score(&MeanBaseline, &data, &folds, Pooled(Mse))?.mean(),
+        cross_val_score(&MeanBaseline, &data, folds, Pooled(Mse))?.mean(),
         held_out.fold_scores(Mse)?.mean(),
         held_out.training_scores(Mse)?.mean(),
         held_out.score(Mse)?,
@@ -40,23 +40,23 @@ fn whatever_would_ignore_weights_is_refused_by_name() {
     let (data, count, folds) = (weighted(), AtomicUsize::new(0), KFold::new(2).in_order());
     let unaware = || fits(|_| Ok(1.0));
     let refused = |result: Result<()>, place| assert_error(result, ErrorKind::Unsupported, &[place, "IgnoreWeights"]);
-    refused(cross_val_score(&unaware(), &data, &folds, Mse).map(drop), "Fits");
+    refused(cross_val_score(&unaware(), &data, folds, Mse).map(drop), "Fits");
     refused(CrossValidation::new(&folds).keep_models().run(&unaware(), &data).map(drop), "Fits");
     refused(GridSearch::new([()], |()| unaware(), &folds, Mse).fit(&data).map(drop), "Fits");
     let last = Pipeline::new(StandardScaler::new()).then(unaware());
-    refused(cross_val_score(&last, &data, &folds, Mse).map(drop), "step 2 (Fits)");
+    refused(cross_val_score(&last, &data, folds, Mse).map(drop), "step 2 (Fits)");
     refused(last.fit(&data).map(drop), "step 2 (Fits)");
     let first = Pipeline::new(Shift { by: 1.0, fits: &count }).then(MeanBaseline);
-    refused(cross_val_score(&first, &data, &folds, Mse).map(drop), "step 1 (Shift)");
+    refused(cross_val_score(&first, &data, folds, Mse).map(drop), "step 1 (Shift)");
 }
 
 #[test]
 fn opting_out_hides_the_weights_from_that_step_alone() -> Result<()> {
     let (data, count, folds) = (weighted(), AtomicUsize::new(0), KFold::new(2).in_order());
     // The unweighted mean is 5, and is 5 off either way.
-    assert_close(cross_val_score(&IgnoreWeights(MeanBaseline), &data, &folds, Mse)?.values(), &[25.0; 2], 1e-14);
+    assert_close(cross_val_score(&IgnoreWeights(MeanBaseline), &data, folds, Mse)?.values(), &[25.0; 2], 1e-14);
     let pipeline = Pipeline::new(IgnoreWeights(Shift { by: 1.0, fits: &count })).then(MeanBaseline);
-    assert_close(cross_val_score(&pipeline, &data, &folds, Mse)?.values(), &[9.0; 2], 1e-14);
+    assert_close(cross_val_score(&pipeline, &data, folds, Mse)?.values(), &[9.0; 2], 1e-14);
     Ok(())
 }
 
