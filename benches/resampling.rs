@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use foldwise::ndarray::Array2;
+use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 use serde::Deserialize;
 
@@ -36,11 +36,14 @@ fn main() -> Result<(), Failure> {
     };
     let Input { values, x, y, folds } = serde_json::from_slice(&std::fs::read(path)?)?;
     match job.as_str() {
-        "bootstrap" => time(|| {
-            let mean = |sample: &Vec<f64>| sample.iter().sum::<f64>() / sample.len() as f64;
-            let interval = Resampling::new().draws(10_000).bootstrap(&values, mean)?.percentile(0.95)?;
-            Ok([interval.low(), interval.high()])
-        }),
+        "bootstrap" => {
+            // ndarray's sum is unrolled, as NumPy's is.
+            let (values, mean) = (Array1::from(values), |sample: &Array1<f64>| sample.sum() / sample.len() as f64);
+            time(|| {
+                let interval = Resampling::new().draws(10_000).bootstrap(&values, mean)?.percentile(0.95)?;
+                Ok([interval.low(), interval.high()])
+            })
+        }
         "permutation" => {
             let (data, folds) = (Dataset::new(Array2::from(x), y)?, PredefinedSplit::new(folds));
             let model = Pipeline::new(StandardScaler::new()).then(KnnClassifier::new(5));

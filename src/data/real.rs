@@ -3,6 +3,7 @@
 use std::fmt::{Debug, Display};
 
 use ndarray::ArrayView2;
+use rayon::prelude::*;
 
 use crate::error::{Result, ensure, error};
 
@@ -54,7 +55,10 @@ impl Real for f32 {
 
 fn first_non_finite<F: Real>(values: &[F]) -> Option<usize> {
     // The first pass has no early exit, so that it vectorises.
-    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+    let all_finite = |values: &[F]| values.iter().fold(true, |finite, value| finite & value.is_finite());
+    const CHUNK: usize = 1 << 20;
+    let finite = if values.len() > CHUNK { values.par_chunks(CHUNK).all(all_finite) } else { all_finite(values) };
+    if finite {
         return None;
     }
     values.iter().position(|value| !value.is_finite())

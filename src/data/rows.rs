@@ -113,7 +113,9 @@ impl<T: Clone + Send + Sync, D: RemoveAxis> Rows for Array<T, D> {
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let width: usize = self.shape()[1..].iter().product();
         let mut values = emptied(spare.map(|spare| spare.into_raw_vec_and_offset().0), rows.len() * width);
-        if let Some(all) = self.as_slice() {
+        if let Some(all) = self.as_slice().filter(|_| width == 1) {
+            values.extend(rows.iter().map(|&row| all[row].clone()));
+        } else if let Some(all) = self.as_slice() {
             for run in rows.chunk_by(|row, next| row + 1 == *next) {
                 values.extend_from_slice(&all[run[0] * width..][..run.len() * width]);
             }
