@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::sparse::SparseRows;
 use super::training::{Targets, Training};
 use crate::random::mix;
-use crate::stats::binary_unit;
+use crate::stats::{binary_unit, largest_magnitude};
 
 /// Weights are centred on 1 and held within this factor of it, so that no tally overflows or vanishes.
 const WEIGHT_RANGE: f64 = 1e280;
@@ -113,7 +113,7 @@ fn units(training: &Training<'_>) -> (f64, f64) {
     let (least, most) = weights.iter().fold((f64::MAX, 0.0), |(least, most), w| (w.min(least), w.max(most)));
     let weight_unit = binary_unit(least.sqrt() * most.sqrt());
     let largest = match &training.targets {
-        Targets::Numbers(numbers) => numbers.iter().fold(0.0, |largest, number| number.abs().max(largest)),
+        Targets::Numbers(numbers) => largest_magnitude(numbers),
         Targets::Classes { .. } => 1.0,
     };
     (weight_unit, binary_unit(largest * ((most / weight_unit).clamp(1.0, WEIGHT_RANGE) / WEIGHT_RANGE)))

@@ -8,7 +8,7 @@ use super::orthogonal::Orthogonal;
 use super::penalty::{Candidates, Penalty};
 use super::sample::{Features, Sample};
 use super::system::Inverse;
-use crate::error::{Result, error};
+use crate::error::{NO_TRAINING_WEIGHT, Result, error};
 use crate::estimator::Scaling;
 use crate::models::algebra::tabulate;
 
@@ -31,8 +31,7 @@ impl<'a> Problem<'a> {
     pub(super) fn new(sample: &'a Sample<'a>) -> Result<Self> {
         let rows = sample.counted(0..sample.len());
         let extent = if rows.len() > sample.x.columns() { Extent::Covariances } else { Extent::Variances };
-        let moments = Moments::of(sample, &rows, extent)
-            .ok_or_else(|| error!(InvalidData, "every training row has weight 0; drop such rows before splitting"))?;
+        let moments = Moments::of(sample, &rows, extent).ok_or_else(|| error!(InvalidData, "{NO_TRAINING_WEIGHT}"))?;
         if !moments.is_finite() {
             sample.x.ensure_finite()?;
             return Err(error!(InvalidData, "the total weight overflows; scale the weights down"));
