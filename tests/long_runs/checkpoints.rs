@@ -193,7 +193,9 @@ fn outer_folds_keep_their_records_apart() -> Result<()> {
     }
     assert_eq!(stored_scores(&path.with_extension("checkpoint.fold-3")), FITS);
     assert_eq!(outcome(&inner.fit(&data())?), outcome(&search(&OFFSETS, &quietly).fit(&data())?));
-    assert_error(cross_val_score(&inner, &data(), KFold::new(4), Mse), ErrorKind::Storage, &["fold-1", "other data"]);
+    // The first refusal ends the run at once, and any of the folds in flight may be the first.
+    let refused = cross_val_score(&inner, &data(), KFold::new(4), Mse);
+    assert_error(refused, ErrorKind::Storage, &["search.checkpoint.fold-", "other data"]);
     Ok(())
 }
 
