@@ -39,6 +39,11 @@ JOBS = WORKLOADS | {
 CONVERGED_LOGISTIC = partial(score, scaled(LogisticRegression(tol=1e-8, max_iter=1000)), log_loss_of_known_classes)
 
 
+def widened_ridge(x, *rest):
+    """Given f32, scikit-learn's ridge solves in f32, which moves its score by 6e-8. foldwise solves in f64."""
+    return JOBS["ridge-cv"].general(x.astype(float), *rest)
+
+
 @dataclass
 class Shape:
     job: str
@@ -57,6 +62,8 @@ class Shape:
             self.caveat = "tied splits"
         if self.job.startswith("knn") and self.change is with_weights:
             self.caveat = "its k-NN takes no weights"
+        if self.job == "ridge-cv" and self.change is narrowed and not self.peer:
+            self.caveat = "it solves in f32"
 
     def data(self):
         return self.change(Data(*make_data(self.rows, self.columns, self.classes or JOBS[self.job].classes)))
@@ -76,6 +83,12 @@ def duplicated(data):
 
 def binary(data):
     return replace(data, x=(data.x > data.x.mean(0)).astype(float))
+
+
+def one_hot(data):
+    """The levels are equally common, so that most rows tie for last place even after scaling."""
+    rows, columns = data.x.shape
+    return replace(data, x=np.eye(columns)[np.arange(rows) % columns])
 
 
 def with_weights(data):
@@ -105,6 +118,7 @@ SHAPES = [
     *each_model("more columns than rows", [(200, 5_000), (200, 5_000), (100, 2_000), (200, 5_000), (100, 2_000)]),
     *each_model("column-major", ORDINARY, column_major),
     *each_model("f32", ORDINARY, narrowed),
+    Shape("ridge-cv", "f32, solved in f64", 50_000, 50, narrowed, peer=widened_ridge),
     Shape("knn-cv", "100 classes", 10_000, 30, classes=100, caveat="tied votes"),
     Shape("logistic-cv", "100 classes", 3_000, 20, classes=100),
     Shape("logistic-cv", "100 classes, 500 columns", 1_000, 500, classes=100, caveat="it stops short of the optimum"),
@@ -112,6 +126,7 @@ SHAPES = [
     Shape("tree-cv", "100 classes", 5_000, 20, classes=100),
     Shape("knn-cv", "50 distinct rows", 10_000, 30, duplicated, caveat="tied distances"),
     Shape("knn-cv", "binary columns", 10_000, 30, binary, caveat="tied distances"),
+    Shape("knn-cv", "one-hot columns", 3_000, 1_000, one_hot, caveat="tied distances"),
     Shape("knn-nested", "nested search", 2_000, 20),
     Shape("ridge-nested", "nested search", 10_000, 20),
     *each_shortcut("weights", with_weights),
