@@ -109,6 +109,10 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
         self.0.is_deterministic()
     }
 
+    fn learns_from_targets(&self) -> bool {
+        self.0.learns_from_targets()
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self.0.same_as(&other.0)
     }

@@ -84,6 +84,13 @@ pub trait Transformer<X, Y>: Sync {
         true
     }
 
+    /// Whether the features that it makes depend on the training targets, as in feature selection. By
+    /// default they do not. A search that follows such a step in a pipeline is refused, since the step
+    /// has seen the targets that the search would hold out.
+    fn learns_from_targets(&self) -> bool {
+        false
+    }
+
     /// Whether the two are interchangeable, so that a search fits them once a fold.
     fn same_as(&self, _other: &Self) -> bool
     where

@@ -4,7 +4,7 @@
 
 use super::steps::{first_steps, rests};
 use super::{FittedPipeline, Pipeline};
-use crate::data::{Dataset, Predictions, Rows, Target};
+use crate::data::{Context, Dataset, Predictions, Rows, Target};
 use crate::error::Result;
 use crate::estimator::{
     Estimator, Fold, Folds, Model, Scaling, Transformed, Transformer, fit_checked, offer_folds, partition,
@@ -17,6 +17,20 @@ impl<E> Pipeline<E> {
         E: Estimator<X, Y>,
     {
         result.map_err(|error| error.at(self.place(&self.step.name())))
+    }
+}
+
+impl<T, Rest> Pipeline<T, Rest> {
+    /// Notes on the first step's output whether the step has seen its targets.
+    fn marked<X, Y>(&self, output: Dataset<Transformed<T, X, Y>, Y>) -> Dataset<Transformed<T, X, Y>, Y>
+    where
+        T: Transformer<X, Y>,
+    {
+        if !self.step.learns_from_targets() {
+            return output;
+        }
+        let context = Context { informed_by: Some(self.place(&self.step.name())), ..output.context().clone() };
+        output.with_context(context)
     }
 }
 
@@ -74,7 +88,7 @@ where
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
         let (first, output) = self.fit_first(train)?;
-        Ok(first.followed_by(self.rest.fit(&output)?))
+        Ok(first.followed_by(self.rest.fit(&self.marked(output))?))
     }
 
     fn uses_weights(&self) -> bool {
@@ -99,7 +113,10 @@ where
         Y: Target,
     {
         Self::share_first(all, train, test, |same, result| match result {
-            Ok((train, test)) => fold.among(same, |fold| run_candidates(&rests(all, same), &train, &test, fold)),
+            Ok((train, test)) => {
+                let train = all[same[0]].marked(train);
+                fold.among(same, |fold| run_candidates(&rests(all, same), &train, &test, fold));
+            }
             Err(error) => same.iter().for_each(|&candidate| fold.emit(candidate, Err(error.clone()))),
         });
     }

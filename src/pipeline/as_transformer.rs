@@ -84,6 +84,10 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for Pipeline<T> {
         self.step.is_deterministic()
     }
 
+    fn learns_from_targets(&self) -> bool {
+        self.step.learns_from_targets()
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self.step.same_as(&other.step)
     }
@@ -134,6 +138,10 @@ where
 
     fn is_deterministic(&self) -> bool {
         self.step.is_deterministic() && self.rest.is_deterministic()
+    }
+
+    fn learns_from_targets(&self) -> bool {
+        self.step.learns_from_targets() || self.rest.learns_from_targets()
     }
 
     fn same_as(&self, other: &Self) -> bool {

@@ -137,6 +137,10 @@ impl<F: Real, Y, Kind: TargetKind<Y>> Transformer<Array2<F>, Y> for SelectKBest<
         true
     }
 
+    fn learns_from_targets(&self) -> bool {
+        true
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self == other
     }

@@ -2,7 +2,7 @@
 
 use super::Splits;
 use crate::data::{Context, Dataset, Rows, Target};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 
 /// A way to cut a data set into training and test sides.
 ///
@@ -57,8 +57,15 @@ impl<X, Y> Splitter<X, Y> for Splits {
 }
 
 impl<X, Y> Dataset<X, Y> {
-    /// A splitter's splits of this data, checked against every rule.
+    /// A splitter's splits of this data, to score on, checked against every rule.
     pub(crate) fn checked_splits(&self, splitter: &impl Splitter<X, Y>) -> Result<Splits> {
+        if let Some(step) = &self.context().informed_by {
+            return Err(error!(
+                Leak,
+                "{step} has learned from the targets of the rows that would be held out here; move it inside, as \
+                 in `GridSearch::new(grid, |p| Pipeline::new(step).then(model), ..)`, so that each fold refits it"
+            ));
+        }
         let splits = splitter.split(self)?;
         splits.check(self).map(|()| splits)
     }
@@ -77,7 +84,9 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
     /// # Errors
     /// If the splitter fails, breaks a rule, or does not give exactly one split.
     pub fn cut(&self, splitter: impl Splitter<X, Y>) -> Result<(Self, Self)> {
-        let splits = self.checked_splits(&splitter)?;
+        // Early stopping cannot move an earlier step inside, so this does not ask what steps have seen.
+        let splits = splitter.split(self)?;
+        splits.check(self)?;
         ensure!(
             splits.len() == 1,
             InvalidSetting,

@@ -9,6 +9,7 @@ mod fixtures;
 mod grid_search;
 mod halving;
 mod importance;
+mod leaks;
 mod nested;
 mod racing;
 mod selection;

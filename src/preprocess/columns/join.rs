@@ -199,6 +199,10 @@ where
         self.left.is_deterministic() && self.right.is_deterministic()
     }
 
+    fn learns_from_targets(&self) -> bool {
+        self.left.learns_from_targets() || self.right.learns_from_targets()
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self.left.same_as(&other.left) && self.right.same_as(&other.right)
     }

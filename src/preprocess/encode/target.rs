@@ -236,6 +236,10 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
         true
     }
 
+    fn learns_from_targets(&self) -> bool {
+        true
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self == other
     }
