@@ -1,6 +1,6 @@
 //! The entry points of the checks, and their settings.
 
-use super::report::Verdict;
+use super::report::Outcome;
 use super::transformer::Steps;
 use super::{Check, CheckReport, Inspect, InspectTarget, estimator};
 use crate::data::{Dataset, Rows};
@@ -90,8 +90,8 @@ pub fn check_splitter<X, Y>(splitter: &impl Splitter<X, Y>, data: &Dataset<X, Y>
         _ => "",
     };
     let mut report = CheckReport::new();
-    report.record(Check::SplitRules, Verdict::Passed(note.to_owned()));
-    report.record(Check::Determinism, Verdict::PASSED);
+    report.record(Check::SplitRules, Outcome::Passed(note.to_owned()));
+    report.record(Check::Determinism, Outcome::PASSED);
     Ok(report)
 }
 
@@ -179,9 +179,9 @@ impl Checker {
         &self,
         report: &mut CheckReport,
         check: Check,
-        run: impl FnOnce() -> Result<Verdict>,
+        run: impl FnOnce() -> Result<Outcome>,
     ) -> Result<()> {
-        report.record(check, if self.skips(check) { Verdict::Skipped("as asked") } else { run()? });
+        report.record(check, if self.skips(check) { Outcome::Skipped("as asked") } else { run()? });
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The checks that estimators and steps share: of one fit, and of fitting again.
 
-use super::report::Verdict;
+use super::report::Outcome;
 use super::snapshot::{Snapshot, difference};
 use super::trials::spread;
 use super::{Check, CheckReport, Checker, weights};
@@ -37,7 +37,7 @@ impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {
         let whole = self.complete(&fitted, self.test)?;
         checker.run(report, Check::Determinism, || self.determinism(&whole))?;
         checker.run(report, Check::RowIndependence, || self.row_independence(&fitted, &whole))?;
-        checker.run(report, Check::Output, || every_way().map(|()| Verdict::PASSED))?;
+        checker.run(report, Check::Output, || every_way().map(|()| Outcome::PASSED))?;
         checker.run(report, Check::Weights, || weights::check(self))
     }
 
@@ -53,9 +53,9 @@ impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {
         Err(Check::Output.failure(format!("it gives {results} for {rows}; give one for each row")))
     }
 
-    fn determinism(&self, first: &Snapshot) -> Result<Verdict> {
+    fn determinism(&self, first: &Snapshot) -> Result<Outcome> {
         if !self.is_deterministic {
-            return Ok(Verdict::NOT_DETERMINISTIC);
+            return Ok(Outcome::NOT_DETERMINISTIC);
         }
         let first = Ok(first.clone());
         Check::Determinism.expect_none(
@@ -63,12 +63,12 @@ impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {
             "on fitting the same data again",
             "draw from `Dataset::seed` and avoid hash order, or have `is_deterministic` return false",
         )?;
-        Ok(Verdict::PASSED)
+        Ok(Outcome::PASSED)
     }
 
-    fn row_independence(&self, fitted: &Fitted<'_, X>, whole: &Snapshot) -> Result<Verdict> {
+    fn row_independence(&self, fitted: &Fitted<'_, X>, whole: &Snapshot) -> Result<Outcome> {
         if !self.is_deterministic && fitted(self.test)?.difference(whole, self.tolerance).is_some() {
-            return Ok(Verdict::Skipped("it gives other results each time that it is asked"));
+            return Ok(Outcome::Skipped("it gives other results each time that it is asked"));
         }
         let count = self.test.n_rows();
         let reversed = ("with the test rows reversed", (0..count).rev().collect());
@@ -81,6 +81,6 @@ impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {
                 "treat each row alone, and learn means, ranges and vocabularies in `fit`",
             )?;
         }
-        Ok(Verdict::PASSED)
+        Ok(Outcome::PASSED)
     }
 }

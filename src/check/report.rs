@@ -50,12 +50,12 @@ impl Check {
 
 /// How a check that did not fail ended.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Verdict {
+pub(super) enum Outcome {
     Passed(String),
     Skipped(&'static str),
 }
 
-impl Verdict {
+impl Outcome {
     pub(super) const PASSED: Self = Self::Passed(String::new());
     pub(super) const NOT_DETERMINISTIC: Self = Self::Skipped("it declares that it is not deterministic");
 }
@@ -71,7 +71,7 @@ impl Verdict {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct CheckReport(Vec<(Check, Verdict)>);
+pub struct CheckReport(Vec<(Check, Outcome)>);
 
 impl CheckReport {
     pub(super) fn new() -> Self {
@@ -80,14 +80,14 @@ impl CheckReport {
 
     /// Whether the check had something to check. It is false for a shortcut that always declined.
     pub fn passed(&self, check: Check) -> bool {
-        self.0.iter().any(|(known, verdict)| *known == check && matches!(verdict, Verdict::Passed(_)))
+        self.0.iter().any(|(known, outcome)| *known == check && matches!(outcome, Outcome::Passed(_)))
     }
 
-    /// Of several candidates' verdicts, the first pass is kept.
-    pub(super) fn record(&mut self, check: Check, verdict: Verdict) {
+    /// Of several candidates' outcomes, the first pass is kept.
+    pub(super) fn record(&mut self, check: Check, outcome: Outcome) {
         match self.0.iter_mut().find(|(known, _)| *known == check) {
-            None => self.0.push((check, verdict)),
-            Some((_, kept @ Verdict::Skipped(_))) => *kept = verdict,
+            None => self.0.push((check, outcome)),
+            Some((_, kept @ Outcome::Skipped(_))) => *kept = outcome,
             Some(_) => {}
         }
     }
@@ -96,10 +96,10 @@ impl CheckReport {
 impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = Table::new(["check", "result", ""], &[0, 1, 2]);
-        for (check, verdict) in &self.0 {
-            let (result, note) = match verdict {
-                Verdict::Passed(note) => ("passed", note.as_str()),
-                Verdict::Skipped(reason) => ("skipped", *reason),
+        for (check, outcome) in &self.0 {
+            let (result, note) = match outcome {
+                Outcome::Passed(note) => ("passed", note.as_str()),
+                Outcome::Skipped(reason) => ("skipped", *reason),
             };
             table.push([format!("{check:?}").as_str(), result, note]);
         }

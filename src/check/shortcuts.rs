@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::report::Verdict;
+use super::report::Outcome;
 use super::snapshot::{ReadTargets, Snapshot, difference};
 use super::trials::{Scheme, Schemes, scaled, scalings, setting, sides, spread};
 use super::weights::{weightings, with_other_targets};
@@ -60,7 +60,7 @@ impl<X: Rows + 'static, Y: Target + PartialEq + Debug> Shortcuts<'_, X, Y> {
             |check, schemes: &[&Scheme], scalings: &[Scaling], run: &dyn Fn(&Trial<'_, X, Y>) -> Result<usize>| {
                 checker.run(report, check, || {
                     if !self.is_deterministic {
-                        return Ok(Verdict::NOT_DETERMINISTIC);
+                        return Ok(Outcome::NOT_DETERMINISTIC);
                     }
                     let mut compared = 0;
                     for data in &weightings {
@@ -70,7 +70,7 @@ impl<X: Rows + 'static, Y: Target + PartialEq + Debug> Shortcuts<'_, X, Y> {
                             }
                         }
                     }
-                    Ok(Verdict::of_shortcut(compared))
+                    Ok(Outcome::of_shortcut(compared))
                 })
             };
         let (all, scalings) = ([&schemes.folds, &schemes.thinned, &schemes.finest], scalings(data.x()));
@@ -187,7 +187,7 @@ impl<X: Rows + 'static, Y: Target + PartialEq + Debug> Shortcuts<'_, X, Y> {
     }
 }
 
-impl Verdict {
+impl Outcome {
     pub(super) fn of_shortcut(compared: usize) -> Self {
         match compared {
             0 => Self::Skipped("the shortcut is absent, or always declined"),

@@ -8,6 +8,7 @@ use ndarray::ArrayView2;
 use super::{ColumnValues, Inspect};
 use crate::data::{Dataset, Predictions, Rows, Wants};
 use crate::error::Result;
+use crate::stats::largest_magnitude;
 
 /// The least tolerance for numbers that were rounded to `f32`.
 const F32_TOLERANCE: f64 = 1e-5;
@@ -28,7 +29,7 @@ struct Column {
 
 fn largest<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
     // `f64::MIN` is the decision score of a class that training never saw.
-    values.into_iter().map(|value| value.abs()).filter(|&size| size < f64::MAX).fold(0.0, f64::max)
+    largest_magnitude(values.into_iter().filter(|value| value.abs() < f64::MAX))
 }
 
 impl Snapshot {

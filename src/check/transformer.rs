@@ -2,7 +2,7 @@
 
 use super::checker::place;
 use super::probe::{Fitted, Probe};
-use super::report::Verdict;
+use super::report::Outcome;
 use super::snapshot::{ReadTargets, Snapshot, difference};
 use super::trials::{Schemes, Sides, scaled, scalings, setting, sides};
 use super::weights::weightings;
@@ -42,17 +42,17 @@ where
 
         let uses_weights = all.iter().all(|step| step.uses_weights()) && !checker.skips(Check::Weights);
         let weightings = weightings(data, uses_weights)?;
-        let mut each = |check, run: &dyn Fn(&Dataset<X, Y>) -> Result<usize>, verdict: fn(usize) -> Verdict| {
+        let mut each = |check, run: &dyn Fn(&Dataset<X, Y>) -> Result<usize>, outcome: fn(usize) -> Outcome| {
             checker.run(&mut report, check, || match all.iter().all(|step| step.is_deterministic()) {
-                true => weightings.iter().map(run).sum::<Result<usize>>().map(verdict),
-                false => Ok(Verdict::NOT_DETERMINISTIC),
+                true => weightings.iter().map(run).sum::<Result<usize>>().map(outcome),
+                false => Ok(Outcome::NOT_DETERMINISTIC),
             })
         };
         let of_pairs =
-            |pairs| if pairs > 0 { Verdict::PASSED } else { Verdict::Skipped("no two say that they are the same") };
+            |pairs| if pairs > 0 { Outcome::PASSED } else { Outcome::Skipped("no two say that they are the same") };
         each(Check::SameAs, &|data| self.same_as(&schemes.one_fold(data)), of_pairs)?;
-        each(Check::AcrossCandidates, &|data| self.across_candidates(&schemes.one_fold(data)), Verdict::of_shortcut)?;
-        each(Check::Defer, &|data| self.defer(data, &schemes), Verdict::of_shortcut)?;
+        each(Check::AcrossCandidates, &|data| self.across_candidates(&schemes.one_fold(data)), Outcome::of_shortcut)?;
+        each(Check::Defer, &|data| self.defer(data, &schemes), Outcome::of_shortcut)?;
         Ok(report)
     }
 

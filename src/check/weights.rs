@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 
 use super::Check;
 use super::probe::Probe;
-use super::report::Verdict;
+use super::report::Outcome;
 use super::snapshot::difference;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{ErrorKind, Result};
@@ -50,32 +50,32 @@ fn with_features_of<X: Rows, Y>(data: &Dataset<X, Y>, rows: &[usize]) -> Result<
     Ok(data.with_x(data.x().select_rows(rows, None))?.named(data.column_names().cloned()))
 }
 
-pub(super) fn check<X: Rows, Y: Target + PartialEq>(probe: &Probe<'_, X, Y>) -> Result<Verdict> {
+pub(super) fn check<X: Rows, Y: Target + PartialEq>(probe: &Probe<'_, X, Y>) -> Result<Outcome> {
     if !probe.uses_weights {
-        return Ok(Verdict::Skipped("it does not declare that it uses weights"));
+        return Ok(Outcome::Skipped("it does not declare that it uses weights"));
     }
     if !probe.is_deterministic {
-        return Ok(Verdict::NOT_DETERMINISTIC);
+        return Ok(Outcome::NOT_DETERMINISTIC);
     }
     let train = probe.train;
     let (kept, counts) = (dealt(train.len(), &[1, 1, 0, 1]), dealt(train.len(), &[1, 2, 5]));
     let (masked, weighted) = (reweighted(train, &kept)?, reweighted(train, &counts)?);
     if probe.after(&weighted).is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
-        return Ok(Verdict::Skipped("a part of it refuses weights"));
+        return Ok(Outcome::Skipped("a part of it refuses weights"));
     }
     let on_removal = probe.change(&masked, &repeated(train, &kept)?);
     let on_repeating = probe.change(&weighted, &repeated(train, &counts)?);
     if on_removal.is_none() && on_repeating.is_none() {
-        return Ok(Verdict::PASSED);
+        return Ok(Outcome::PASSED);
     }
     if probe.draws_by_position()? {
         probe.ignores_weightless_rows(&masked, &kept)?;
-        return Ok(Verdict::Passed("it draws or splits rows, so only that rows of weight 0 have no say".to_owned()));
+        return Ok(Outcome::Passed("it draws or splits rows, so only that rows of weight 0 have no say".to_owned()));
     }
     Check::Weights.expect_none(on_removal, "with rows of weight 0 in place of removed ones", REMEDY)?;
     let on_repeating = if probe.counts_rows(&counts)? { None } else { on_repeating };
     Check::Weights.expect_none(on_repeating, "with weights in place of repeated rows", REMEDY)?;
-    Ok(Verdict::Passed("a setting counts rows, so weights were moved between copies of a row".to_owned()))
+    Ok(Outcome::Passed("a setting counts rows, so weights were moved between copies of a row".to_owned()))
 }
 
 impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {

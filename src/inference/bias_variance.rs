@@ -4,9 +4,12 @@ use std::fmt;
 
 use ndarray::Array1;
 
+use super::draws::stream;
+use super::fitting::widened;
+use super::options::draw_methods;
 use super::resampling::Plan;
-use super::units::{Units, draw_methods, stream};
-use crate::data::{Dataset, Predictions, Real, Rows, ensure_finite};
+use super::units::Units;
+use crate::data::{Dataset, Real, Rows, ensure_finite};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
 use crate::evaluate::{RunOptions, run_option_methods};
@@ -164,13 +167,6 @@ impl<S> BiasVariance<S> {
 /// Checks that there is one finite value for each of the rows.
 fn finite_values<X, Y: Real>(values: Array1<Y>, rows: &Dataset<X, Y>) -> Result<Vec<f64>> {
     widened(&values.into(), rows.len()).map_err(|error| rows.locate(error))
-}
-
-/// One finite number for each of `rows` rows.
-pub(super) fn widened<Y: Real>(predicted: &Predictions<Y>, rows: usize) -> Result<Vec<f64>> {
-    predicted.ensure_rows(rows)?;
-    ensure_finite(predicted.labels()?, "the prediction")?;
-    Ok(predicted.labels()?.iter().map(|value| value.widen()).collect())
 }
 
 /// The parts of a mean squared error, from [`bias_variance`]. Each is a mean over the test rows.

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use super::draws::stream;
+use super::fitting::score_stage;
+use super::options::draw_methods;
 use super::p_value::{shown, tail_share};
-use super::stage::score_stage;
-use super::units::{Units, draw_methods, stream};
+use super::units::Units;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;

@@ -3,15 +3,17 @@
 mod bias_variance;
 mod chance;
 mod compare;
+mod draws;
+mod fitting;
 mod generalization;
-mod indices;
 mod interval;
+mod mcnemar;
 mod optimism;
+mod options;
 mod out_of_bag;
 mod p_value;
 mod prediction;
 mod resampling;
-mod stage;
 mod test_set;
 mod units;
 
@@ -20,6 +22,7 @@ pub use chance::{PermutationScores, PermutationTest, permutation_test_score};
 pub use compare::{Comparison, ComparisonRow, ComparisonTable, compare, compare_all};
 pub use generalization::{GeneralizationInterval, generalization_interval};
 pub use interval::{ConfidenceInterval, wilson_interval};
+pub use mcnemar::{McNemar, mcnemar};
 pub use optimism::Optimism;
 pub use out_of_bag::{OutOfBag, OutOfBagScores, out_of_bag_scores};
 pub use prediction::{CvPlus, PredictionIntervals, cv_plus, jackknife_plus};
@@ -27,4 +30,3 @@ pub use resampling::{
     BootstrapDistribution, JackknifeEstimate, PermutationOutcome, Resampling, bootstrap, jackknife,
     paired_permutation_test, two_sample_permutation_test,
 };
-pub use test_set::{McNemar, mcnemar};

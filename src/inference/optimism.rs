@@ -4,9 +4,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::indices::fill_below;
+use super::draws::{fill_below, stream};
 use super::p_value::ROUNDING;
-use super::units::stream;
 use crate::error::{Result, ensure};
 use crate::evaluate::Scores;
 use crate::random::DEFAULT_SEED;

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::stage::score_stage;
-use super::units::stream;
+use super::draws::stream;
+use super::fitting::score_stage;
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};

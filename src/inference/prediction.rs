@@ -4,7 +4,7 @@ use std::fmt;
 
 use ndarray::Array1;
 
-use super::bias_variance::widened;
+use super::fitting::widened;
 use super::interval::{ensure_level, percent};
 use super::p_value::ROUNDING;
 use crate::data::{Dataset, Real, RowRoles, Rows, ensure_finite};

@@ -8,6 +8,7 @@ use super::canvas::{Axis, Frame, Key, Mark, Point, SQUARE};
 use crate::data::{Real, ensure_finite};
 use crate::error::{Result, ensure};
 use crate::evaluate::{HeldOut, Verdict};
+use crate::stats::sorted_pairs;
 
 const RESIDUAL: &str = "residual (actual − predicted)";
 
@@ -167,9 +168,8 @@ impl Row {
 /// Each residual's normal quantile and its value, ascending.
 fn quantile_pairs(rows: &[Row]) -> Result<Vec<Point>> {
     let heaviest = rows.iter().map(|row| row.weight).fold(0.0, f64::max);
-    let mut sorted: Vec<(f64, f64)> =
-        rows.iter().map(|row| Ok((row.residual()?, row.weight / heaviest))).collect::<Result<_>>()?;
-    sorted.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    let weighted = rows.iter().map(|row| Ok((row.residual()?, row.weight / heaviest)));
+    let sorted = sorted_pairs(weighted.collect::<Result<_>>()?);
     let (total, mut below) = (sorted.iter().map(|row| row.1).sum::<f64>(), 0.0);
     let pair = |(residual, weight): (f64, f64)| {
         let share = ((below + weight / 2.0) / total).clamp(f64::EPSILON, 1.0 - f64::EPSILON);

@@ -11,7 +11,7 @@ use self::column::Ranked;
 pub use self::findings::{LeakAudit, LeakFinding};
 use self::members::Members;
 use super::{ColumnValues, Inspect, InspectTarget};
-use crate::data::{Coded, ColumnNames, Dataset};
+use crate::data::{Coded, ColumnNames, Dataset, Rows};
 use crate::error::{Result, ensure};
 use crate::split::{Splits, Splitter};
 
@@ -38,7 +38,7 @@ pub fn audit_leaks<X: Inspect, Y: InspectTarget<Kind>, Kind>(
 ) -> Result<LeakAudit> {
     let splits = data.checked_splits(&splitter)?;
     let audit = Audit {
-        rows: (0..data.len()).filter(|&row| data.weights().is_none_or(|weights| weights[row] > 0.0)).collect(),
+        rows: data.row_roles().counted_rows(data.len()),
         number: &|row| data.number_of(row),
         groups: data.groups().filter(|_| !splits.exemptions().groups),
         names: data.column_names(),

@@ -6,10 +6,10 @@ use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
 use crate::evaluate::{RunOptions, run_option_methods};
 use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, wilson_bounds};
-use crate::inference::test_set::title;
-use crate::inference::units::{codes, draw_methods, ensure_one_a_row};
+use crate::inference::options::{codes, draw_methods, ensure_one_a_row};
 use crate::metrics::Scorer;
 use crate::random::DEFAULT_SEED;
+use crate::text::metric_title;
 
 /// A 95% interval for the model's expected score on new data, by Nadeau and Bengio's
 /// [conservative z](GeneralizationInterval::conservative_z). It costs 210 fits.
@@ -169,7 +169,7 @@ impl GeneralizationInterval {
             let [low, high] = wilson_bounds(estimate, trials as f64, self.level);
             bounds = [bounds[0].clamp(0.0, low), bounds[1].clamp(high, 1.0)];
         }
-        let subject = title(scorer, study.data.weights());
+        let subject = metric_title(&scorer.name(), study.data.weights().is_some());
         ConfidenceInterval::new(estimate, bounds, self.level, Caption { subject, method, covers, fits })
     }
 }

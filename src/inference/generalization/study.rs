@@ -3,7 +3,7 @@
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Error, Result};
 use crate::evaluate::RunOptions;
-use crate::inference::test_set::suggest_strata;
+use crate::inference::fitting::suggest_strata;
 use crate::inference::units::Units;
 use crate::metrics::Scorer;
 use crate::split::Splits;

@@ -7,9 +7,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::settings::{Resampling, Statistic, observed};
 use crate::data::Rows;
 use crate::error::{ErrorKind, Result, ensure};
+use crate::inference::draws::stream;
 use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, normal_margin, percent};
 use crate::inference::p_value::tail_share;
-use crate::inference::units::stream;
 use crate::stats::{mean, sample_std, sorted_quantile};
 use crate::text::{counted, number};
 

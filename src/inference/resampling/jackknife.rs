@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::settings::{Resampling, Statistic, observed};
 use crate::data::Rows;
 use crate::error::{Result, ensure};
-use crate::inference::units::stream;
+use crate::inference::draws::stream;
 use crate::stats::{mean, sample_std};
 use crate::text::number;
 

@@ -6,8 +6,10 @@ use std::ops::Range;
 use super::settings::{Resampling, finite, observed};
 use crate::data::Rows;
 use crate::error::{Result, ensure};
+use crate::inference::draws::stream;
+use crate::inference::options::{ensure_one_a_row, listed};
 use crate::inference::p_value::{shown, tail_share};
-use crate::inference::units::{Units, ensure_one_a_row, listed, stream};
+use crate::inference::units::Units;
 use crate::text::number;
 
 /// Tests whether two independent samples come from one distribution, by dealing their values out anew.

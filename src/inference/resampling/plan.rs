@@ -1,7 +1,7 @@
 //! Which rows go into a bootstrap draw, and which the jackknife leaves out.
 
 use crate::error::{Result, ensure};
-use crate::inference::indices::fill_below;
+use crate::inference::draws::fill_below;
 use crate::inference::units::Units;
 use crate::random::Random;
 use crate::text::counted;

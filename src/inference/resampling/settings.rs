@@ -6,7 +6,8 @@ use super::plan::Plan;
 use crate::data::{Dataset, RowRoles, Rows};
 use crate::error::{Result, ensure};
 use crate::evaluate::{RunOptions, run_option_methods};
-use crate::inference::units::{Units, codes, draw_methods, ensure_one_a_row};
+use crate::inference::options::{codes, draw_methods, ensure_one_a_row};
+use crate::inference::units::Units;
 use crate::limits::ensure_fits;
 use crate::random::DEFAULT_SEED;
 

@@ -1,4 +1,4 @@
-//! Many uniform indices below one bound, several from each random word.
+//! Each draw's random stream, and many uniform indices below one bound, several from each word.
 //!
 //! Multiplying a word by the bound `k` times gives the `k` digits, in base `bound`, of Lemire's
 //! draw below `bound^k`. Rejecting on the last remainder, as he does, makes them exactly uniform.
@@ -10,6 +10,12 @@ use crate::random::{Random, mix};
 
 /// SplitMix64's step: the odd number nearest to 2^64 over the golden ratio.
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The random stream of one draw. It is unrelated to the streams of a splitter with the same seed,
+/// or a permutation could mirror the shuffle behind the folds.
+pub(super) fn stream(seed: u64, draw: usize) -> Random {
+    Random::new(mix(seed, 1), draw as u64)
+}
 
 /// Fills `indices` with independent draws from `0..bound`. `bound` must be positive.
 pub(super) fn fill_below(random: &mut Random, bound: usize, indices: &mut [usize]) {
