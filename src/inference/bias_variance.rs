@@ -10,7 +10,7 @@ use super::options::draw_methods;
 use super::resampling::Plan;
 use super::units::Units;
 use crate::data::{Dataset, Real, Rows, ensure_finite};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::estimator::{Estimator, Model, fit_checked};
 use crate::evaluate::{RunOptions, run_option_methods};
 use crate::limits::ensure_fits;
@@ -101,7 +101,7 @@ impl<S> BiasVariance<S> {
     where
         S: Splitter<X, Y>,
     {
-        let (train, test) = data.cut(&self.splitter)?;
+        let (train, test) = sides(data, &self.splitter)?;
         self.decompose(estimator, &train, &test, None)
     }
 
@@ -119,7 +119,7 @@ impl<S> BiasVariance<S> {
     where
         S: Splitter<X, Y>,
     {
-        let (train, test) = data.cut(&self.splitter)?;
+        let (train, test) = sides(data, &self.splitter)?;
         let truth = finite_values(truth(test.x()), &test).map_err(|error| error.at("the true function"))?;
         self.decompose(estimator, &train, &test, Some(truth))
     }
@@ -164,6 +164,16 @@ impl<S> BiasVariance<S> {
     }
 }
 
+/// The training side, and those rows of the test side that have weight.
+fn sides<X: Rows, Y: Real>(
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+) -> Result<(Dataset<X, Y>, Dataset<X, Y>)> {
+    let (train, test) = data.cut(splitter)?;
+    let weightless = |_| error!(InvalidData, "every test row has weight 0; drop such rows before splitting");
+    Ok((train, test.without_weightless_rows().map_err(weightless)?))
+}
+
 /// Checks that there is one finite value for each of the rows.
 fn finite_values<X, Y: Real>(values: Array1<Y>, rows: &Dataset<X, Y>) -> Result<Vec<f64>> {
     widened(&values.into(), rows.len()).map_err(|error| rows.locate(error))
@@ -180,11 +190,6 @@ pub struct ErrorDecomposition {
 
 impl ErrorDecomposition {
     fn new(by_draw: &[Vec<f64>], y: &[f64], truth: Option<&[f64]>, weights: Option<&[f64]>) -> Result<Self> {
-        ensure!(
-            weights.is_none_or(|weights| weights.iter().any(|&weight| weight > 0.0)),
-            InvalidData,
-            "every test row has weight 0; drop such rows before splitting"
-        );
         let mean_square = |one: &[f64], other: &[f64]| {
             let squares: Vec<f64> = one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).collect();
             weights.map_or_else(|| mean(&squares), |weights| weighted_mean(&squares, weights))

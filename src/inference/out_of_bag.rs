@@ -19,6 +19,8 @@ const IN_BAG: f64 = 0.632;
 
 /// The no-information score takes every pair of a target and a prediction up to this many.
 const MOST_PAIRS: usize = 1 << 20;
+/// Each pair copies a number for each class, so past this many classes there are fewer pairs.
+const ROOMY_CLASSES: usize = 8;
 
 /// Fits on each bootstrap draw and once on all the rows, for the out-of-bag, .632 and .632+ estimates.
 ///
@@ -76,6 +78,7 @@ impl OutOfBag {
         let options = self.options.begin(data)?;
         let draws = score_stage(estimator, data, &self.draws, &scorer, &options)?;
         let on_all_rows = |_, data: &Dataset<X, Y>| {
+            let data = &data.without_weightless_rows()?;
             let model = fit_checked(estimator, data)?;
             let predicted = model.predict_all(data.x(), scorer.wants()).map_err(|error| data.locate(error))?;
             predicted.ensure_rows(data.len())?;
@@ -97,10 +100,14 @@ fn no_information<X: Rows, Y: Target>(
     data: &Dataset<X, Y>,
     predicted: &Predictions<Y>,
 ) -> Result<f64> {
-    let mut rows = data.row_roles().counted_rows(data.len());
-    let (count, mut random) = (rows.len(), stream(DEFAULT_SEED, 0));
-    let shifts = (MOST_PAIRS / count).clamp(1, count);
-    random.shuffle(&mut rows);
+    let tables = [
+        predicted.probabilities().map(|table| table.classes().len()),
+        predicted.decision_scores().map(|table| table.classes().len()),
+    ];
+    let classes = tables.into_iter().flatten().fold(ROOMY_CLASSES, usize::max);
+    let shifts = (MOST_PAIRS * ROOMY_CLASSES / classes / data.len()).clamp(1, data.len());
+    let mut rows: Vec<usize> = (0..data.len()).collect();
+    stream(DEFAULT_SEED, 0).shuffle(&mut rows);
     // Unless every shift is taken, the one that pairs each row with itself would count for too much.
     let others = (1..=shifts).flat_map(|shift| rows[shift..].iter().chain(&rows[..shift]));
     let others: Vec<usize> = others.copied().collect();
@@ -132,7 +139,8 @@ impl OutOfBagScores {
     }
 
     /// That model's score if targets had nothing to do with features: over every pair of a target
-    /// and a prediction, or about a million random pairs if there are more than 1,024 rows.
+    /// and a prediction, or about a million random pairs if there are more than 1,024 rows. A metric
+    /// that reads a number for each of more than 8 classes gets fewer pairs, in proportion.
     pub fn no_information(&self) -> f64 {
         self.no_information
     }

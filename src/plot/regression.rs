@@ -26,6 +26,8 @@ pub struct Outcomes {
     truth: Vec<f64>,
     predicted: Vec<f64>,
     weights: Option<Vec<f64>>,
+    /// The caller's row numbers, for errors.
+    numbers: Vec<usize>,
 }
 
 struct Row {
@@ -37,12 +39,12 @@ struct Row {
 impl Outcomes {
     /// From numbers of your own. They are checked when drawn.
     pub fn new<F: Real>(truth: &[F], predicted: &[F]) -> Self {
-        let [truth, predicted] = [truth, predicted].map(|values| values.iter().map(|value| value.widen()).collect());
-        Self { truth, predicted, weights: None }
+        Self::of_rows(truth, predicted, None, (0..truth.len()).collect())
     }
 
-    fn weighted(self, weights: Option<&[f64]>) -> Self {
-        Self { weights: weights.map(<[f64]>::to_vec), ..self }
+    fn of_rows<F: Real>(truth: &[F], predicted: &[F], weights: Option<&[f64]>, numbers: Vec<usize>) -> Self {
+        let [truth, predicted] = [truth, predicted].map(|values| values.iter().map(|value| value.widen()).collect());
+        Self { truth, predicted, weights: weights.map(<[f64]>::to_vec), numbers }
     }
 
     /// At least one row, each with weight and finite numbers.
@@ -53,14 +55,14 @@ impl Outcomes {
             InvalidData,
             "the truth has length {count} but the predictions {predictions}; give one prediction for each row"
         );
-        ensure_finite(&self.truth, "the target")?;
-        ensure_finite(&self.predicted, "the prediction")?;
-        let row = |index: usize| Row {
-            truth: self.truth[index],
-            predicted: self.predicted[index],
-            weight: self.weights.as_ref().map_or(1.0, |weights| weights[index]),
+        let weight = |index: usize| self.weights.as_ref().map_or(1.0, |weights| weights[index]);
+        let row = |index: usize| {
+            let (truth, predicted) = (self.truth[index], self.predicted[index]);
+            let finite = ensure_finite(&[truth], "the target").and(ensure_finite(&[predicted], "the prediction"));
+            finite.map_err(|error| error.renumber(|_| Some(self.numbers[index])))?;
+            Ok(Row { truth, predicted, weight: weight(index) })
         };
-        let rows: Vec<Row> = (0..count).map(row).filter(|row| row.weight > 0.0).collect();
+        let rows: Vec<Row> = (0..count).filter(|&index| weight(index) > 0.0).map(row).collect::<Result<_>>()?;
         ensure!(!rows.is_empty(), InvalidData, "there are no rows to draw; pass at least one, of weight above 0");
         Ok(rows)
     }
@@ -68,13 +70,13 @@ impl Outcomes {
 
 impl<F: Real, M> From<&HeldOut<F, M>> for Outcomes {
     fn from(held_out: &HeldOut<F, M>) -> Self {
-        Self::new(held_out.truth(), held_out.predictions()).weighted(held_out.weights())
+        Self::of_rows(held_out.truth(), held_out.predictions(), held_out.weights(), held_out.rows().to_vec())
     }
 }
 
 impl<F: Real> From<&Verdict<F>> for Outcomes {
     fn from(verdict: &Verdict<F>) -> Self {
-        Self::new(verdict.truth(), verdict.predictions()).weighted(verdict.weights())
+        Self::of_rows(verdict.truth(), verdict.predictions(), verdict.weights(), verdict.rows().to_vec())
     }
 }
 

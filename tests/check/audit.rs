@@ -5,7 +5,7 @@ use foldwise::ndarray::{Array2, Axis, concatenate};
 use foldwise::prelude::*;
 use proptest::prelude::*;
 
-use crate::common::{Noise, column, seeded};
+use crate::common::{Noise, assert_error, column, seeded};
 
 const NONE: [usize; 0] = [];
 
@@ -102,6 +102,22 @@ fn odd_values_and_no_columns_are_audited() -> Result<()> {
     let odd = Dataset::new(column([f64::NAN, -f64::NAN, 0.0, -0.0, f64::INFINITY, 1e300]), [f64::NAN; 6])?;
     assert!(matches!(audit_leaks(&odd, LeaveOneOut::new())?.findings(), [LeakFinding::DuplicateRows { rows: 4, .. }]));
     assert!(audit_leaks(&odd.with_x(Array2::<f32>::zeros((6, 0)))?, KFold::new(2))?.is_clean());
+    Ok(())
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Price(f64);
+
+impl InspectTarget<Price> for Price {
+    fn target_values(targets: &[Self]) -> Vec<ColumnValues> {
+        vec![ColumnValues::Numbers(targets.iter().map(|price| price.0).filter(|price| !price.is_nan()).collect())]
+    }
+}
+
+#[test]
+fn a_target_that_reads_as_too_few_values_is_refused() -> Result<()> {
+    let data = Dataset::new(vec![1, 2, 3], [1.0, f64::NAN, 2.0].map(Price))?;
+    assert_error(audit_leaks(&data, LeaveOneOut), ErrorKind::InvalidData, &["the target", "2 values for 3 rows"]);
     Ok(())
 }
 

@@ -55,6 +55,44 @@ fn the_no_information_score_obeys_weights_and_scales_to_many_rows() {
     assert_close(&[score(rows(1500))], &[0.5], 0.004);
 }
 
+/// The number of rows that it is asked to score, whatever their weights.
+struct RowCount(Wants);
+
+impl<Y> Scorer<Y> for RowCount {
+    fn name(&self) -> String {
+        "rows".into()
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Minimize
+    }
+
+    fn wants(&self) -> Wants {
+        self.0
+    }
+
+    fn score(&self, truth: &[Y], _: &Predictions<Y>, _: Option<&[f64]>) -> Result<f64> {
+        Ok(truth.len() as f64)
+    }
+}
+
+#[test]
+fn the_no_information_score_of_many_classes_copies_at_most_64_megabytes() -> Result<()> {
+    let data = Dataset::new(vec![(); 256], 0..256)?;
+    let pairs = |wants| out_of_bag_scores(&MostFrequentBaseline, &data, Bootstrap::new(2), RowCount(wants));
+    assert_eq!(pairs(Wants::LABELS)?.no_information(), 256.0 * 256.0);
+    assert_eq!(pairs(Wants::PROBABILITIES)?.no_information() * 256.0 * 8.0, f64::from(64 << 20));
+    Ok(())
+}
+
+#[test]
+fn out_of_bag_scores_of_rows_that_all_have_weight_zero_are_refused() -> Result<()> {
+    let data = Dataset::new(vec![0.0; 6], [0.0; 6])?.with_weights([1.0, 0.0, 0.0, 0.0, 0.0, 0.0])?;
+    let scores = out_of_bag_scores(&Echo, &data.select(&[1, 2, 3, 4, 5])?, Bootstrap::new(2), RowCount(Wants::LABELS));
+    assert_error(scores, ErrorKind::InvalidData, &["weight 0"]);
+    Ok(())
+}
+
 #[test]
 fn the_mean_of_a_line_has_the_bias_variance_and_noise_on_paper() {
     let mut noise = Noise(4);
@@ -91,6 +129,18 @@ fn the_parts_obey_weights_and_groups() {
         &["true function"],
     );
     assert_error(study.run(&Echo, &data.with_times(0..8).unwrap()), ErrorKind::Unsupported, &["ignoring_time"]);
+}
+
+#[test]
+fn the_parts_ignore_whatever_a_test_row_of_weight_zero_holds() -> Result<()> {
+    let data = Dataset::new(vec![0.0, 0.0, 1.0, 1e300, 0.0], [0.0, 0.0, 3.0, 0.0, f64::NAN])?;
+    let mut splits = Splits::new(5);
+    splits.push_complement(2..5);
+    let parts =
+        |weights: [f64; 5]| BiasVariance::new(&splits).draws(2).run(&Echo, &data.clone().with_weights(weights)?);
+    assert_eq!(parts([1.0, 1.0, 1.0, 0.0, 0.0])?.expected_error(), 4.0);
+    assert_error(parts([1.0, 1.0, 0.0, 0.0, 0.0]), ErrorKind::InvalidData, &["every test row has weight 0"]);
+    Ok(())
 }
 
 /// Predicts one column, whatever it is trained on.
@@ -176,5 +226,14 @@ fn repeated_hold_outs_whose_sizes_add_up_like_folds_get_no_correction() -> Resul
     let tuned = GridSearch::new([()], |()| MeanBaseline, HoldOut::new(0.2).repeats(5), Mse).fit(&data)?;
     assert_eq!(tuned.best_scores().repeats(), 5);
     assert_error(tuned.optimism(), ErrorKind::Unsupported, &["do not overlap"]);
+    Ok(())
+}
+
+#[test]
+fn forward_folds_are_corrected_unless_a_window_hides_that_they_do_not_overlap() -> Result<()> {
+    let data = coin_flips(2).with_times(0..40)?;
+    let optimism = |folds| GridSearch::new(0..12, |&column| Column(column), folds, Accuracy).fit(&data)?.optimism();
+    assert!(optimism(TimeSeriesSplit::new(4))?.bias() > 0.0);
+    assert_error(optimism(TimeSeriesSplit::new(4).window(4)), ErrorKind::Unsupported, &["no window"]);
     Ok(())
 }

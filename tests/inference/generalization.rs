@@ -117,6 +117,14 @@ fn a_perfect_accuracy_keeps_a_margin_that_counts_groups() {
 }
 
 #[test]
+fn an_accuracy_near_one_has_an_interval_that_stops_at_one() {
+    let data = Dataset::new((0..40).map(|row| row % 10 > 0).collect::<Vec<_>>(), [true; 40]).unwrap();
+    for method in methods() {
+        assert_eq!(method.level(0.9999).run(&Echo, &data, Accuracy).unwrap().high(), 1.0);
+    }
+}
+
+#[test]
 fn groups_are_held_out_whole_and_weight_zero_removes_a_row() {
     let data = losses(60).with_groups((0..60).map(|row| row / 3)).unwrap();
     let padded = losses(62).with_groups((0..62).map(|row| row / 3 % 20)).unwrap();

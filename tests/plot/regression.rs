@@ -41,6 +41,18 @@ fn weights_set_the_quantiles_and_a_row_of_weight_zero_is_left_out() {
     svg.assert_at(&svg.marks("circle", BLUE), &[(-0.319, 1.0), (1.150, 2.0)]);
 }
 
+#[test]
+fn a_bad_number_is_named_by_its_row_in_the_data_unless_its_weight_is_zero() -> Result<()> {
+    let model = MeanBaseline.fit(&Dataset::new(vec![()], [0.0])?)?;
+    let draw = |weight: f64| {
+        let data = Dataset::new(vec![(); 4], [0.0, 1.0, 2.0, f64::NAN])?.with_weights([1.0, 1.0, 1.0, weight])?;
+        plot::residuals(&train_test_split(data, LastThree)?.1.evaluate(&model)?)
+    };
+    assert_error(draw(1.0), ErrorKind::InvalidData, &["row 3: the target is NaN"]);
+    assert_eq!(Svg::of(draw(0.0)).marks("circle", BLUE).len(), 2);
+    Ok(())
+}
+
 struct LastThree;
 
 impl<X, Y> Splitter<X, Y> for LastThree {

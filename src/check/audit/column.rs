@@ -2,6 +2,7 @@
 
 use crate::check::ColumnValues;
 use crate::data::Coded;
+use crate::error::{Result, ensure};
 use crate::random::{digest_of, mix};
 
 /// A key in the order of the numbers, with both zeros alike, and every NaN alike and last.
@@ -16,7 +17,9 @@ fn key(value: f64) -> u64 {
 
 /// Adds a column to each row's digest. Among a million rows, two that differ share a digest about
 /// once in forty million audits.
-pub(super) fn mix_into(digests: &mut [u64], column: &ColumnValues) {
+pub(super) fn mix_into(digests: &mut [u64], column: &ColumnValues) -> Result<()> {
+    let (length, rows) = (column.len(), digests.len());
+    ensure!(length == rows, InvalidData, "it has {length} values for {rows} rows; give one for each row");
     for (row, digest) in digests.iter_mut().enumerate() {
         let word = match column {
             ColumnValues::Numbers(values) => key(values[row]),
@@ -24,6 +27,7 @@ pub(super) fn mix_into(digests: &mut [u64], column: &ColumnValues) {
         };
         *digest = mix(*digest, word);
     }
+    Ok(())
 }
 
 /// Some rows of a column, in the order of their values.

@@ -12,7 +12,7 @@ pub use self::findings::{LeakAudit, LeakFinding};
 use self::members::Members;
 use super::{ColumnValues, Inspect, InspectTarget};
 use crate::data::{Coded, ColumnNames, Dataset, Rows};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::split::{Splits, Splitter};
 
 /// Looks for test rows that have a duplicate in training, columns that give the target away, and
@@ -31,7 +31,8 @@ use crate::split::{Splits, Splitter};
 /// ```
 ///
 /// # Errors
-/// If the splitter fails, or its splits break a rule on rows, groups or time.
+/// If the splitter fails, its splits break a rule on rows, groups or time, or a column does not
+/// have one value a row.
 pub fn audit_leaks<X: Inspect, Y: InspectTarget<Kind>, Kind>(
     data: &Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
@@ -62,21 +63,16 @@ struct Audit<'a> {
 impl Audit<'_> {
     /// The columns are read twice, so that only one is held at a time.
     fn run(&self, columns: Columns<'_>, targets: &[ColumnValues]) -> Result<LeakAudit> {
-        let n_rows = self.splits.n_rows();
-        let (mut digests, mut width) = (vec![0; n_rows], 0);
+        let (mut digests, mut width) = (vec![0; self.splits.n_rows()], 0);
         for column in columns() {
-            let length = column.len();
-            ensure!(
-                length == n_rows,
-                InvalidData,
-                "column {width} has {length} values for {n_rows} rows; give one each"
-            );
-            column::mix_into(&mut digests, &column);
+            column::mix_into(&mut digests, &column).map_err(|error| error.at(format!("column {width}")))?;
             width += 1;
         }
         let mut findings = Vec::from_iter(self.duplicates(&digests).filter(|_| width > 0));
 
-        targets.iter().for_each(|target| column::mix_into(&mut digests, target));
+        for target in targets {
+            column::mix_into(&mut digests, target).map_err(|error| error.at("the target"))?;
+        }
         let rows = self.evidence(&digests, width);
         let groups = self.groups.map(|groups| rows.iter().map(|&row| groups[row]).collect::<Vec<_>>());
         let ranked_targets: Vec<Ranked> = targets.iter().map(|target| Ranked::new(target, &rows)).collect();
