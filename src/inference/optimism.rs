@@ -16,12 +16,16 @@ use crate::text::{counted, number};
 const DRAWS: usize = 1000;
 
 impl<P, M> Tuned<P, M> {
-    /// The winner's score with the luck of winning taken out, at no new fits.
+    /// The winner's score with most of the luck of winning taken out, at no new fits.
     ///
     /// Each of 1,000 draws resamples the folds, picks the best candidate on those drawn, and scores
     /// it on the others. A search keeps no predictions, so it draws folds where the original method
-    /// draws rows. With repeated k-fold, a draw keeps to one repeat. Splits whose test rows overlap
-    /// in other ways, as repeated hold-outs do, are corrected too little or refused.
+    /// draws rows. With repeated k-fold, a draw keeps to one repeat.
+    ///
+    /// **Some optimism remains.** One fold's test rows train the other folds' models, so a chance
+    /// pattern in the data favours the same candidate in every fold, and no resampling of the scores
+    /// can tell that from merit. Tuning k-NN on 40 rows of noise, about a fifth of the luck is left.
+    /// Passing the search to [`cross_val_score`](crate::cross_val_score) leaves none.
     ///
     /// ```
     /// # use foldwise::prelude::*;
@@ -33,7 +37,9 @@ impl<P, M> Tuned<P, M> {
     ///
     /// # Errors
     /// If the scores are pooled or not from several folds, or the winner was chosen other than by
-    /// the best mean among all candidates: by racing, halving or a selection rule.
+    /// the best mean among all candidates: by racing, halving or a selection rule. Also unless the
+    /// folds' sizes show that a repeat tests no row twice, which rules out repeated hold-outs, purged
+    /// folds and a short sliding window.
     pub fn optimism(&self) -> Result<Optimism> {
         let (rows, best) = (self.table().rows(), self.best_scores());
         ensure!(
@@ -94,8 +100,9 @@ fn repeats(scores: &Scores) -> Result<Vec<Range<usize>>> {
             && repeats.len() == scores.repeats()
             && repeats.iter().all(|folds| folds.len() > 1),
         Unsupported,
-        "the correction needs a score for each of several folds whose test rows do not overlap; search with \
-         `KFold` or `StratifiedKFold`, and a metric without `Pooled`"
+        "the correction needs a score for each of several folds whose sizes show that their test rows do not \
+         overlap; search with `KFold`, `StratifiedKFold` or a `TimeSeriesSplit` with no window, and a metric without \
+         `Pooled`"
     );
     Ok(repeats)
 }
@@ -115,7 +122,8 @@ impl Optimism {
         self.optimism
     }
 
-    /// The score to expect on new data from the candidate that such a search picks.
+    /// The score to expect on new data from the candidate that such a search picks. It is still a
+    /// little [optimistic](Tuned::optimism).
     pub fn corrected_score(&self) -> f64 {
         self.best - self.optimism
     }

@@ -36,7 +36,9 @@ pub fn generalization_interval<X: Rows, Y: Target>(
 ///
 /// Groups are held out whole. For a proportion such as accuracy, the interval stays within 0 and 1
 /// and reaches at least as far as Wilson's for a test set of all the rows, so that a perfect score
-/// still has a margin.
+/// still has a margin. For any other metric it is the estimate plus and minus a margin, so a bound
+/// can lie past what the metric can reach, as below 0 for MSE or above 1 for AUC. Reading such a
+/// bound as that limit loses no coverage.
 ///
 /// ```
 /// # use foldwise::prelude::*;
