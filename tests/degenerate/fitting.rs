@@ -17,11 +17,11 @@ fn predict<Y: Target>(d: &Draw, estimator: BoxedEstimator<Matrix, Y>, data: Tabl
     }
 }
 
-fn regress(d: &Draw, estimator: BoxedEstimator<Matrix, f64>) -> Result<Vec<Predictions<f64>>> {
+pub fn regress(d: &Draw, estimator: BoxedEstimator<Matrix, f64>) -> Result<Vec<Predictions<f64>>> {
     predict(d, estimator, d.numbers()?)
 }
 
-fn classify(d: &Draw, estimator: BoxedEstimator<Matrix, usize>) -> Result<Vec<Predictions<usize>>> {
+pub fn classify(d: &Draw, estimator: BoxedEstimator<Matrix, usize>) -> Result<Vec<Predictions<usize>>> {
     predict(d, estimator, d.classes()?)
 }
 
@@ -55,7 +55,7 @@ fn models_survive() {
     );
 }
 
-fn transform<Y, T, Fitted>(d: &Draw, step: T, data: Table<Y>) -> Result<(Matrix, Option<Matrix>)>
+pub fn transform<Y, T, Fitted>(d: &Draw, step: T, data: Table<Y>) -> Result<(Matrix, Option<Matrix>)>
 where
     T: Transformer<Matrix, Y, Fitted = Fitted>,
     Fitted: Transform<Matrix, Output = Matrix>,
@@ -93,6 +93,29 @@ fn steps_survive() {
             transform(d, filled(BalancedWeights::new()), d.classes()?)?,
             transform(d, filled(RandomOverSampler::new()), d.classes()?)?,
             transform(d, filled(RandomUnderSampler::new()), d.classes()?)?,
+            transform(d, filled(Columns::named(vec!["a"; d.below(3)])), d.numbers()?.with_column_names(["a", "b"])?)?,
+            filled(Columns::new().numeric("", |row: &f64| *row)).fit_transform(&d.numbers()?.with_x(d.values(d.rows))?)?.1.x(),
+            Pipeline::new(Columns::new().categorical("", |row: &usize| row)).then(Imputer::most_frequent()).then(OneHotEncoder::new()).fit_transform(&d.numbers()?.with_x(d.labels())?)?.1.x(),
+        ],
+    );
+}
+
+#[test]
+fn what_a_fit_learned_survives() {
+    assert_all_survive(
+        100,
+        entries![d;
+            { let line = Ridge::new(d.real(1.0)).fit(&d.numbers()?)?; (line.coefficients().to_vec(), line.intercept()) },
+            { let model = LogisticRegression::new(1.0).fit(&d.classes()?)?; (model.coefficients(&0), model.intercept(&1)) },
+            TreeRegressor::new().fit(&d.numbers()?)?.feature_importances(),
+            TreeClassifier::new().fit(&d.classes()?)?.feature_importances(),
+            { let tuned = ThresholdTuner::new(TreeClassifier::new(), 1, KFold::new(2), Accuracy).fit(&d.classes()?)?; (tuned.threshold(), tuned.best_score()) },
+            StandardScaler::new().fit(&d.numbers()?)?,
+            RobustScaler::new().fit(&d.numbers()?)?,
+            Imputer::mean().fit(&d.numbers()?)?.fills(),
+            Pca::new(d.count(1)).fit(&d.numbers()?)?,
+            SelectKBest::anova(1).fit(&d.classes()?)?.scores(),
+            SelectKBest::regression(1).fit(&d.numbers()?)?.scores(),
         ],
     );
 }

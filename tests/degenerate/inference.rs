@@ -17,6 +17,11 @@ fn resampling(d: &Draw) -> Resampling {
     }
 }
 
+/// Given draws enough, a test tries every arrangement, and 24 rows have millions.
+fn permuting(d: &Draw) -> Resampling {
+    if d.rows < 10 { resampling(d) } else { resampling(d).draws(10) }
+}
+
 #[test]
 fn resampling_survives() {
     assert_all_survive(
@@ -29,6 +34,9 @@ fn resampling_survives() {
             resampling(d).bootstrap(&d.values(d.rows), mean)?.bca(d.real(0.8))?,
             two_sample_permutation_test(&d.values(d.below(4)), &d.values(d.below(4)), |a, b| a[0] - b[0])?,
             paired_permutation_test(&d.values(d.rows.min(4)), &d.values(d.rows.min(4)), |a, b| a[0] - b[0])?,
+            permuting(d).permutation_test(&d.values(d.rows), d.labels().iter().map(|&label| label == 0), |a, b| mean(a) - mean(b))?.to_string(),
+            permuting(d).paired_permutation_test(&d.values(d.rows), &d.values(d.rows), |a, b| a[0] - b[0])?.to_string(),
+            resampling(d).bootstrap(&d.numbers()?, |sample| sample.y()[0])?.bca(0.5)?,
             wilson_interval(d.count(3), d.count(9), d.real(0.95))?,
         ],
     );
@@ -52,11 +60,15 @@ fn inference_on_models_survives() {
             GeneralizationInterval::conservative_z(d.count(2), d.count(2)).level(d.real(0.9)).run(&MeanBaseline, &d.numbers()?, Mae)?,
             GeneralizationInterval::corrected_t(d.count(4)).run(&MeanBaseline, &d.numbers()?, Mae)?,
             GeneralizationInterval::nested(d.count(3), d.count(2)).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            d.pick(&[GeneralizationInterval::corrected_t(3), GeneralizationInterval::nested(3, 1)]).strata(d.labels()).level(d.real(0.9)).run(&MostFrequentBaseline, &d.classes()?, Accuracy)?,
             permutation_test_score(&MeanBaseline, &d.numbers()?, KFold::new(2), Mae, d.count(5))?.to_string(),
             { let [a, b] = two_models(d)?; let both = compare(&a, &b)?; (both.t(), both.p_value(), both.interval(d.real(0.9))?) },
             { let [a, b] = two_models(d)?; compare_all([("a", &a), ("b", &b), ("a again", &a)])?.to_string() },
             { let both = two_verdicts(d)?; mcnemar(&both[0], &both[1])?.to_string() },
             two_verdicts(d)?[1].interval(Accuracy, d.real(0.9))?,
+            resampling(d).score_interval(&train_test_split(d.numbers()?, HoldOut::new(0.5))?.1.evaluate(&MeanBaseline.fit(&d.numbers()?)?)?, Mae, d.real(0.8))?,
+            BiasVariance::new(HoldOut::new(0.3)).draws(2).subsamples(d.count(3)).run_with_truth(&MeanBaseline, &d.numbers()?, |x| d.values(x.nrows()).into())?,
+            jackknife_plus(&MeanBaseline, &d.numbers()?)?.intervals(d.numbers()?.x(), d.real(0.9))?.to_string(),
             out_of_bag_scores(&MeanBaseline, &d.numbers()?, Bootstrap::new(d.count(5)), Mae)?.to_string(),
             BiasVariance::new(HoldOut::new(0.3)).draws(d.count(4)).run(&MeanBaseline, &d.numbers()?)?.to_string(),
             cv_plus(&MeanBaseline, &d.numbers()?, d.folds())?.intervals(d.numbers()?.x(), d.real(0.5))?,

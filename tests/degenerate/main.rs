@@ -4,7 +4,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod adapting;
+mod checking;
 mod draw;
+#[cfg(feature = "plot")]
+mod drawing;
 mod fitting;
 mod inference;
 mod scoring;
@@ -37,7 +41,7 @@ fn assert_all_survive(cases: u64, entries: &[Entry]) {
         let fault =
             (0..cases * scale).find_map(|seed| match catch_unwind(AssertUnwindSafe(|| call(&Draw::new(seed)))) {
                 Err(_) => Some(format!("seed {seed} panics")),
-                Ok(Ok(text)) if has_nan(&text) => Some(format!("seed {seed} gives {text:.600}")),
+                Ok(Ok(text)) if text.contains("NaN") => Some(format!("seed {seed} gives {text:.600}")),
                 Ok(result) => {
                     results += u64::from(result.is_ok());
                     None
@@ -47,9 +51,4 @@ fn assert_all_survive(cases: u64, entries: &[Entry]) {
         faults.extend(fault.map(|fault| format!("{name}: {fault}")));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
-}
-
-/// A search's table may quote an error that names a NaN, as in "alpha = NaN" or "is NaN".
-fn has_nan(text: &str) -> bool {
-    text.replace("= NaN", "").replace("is NaN", "").contains("NaN")
 }

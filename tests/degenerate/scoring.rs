@@ -45,6 +45,7 @@ fn metrics_survive() {
             probabilities(d, LogLoss)?, probabilities(d, Brier)?, probabilities(d, TopKAccuracy::new(d.count(1)))?,
             probabilities(d, RocAuc::one_vs_rest())?, probabilities(d, RocAuc::one_vs_one())?,
             margins(d, RocAuc::of(1))?, margins(d, AveragePrecision::of(1))?,
+            probabilities(d, LogLoss::of(1))?, probabilities(d, Brier::of(1))?, probabilities(d, RocAuc::one_vs_rest().weighted_average())?,
         ],
     );
 }
@@ -61,6 +62,11 @@ fn matrices_and_curves_survive() {
             held_out(d)?.roc_curves(&1)?,
             held_out(d)?.precision_recall_curves(&1)?,
             held_out(d)?.calibration_curve(&1, CalibrationBins::Uniform(d.count(4)))?,
+            held_out(d)?.calibration_curves(&1, CalibrationBins::Quantile(d.count(4)))?,
+            CalibrationCurve::weighted(&0, &d.labels(), &d.values(d.rows).iter().map(|value| value / 1.1).collect::<Vec<_>>(), &d.weights(), CalibrationBins::Quantile(d.count(4)))?,
+            { let curve = RocCurve::weighted(&0, &d.labels(), &d.values(d.rows), &d.weights())?; (curve.auc(), curve) },
+            { let curve = PrecisionRecallCurve::weighted(&0, &d.labels(), &d.values(d.rows), &d.weights())?; (curve.average_precision(), curve) },
+            { let matrix = ConfusionMatrix::weighted(&d.labels(), &d.labels(), &d.weights())?; (matrix.accuracy()?, matrix.of(&0).f1()?, matrix.report().to_string(), matrix.normalized(Normalize::ByTruth).to_array()?) },
         ],
     );
 }
