@@ -5,8 +5,8 @@
 
 use std::fmt::{self, Write};
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// The seed used where the caller gives none.
 pub(crate) const DEFAULT_SEED: u64 = 0;

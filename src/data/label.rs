@@ -1,5 +1,6 @@
 //! What a target can be, and labels as small integers.
 
+use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::hint::select_unpredictable;
 
@@ -42,12 +43,14 @@ const LANES: usize = 16;
 
 impl<T: Ord + Clone> Coded<T> {
     pub(crate) fn new(values: &[T]) -> Self {
-        if !std::mem::needs_drop::<T>() {
-            return Self::of_keys(values, T::clone);
+        // Values that own memory are dear to clone, so references stand in for them. The `const`
+        // spares a debug build from compiling both ways.
+        if const { std::mem::needs_drop::<T>() } {
+            let Coded { distinct, codes } = Coded::of_keys(values, |value| value);
+            Self { distinct: distinct.into_iter().cloned().collect(), codes }
+        } else {
+            Self::of_keys(values, T::clone)
         }
-        // Values that own memory are dear to clone, so references stand in for them.
-        let Coded { distinct, codes } = Coded::of_keys(values, |value| value);
-        Self { distinct: distinct.into_iter().cloned().collect(), codes }
     }
 
     fn of_keys<'a, V>(values: &'a [V], key: impl Fn(&'a V) -> T + Copy) -> Self {
@@ -73,7 +76,7 @@ impl<T: Ord + Clone> Coded<T> {
                 number(&mut unseen, seen.len(), &mut codes, |value, code| seen.push((value, code)));
                 unseen.clear();
                 // The stable sort finds the two ascending runs, and merges them.
-                seen.sort_by(|one, other| one.0.cmp(&other.0));
+                seen.sort_by(by_value);
             }
             if seen.len() > FEW {
                 return None;
@@ -89,8 +92,8 @@ impl<T: Ord + Clone> Coded<T> {
     /// matters most where each comparison follows a reference.
     fn by_sorting<'a, V>(values: &'a [V], key: impl Fn(&'a V) -> T + Copy) -> Self {
         let sample = values.iter().step_by(values.len().div_ceil(BUCKETS));
-        let mut bounds: Vec<(T, ())> = sample.map(|value| (key(value), ())).collect();
-        bounds.sort_unstable();
+        let mut bounds: Vec<(T, usize)> = sample.map(key).zip(0..).collect();
+        bounds.sort_unstable_by(by_value);
         let (mut codes, mut sizes) = (Vec::with_capacity(values.len()), vec![0; bounds.len()]);
         search(&bounds, values, key, |_, bucket| {
             codes.push(bucket);
@@ -107,6 +110,10 @@ impl<T: Ord + Clone> Coded<T> {
     }
 }
 
+fn by_value<T: Ord>(one: &(T, usize), other: &(T, usize)) -> Ordering {
+    one.0.cmp(&other.0)
+}
+
 /// Numbers the distinct values of `(value, row)` pairs in ascending order from `first`, writes each
 /// row's code, and reports each value with its own.
 fn number<T: Ord + Clone>(
@@ -115,7 +122,7 @@ fn number<T: Ord + Clone>(
     codes: &mut [usize],
     mut report: impl FnMut(T, usize),
 ) {
-    pairs.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+    pairs.sort_unstable_by(by_value);
     for (equal, code) in pairs.chunk_by(|one, next| one.0 == next.0).zip(first..) {
         equal.iter().for_each(|&(_, row)| codes[row] = code);
         report(equal[0].0.clone(), code);
@@ -123,8 +130,8 @@ fn number<T: Ord + Clone>(
 }
 
 /// Reports each value's key, with the last place in an ascending list that is not above it, or else 0.
-fn search<'a, V, T: Ord, Extra>(
-    ascending: &[(T, Extra)],
+fn search<'a, V, T: Ord>(
+    ascending: &[(T, usize)],
     values: &'a [V],
     key: impl Fn(&'a V) -> T,
     mut report: impl FnMut(T, usize),

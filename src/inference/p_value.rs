@@ -1,5 +1,6 @@
 //! Where an observed value stands among those that chance gives.
 
+use crate::stats::order_of;
 use crate::text::number;
 
 /// Values this close, relative to their usual size, differ only by rounding.
@@ -20,8 +21,7 @@ pub(super) fn tail_share(observed: f64, by_chance: &[f64], complete: bool, sign:
 /// Holm's adjustment: rejecting each p-value that is then below a level keeps the chance of any
 /// false rejection below that level.
 pub(super) fn holm(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let order = order_of(p_values.len(), &|a, b| p_values[a].total_cmp(&p_values[b]));
     let (mut adjusted, mut highest) = (vec![0.0; order.len()], 0.0);
     for (rank, &index) in order.iter().enumerate() {
         highest = (p_values[index] * (order.len() - rank) as f64).clamp(highest, 1.0);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::data::{RowRoles, code_count};
 use crate::error::{Result, ensure, error};
 use crate::random::Random;
+use crate::stats::sort_positions;
 
 impl RowRoles<'_> {
     /// A row of weight 0 counts as removed.
@@ -91,7 +92,7 @@ impl Units {
         noun: &'static str,
         key: impl Fn(usize) -> (S, U),
     ) -> Self {
-        rows.sort_by_key(|&row| key(row));
+        sort_positions(&mut rows, &|a, b| key(a).cmp(&key(b)));
         let (mut starts, mut strata) = (vec![0], Vec::new());
         for stratum in rows.chunk_by(|&a, &b| key(a).0 == key(b).0) {
             let first = starts.len() - 1;

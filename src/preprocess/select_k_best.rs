@@ -8,7 +8,7 @@ use super::{ForClassification, ForRegression, SelectedColumns};
 use crate::data::{ColumnNames, Dataset, Real};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, TransformedFold, Transformer};
-use crate::stats::Standardization;
+use crate::stats::{Standardization, order_of};
 use crate::text::counted;
 
 /// Keeps the `k` columns with the largest F statistic against the target, in their original order.
@@ -58,8 +58,7 @@ impl FittedSelectKBest {
         let inputs = scores.len();
         ensure!(k > 0, InvalidSetting, "k = 0 keeps no column; keep at least one");
         ensure!(k <= inputs, InvalidSetting, "k = {k} exceeds the {}; lower `k`", counted(inputs, "column"));
-        let mut kept: Vec<usize> = (0..inputs).collect();
-        kept.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        let mut kept = order_of(inputs, &|a, b| scores[b].total_cmp(&scores[a]));
         kept.truncate(k);
         kept.sort_unstable();
         Ok(Self { selected: SelectedColumns { inputs, kept }, scores })

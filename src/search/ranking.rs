@@ -18,16 +18,17 @@ pub(super) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>,
         let values = values.as_ref();
         (index, goal.merit(stats::mean(values)), rounding(values))
     };
-    let mut scored: Vec<(usize, f64, f64)> = all.into_iter().map(summary).collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let listed: Vec<(usize, f64, f64)> = all.into_iter().map(summary).collect();
+    let order = stats::order_of(listed.len(), &|a, b| listed[b].1.total_cmp(&listed[a].1));
+    let scored: Vec<_> = order.iter().map(|&position| listed[position]).collect();
     let mut ranks = Vec::with_capacity(scored.len());
     let mut leader = 0;
     for (position, &(index, merit, slack)) in scored.iter().enumerate() {
         if scored[leader].1 - merit > slack.max(scored[leader].2) {
             leader = position;
         }
-        ranks.push((index, leader + 1));
+        ranks.push((leader + 1, index));
     }
-    ranks.sort_by_key(|&(index, rank)| (rank, index));
-    ranks
+    ranks.sort_unstable();
+    ranks.into_iter().map(|(rank, index)| (index, rank)).collect()
 }

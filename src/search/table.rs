@@ -6,6 +6,7 @@ use super::ranking::ranked;
 use crate::error::{Error, Result, error};
 use crate::evaluate::Scores;
 use crate::stats;
+use crate::stats::order_of;
 use crate::text::{Table, metric_title, number, number_or_dash, with_short_numbers};
 
 /// Every candidate's result, in the order given. It prints as a table: the ranked candidates best
@@ -186,9 +187,9 @@ impl fmt::Display for SearchTable {
         header.extend(self.reported_names.iter().map(|name| metric_title(name, self.best_scores.is_weighted())));
         let mut table = Table::new(&header, &[1, header.len()]);
 
-        let mut order: Vec<(usize, &SearchRow)> = self.rows.iter().enumerate().collect();
-        order.sort_by_key(|(_, row)| (row.rank.unwrap_or(usize::MAX), row.failure().is_some()));
-        for (position, (index, row)) in order.into_iter().enumerate() {
+        let key = |index: usize| (self.rows[index].rank.unwrap_or(usize::MAX), self.rows[index].failure().is_some());
+        for (position, index) in order_of(self.rows.len(), &|a, b| key(a).cmp(&key(b))).into_iter().enumerate() {
+            let row = &self.rows[index];
             let scores = row.full_scores();
             let reported = (0..self.reported_names.len())
                 .map(|column| row.reported().get(column)?.as_ref().ok().map(Scores::mean));

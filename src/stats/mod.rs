@@ -1,11 +1,13 @@
-//! Moments, quantiles and tests that several layers share.
+//! Moments, orders, quantiles and tests that several layers share.
 
 mod moments;
+mod order;
 mod paired;
 mod quantile;
 mod standardization;
 
 pub(crate) use moments::{binary_unit, largest_magnitude, mean, sample_std, weighted_mean};
+pub(crate) use order::{order_of, sort_positions};
 pub(crate) use paired::CorrectedT;
 pub(crate) use quantile::{sorted_pairs, sorted_quantile, weighted_median};
 pub(crate) use standardization::{Standardization, is_rounding_noise};

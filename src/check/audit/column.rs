@@ -4,6 +4,7 @@ use crate::check::ColumnValues;
 use crate::data::Coded;
 use crate::error::{Result, ensure};
 use crate::random::{digest_of, mix};
+use crate::stats::order_of;
 
 /// A key in the order of the numbers, with both zeros alike, and every NaN alike and last.
 fn key(value: f64) -> u64 {
@@ -53,8 +54,7 @@ impl Ranked {
                 (None, Coded::new(&rows.iter().map(|&row| &values[row]).collect::<Vec<_>>()).codes)
             }
         };
-        let mut order: Vec<usize> = (0..rows.len()).collect();
-        order.sort_by_key(|&row| codes[row]);
+        let order = order_of(rows.len(), &|a, b| codes[a].cmp(&codes[b]));
         let (mut places, mut before) = (vec![0.0; rows.len()], 0);
         for tied in order.chunk_by(|&row, &next| codes[row] == codes[next]) {
             tied.iter().for_each(|&row| places[row] = before as f64 + tied.len() as f64 / 2.0);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::split::Splits;
+use crate::stats::sort_positions;
 
 /// The rows that have each code.
 pub(super) struct Members<'a> {
@@ -24,7 +25,7 @@ impl<'a> Members<'a> {
         }
         (1..starts.len()).for_each(|code| starts[code] += starts[code - 1]);
         let mut rows = counted.to_vec();
-        rows.sort_by_key(|&row| codes[row]);
+        sort_positions(&mut rows, &|a, b| codes[a].cmp(&codes[b]));
         Self { codes, counts, rows, starts }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::stats;
+use crate::stats::order_of;
 use crate::text::{Table, number, number_or_dash};
 
 /// What [`permutation_importance`](crate::permutation_importance) finds. It prints as a table, most
@@ -49,9 +50,8 @@ impl Importances {
 
     /// The features, most important first.
     pub fn ranked(&self) -> Vec<&Importance> {
-        let mut features: Vec<_> = self.features.iter().collect();
-        features.sort_by(|a, b| b.mean().total_cmp(&a.mean()));
-        features
+        let all = &self.features;
+        order_of(all.len(), &|a, b| all[b].mean().total_cmp(&all[a].mean())).iter().map(|&index| &all[index]).collect()
     }
 }
 

@@ -1,6 +1,5 @@
 //! Shrinking the training sides of some splits, while their test sides stay as they are.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::data::{Dataset, code_count};
@@ -8,6 +7,7 @@ use crate::error::Result;
 use crate::limits::ensure_fits;
 use crate::random::{Random, mix};
 use crate::split::Splits;
+use crate::stats::{order_of, sort_positions};
 
 /// Sets these draws apart from those of a splitter that has the same seed.
 const SALT: u64 = u64::from_le_bytes(*b"subsampl");
@@ -75,10 +75,11 @@ impl<'a> Subsampler<'a> {
     fn part(&self, index: usize, wanted: usize) -> Vec<usize> {
         let unit_of = |row: usize| self.groups.map_or_else(|| self.time(row), |groups| groups[row] as i64);
         let mut rows: Vec<usize> = self.splits.at(index).train().collect();
-        rows.sort_by_key(|&row| unit_of(row));
+        sort_positions(&mut rows, &|a, b| unit_of(a).cmp(&unit_of(b)));
         let mut units: Vec<&[usize]> = rows.chunk_by(|&row, &next| unit_of(row) == unit_of(next)).collect();
         if self.forward {
-            units.sort_by_cached_key(|unit| Reverse(unit.iter().map(|&row| self.time(row)).max()));
+            let ends: Vec<_> = units.iter().map(|unit| unit.iter().map(|&row| self.time(row)).max()).collect();
+            units = order_of(units.len(), &|a, b| ends[b].cmp(&ends[a])).iter().map(|&unit| units[unit]).collect();
         } else {
             Random::new(self.seed, index as u64).shuffle(&mut units);
             units = self.in_proportion(units);
@@ -104,14 +105,13 @@ impl<'a> Subsampler<'a> {
         let class_of = |unit: &[usize]| self.classes[unit[0]];
         let (mut sizes, mut placed) = (vec![0.0; self.class_count], vec![0.0; self.class_count]);
         units.iter().for_each(|unit| sizes[class_of(unit)] += 1.0);
-        let place = |unit: &'u [usize]| {
+        let place = |unit: &&[usize]| {
             let class = class_of(unit);
             placed[class] += 1.0;
-            ((placed[class] - 0.5) / sizes[class], unit)
+            (placed[class] - 0.5) / sizes[class]
         };
-        let mut spaced: Vec<(f64, &[usize])> = units.into_iter().map(place).collect();
-        spaced.sort_by(|a, b| a.0.total_cmp(&b.0));
-        spaced.into_iter().map(|(_, unit)| unit).collect()
+        let places: Vec<f64> = units.iter().map(place).collect();
+        order_of(units.len(), &|a, b| places[a].total_cmp(&places[b])).iter().map(|&unit| units[unit]).collect()
     }
 }
 

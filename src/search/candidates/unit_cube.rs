@@ -1,6 +1,7 @@
 //! Points in the unit cube, one coordinate at a time.
 
 use crate::random::Random;
+use crate::stats::order_of;
 
 /// Independent draws.
 pub(super) fn independent(count: usize, random: &mut Random) -> Vec<f64> {
@@ -22,8 +23,7 @@ pub(super) fn space_filling(count: usize, axis: usize, random: &mut Random) -> V
         keys.iter_mut().enumerate().for_each(|(index, key)| *key = *key * base as u64 + digits[index / place % base]);
         place = place.saturating_mul(base);
     }
-    let mut order: Vec<usize> = (0..count).collect();
-    order.sort_by_key(|&index| keys[index]);
+    let order = order_of(count, &|a, b| keys[a].cmp(&keys[b]));
     let mut coordinates = vec![0.0; count];
     for (slice, index) in order.into_iter().enumerate() {
         coordinates[index] = (slice as f64 + random.uniform()) / count as f64;
