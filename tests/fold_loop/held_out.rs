@@ -190,3 +190,13 @@ fn a_verdict_keeps_what_belongs_to_its_rows() -> Result<()> {
     assert_eq!(verdict.weights(), Some(&[2.0, 3.0][..]));
     Ok(())
 }
+
+#[test]
+fn scores_give_their_name_and_count_repeats_only_where_there_are_several() -> Result<()> {
+    let pooled = |repeats| cross_val_score(&MeanBaseline, &five_targets(), KFold::new(2).repeats(repeats), Pooled(Mae));
+    assert!(pooled(1)?.to_string().ends_with(" (2 folds)"), "{}", pooled(1)?);
+    assert!(pooled(3)?.to_string().ends_with("3 repeats, 6 folds in all)"), "{}", pooled(3)?);
+    let scorer = FnScorer::per_row("gap", Goal::Minimize, |truth: &f64, predicted| truth - predicted);
+    assert_eq!(cross_val_score(&MeanBaseline, &five_targets(), KFold::new(2), scorer)?.name(), "gap");
+    Ok(())
+}

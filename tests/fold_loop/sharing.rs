@@ -185,3 +185,71 @@ fn wrappers_pass_on_what_an_estimator_declares() {
     assert_eq!([shares(Estimator::boxed), shares(IgnoreWeights), shares(Pipeline::new)], [[true, false]; 3]);
     assert_eq!(IgnoreWeights(unusual).boxed().name(), "unusual");
 }
+
+#[test]
+fn a_reference_passes_the_hooks_on_and_weights_keep_them_from_running() -> Result<()> {
+    static FITS: AtomicUsize = AtomicUsize::new(0);
+    let (all, data) = ([Partly(0, &FITS), Partly(1, &FITS)], counting_rows(8));
+    GridSearch::new(0..2, |&index| &all[index], KFold::new(4), Mse).fit_without_refit(&data)?;
+    assert_eq!(FITS.load(SeqCst), 3);
+    let weighted = data.with_weights([2.0; 8])?;
+    assert_error(cross_val_score(&&all[0], &weighted, KFold::new(4), Mse), ErrorKind::Unsupported, &["fold 1 of 4"]);
+    Ok(())
+}
+
+/// Multiplies by its factor, and declares nothing but that it is not deterministic.
+struct Times(f64);
+
+impl Transformer<Array2<f64>, f64> for Times {
+    type Fitted = Self;
+
+    fn fit(&self, _: &Table) -> Result<Self> {
+        Ok(Self(self.0))
+    }
+
+    fn is_deterministic(&self) -> bool {
+        false
+    }
+}
+
+impl Transform<Array2<f64>> for Times {
+    type Output = Array2<f64>;
+
+    fn transform(&self, x: &Array2<f64>) -> Result<Array2<f64>> {
+        Ok(x * self.0)
+    }
+}
+
+#[test]
+fn a_step_is_the_same_as_no_other_and_names_no_columns_unless_it_says_so() -> Result<()> {
+    let steps = [IgnoreWeights(Times(1.0)), IgnoreWeights(Times(2.0))];
+    assert!(!steps[0].same_as(&steps[1]) && !steps[0].shares_work_with(&steps[1]));
+    assert_eq!((steps[0].name(), steps[0].is_deterministic()), ("Times".to_owned(), false));
+    assert_eq!(Times(1.0).fit_transform(&counting_rows(2).with_column_names(["age"])?)?.1.column_names(), None);
+
+    let count = AtomicUsize::new(0);
+    let shift = |by| IgnoreWeights(Shift { by, fits: &count });
+    assert!(shift(1.0).same_as(&shift(1.0)) && shift(1.0).is_deterministic());
+    Ok(())
+}
+
+#[test]
+fn a_run_that_can_be_stopped_fits_a_shared_step_once_for_each_of_a_few_waves() -> Result<()> {
+    let count = AtomicUsize::new(0);
+    let build = |&value: &u8| Pipeline::new(Shift { by: 1.0, fits: &count }).then(fits(move |_| Ok(value.into())));
+    let search = GridSearch::new(0..200, build, KFold::new(2), Mse).jobs(1).cancel_with(&CancelHandle::new());
+    search.fit_without_refit(&counting_rows(4))?;
+    // Each wave adds half as many again: 1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 63, 94, 141, 211.
+    assert_eq!(count.load(SeqCst), 2 * 14);
+    Ok(())
+}
+
+#[test]
+fn a_step_that_learns_nothing_runs_once_while_it_ignores_weights() -> Result<()> {
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
+    let counted = Elementwise::new(|value: f64| value + CALLS.fetch_add(1, SeqCst) as f64 * 0.0);
+    let data = counting_rows(12).with_weights([2.0; 12])?;
+    cross_val_score(&Pipeline::new(IgnoreWeights(counted)).then(MeanBaseline), &data, KFold::new(4), Mse)?;
+    assert_eq!(CALLS.load(SeqCst), 12);
+    Ok(())
+}

@@ -7,4 +7,5 @@ mod checkpoints;
 mod crashes;
 mod fixture;
 mod observers;
+mod resuming;
 mod stopping;

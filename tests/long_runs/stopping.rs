@@ -91,3 +91,41 @@ fn a_long_fit_can_see_the_stop_and_is_not_marked_as_failed() -> Result<()> {
     assert!(tuned.is_partial() && tuned.table().rows().iter().all(|row| row.failure().is_none()));
     Ok(())
 }
+
+#[test]
+fn a_stop_during_the_last_fit_leaves_the_result_whole() -> Result<()> {
+    let (count, handle) = (AtomicUsize::new(0), CancelHandle::new());
+    let on_fit = cancelling(FOLDS, &count, &handle);
+    let run = CrossValidation::new(KFold::new(FOLDS)).jobs(1).cancel_with(&handle);
+    assert_eq!(run.score(&Offset { offset: 0.0, on_fit: &on_fit }, &data(), Mse)?.values().len(), FOLDS);
+    Ok(())
+}
+
+#[test]
+fn a_real_failure_is_not_taken_for_a_stop() {
+    let handle = CancelHandle::new();
+    let on_fit = |_: &Table| {
+        handle.cancel();
+        Err(Error::custom("diverged"))
+    };
+    let run = CrossValidation::new(KFold::new(2)).jobs(1).cancel_with(&handle);
+    let failed = run.run(&Offset { offset: 0.0, on_fit: &on_fit }, &data());
+    assert_error(failed, ErrorKind::Custom, &["diverged"]);
+    let gives_up = Offset { offset: 0.0, on_fit: &|_| Err(Error::new(ErrorKind::Stopped, "gave up")) };
+    assert_error(cross_val_score(&gives_up, &data(), KFold::new(2), Mse), ErrorKind::Stopped, &["gave up"]);
+}
+
+#[test]
+fn an_inner_search_that_runs_out_of_its_own_time_says_so() {
+    let inner = search(&OFFSETS, &quietly).time_budget(Duration::ZERO);
+    assert_error(cross_val_score(&inner, &data(), KFold::new(2), Mse), ErrorKind::Stopped, &["time budget"]);
+}
+
+#[test]
+fn a_failed_permutation_starts_no_later_one() {
+    let count = AtomicUsize::new(0);
+    let on_fit = |_: &Table| if count.fetch_add(1, SeqCst) < 6 { Ok(()) } else { Err(Error::custom("diverged")) };
+    let test = PermutationTest::new(KFold::new(2), 50).jobs(1);
+    assert_error(test.run(&Offset { offset: 0.0, on_fit: &on_fit }, &data(), Mse), ErrorKind::Custom, &["diverged"]);
+    assert_eq!(count.load(SeqCst), 7);
+}

@@ -78,3 +78,29 @@ settings  training gain  sd  held-out gain  sd
     assert_error(validation_curve([1.0, f64::NAN], build, &zeros(5), &split, gain()), ErrorKind::Custom, &["with NaN"]);
     Ok(())
 }
+
+#[test]
+fn every_small_part_has_the_classes_in_proportion() {
+    let split = PredefinedSplit::from_pairs([(Vec::from_iter(0..200), [200])]);
+    let parts = parts(&numbered((0..201).map(|row| row % 4 == 0)), split, &[0.02, 0.04, 0.1, 0.3]);
+    let rare: Vec<usize> = parts.iter().map(|rows| rows.iter().filter(|&&row| row % 4 == 0).count()).collect();
+    assert_eq!(rare, [1, 2, 5, 15]);
+}
+
+#[test]
+fn a_class_enters_the_smallest_part_by_a_row_that_has_weight() -> Result<()> {
+    let has_weight = |row: usize| [3, 25, 40].contains(&row);
+    let data = numbered((0..41).map(|row| row < 20)).with_weights((0..41).map(|row| f64::from(has_weight(row))))?;
+    let log = Log::default();
+    let curve = LearningCurve::new(PredefinedSplit::from_pairs([(0..40, [40])]), Accuracy).fractions([0.01]);
+    curve.run(&IgnoreWeights(log.watch(MostFrequentBaseline)), &data)?;
+    assert_eq!(log.take(), [[3, 25]]);
+    Ok(())
+}
+
+#[test]
+fn a_group_that_brings_two_classes_at_once_is_in_the_smallest_part() -> Result<()> {
+    let data = numbered([1, 2, 0, 0, 0, 0, 0]).with_groups([0, 0, 1, 1, 2, 2, 3])?;
+    assert_eq!(parts(&data, PredefinedSplit::from_pairs([(0..6, [6])]), &[0.01]), [[0, 1, 4, 5]]);
+    Ok(())
+}

@@ -89,3 +89,17 @@ fn what_cannot_be_shuffled_is_refused() -> Result<()> {
     assert_error(permutation_importance(&LINE, &no_columns, KFold::new(2), Mse), ErrorKind::InvalidData, &[]);
     Ok(())
 }
+
+#[test]
+fn two_rows_are_enough_and_half_of_their_shuffles_swap_them() -> Result<()> {
+    let first = Formula(|x: &Array2<f64>| x.column(0).to_owned());
+    let data = Dataset::new(column([0.0, 1.0, 9.0]), [0.0, 1.0, 9.0])?;
+    let run = |weights: [f64; 3]| {
+        PermutationImportance::new(Mse).repeats(400).run_fitted(&first, &data.clone().with_weights(weights)?)
+    };
+    // A swap costs 1. Over 400 tosses the mean has a standard error of 0.025.
+    let importance = &run([1.0, 1.0, 0.0])?.features[0];
+    assert!((importance.mean() - 0.5).abs() < 0.1 && (importance.std().unwrap() - 0.5).abs() < 0.02, "{importance:?}");
+    assert_error(run([1.0, 0.0, 0.0]), ErrorKind::InvalidSetting, &["at least 2 held-out rows, not 1"]);
+    Ok(())
+}
