@@ -59,11 +59,18 @@ impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     ///
     /// # Errors
     /// As for [`fit_without_refit`](Self::fit_without_refit), and if the refit fails.
-    pub fn fit<X, Y>(&self, train: &Dataset<X, Y>) -> Result<<Self as Estimator<X, Y>>::Model>
+    pub fn fit<X: Rows, Y: Target, Fitted>(&self, train: &Dataset<X, Y>) -> Result<Tuned<P, Fitted>>
     where
-        Self: Estimator<X, Y>,
+        P: Debug,
+        F: Build<P, Y, Estimator: Estimator<X, Y, Model = Fitted>>,
+        S: Splitter<X, Y>,
+        M: Scorer<Y>,
+        R: Reports<Y>,
+        C: Saving<X, Y>,
     {
-        Estimator::fit(self, train)
+        let (searched, train) = self.search(train)?;
+        let winner = self.build.build(searched.best_params(), None);
+        Ok(searched.with_model(fit_checked(&winner, &train).map_err(|error| error.at("refit"))?))
     }
 
     /// Does all that [`fit`](Estimator::fit) does but refit the winner, so the result cannot predict.
@@ -203,9 +210,7 @@ where
     type Model = Tuned<P, <F::Estimator as Estimator<X, Y>>::Model>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        let (searched, train) = self.search(train)?;
-        let winner = self.build.build(searched.best_params(), None);
-        Ok(searched.with_model(fit_checked(&winner, &train).map_err(|error| error.at("refit"))?))
+        Self::fit(self, train)
     }
 
     /// Each candidate is held to the rule on weights.
