@@ -7,12 +7,16 @@ use smartcore::linalg::basic::arrays::Array;
 use smartcore::linalg::basic::matrix::DenseMatrix;
 
 use super::adapter::{AdaptedClassifier, AdaptedRegressor, AdaptedStep, IntoColumns, Library};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
+
+/// Past this a squared distance can be infinite. smartcore's neighbour tree then recurses until the
+/// stack overflows, which ends the process and cannot be caught.
+const LARGEST_FEATURE: f64 = 1e150;
 
 /// Wraps smartcore 0.7's estimators and transformers, given their `fit` function and its parameters.
 ///
-/// Features that are not finite, or of the wrong width, are refused before smartcore sees them,
-/// and its panics become errors. Weighted data is refused. Models draw from the seed in their
+/// Features that are NaN, beyond ±1e150 or of the wrong width are refused before smartcore sees
+/// them, and its panics become errors. Weighted data is refused. Models draw from the seed in their
 /// parameters, so they are declared deterministic; if you turn on smartcore's `std_rand` feature
 /// and give no seed, say `.deterministic(false)`.
 ///
@@ -73,7 +77,11 @@ impl Library for Smartcore {
     type Matrix = Array2<f64>;
 
     fn matrix(x: Array2<f64>) -> Result<Array2<f64>> {
-        Ok(x)
+        let Some(((row, column), value)) = x.indexed_iter().find(|(_, value)| value.abs() > LARGEST_FEATURE) else {
+            return Ok(x);
+        };
+        let limit = format!("the ±{LARGEST_FEATURE:e} that smartcore can square");
+        Err(error!(InvalidData, "column {column} is {value:e}, beyond {limit}; put a scaler first").in_row(row))
     }
 }
 

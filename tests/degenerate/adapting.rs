@@ -45,17 +45,21 @@ fn the_smartcore_adapter_survives() {
     use smartcore::decomposition::pca::{PCA, PCAParameters};
     use smartcore::linear::ridge_regression::{RidgeRegression, RidgeRegressionParameters};
     use smartcore::naive_bayes::gaussian::GaussianNB;
+    use smartcore::neighbors::knn_classifier::{KNNClassifier, KNNClassifierParameters};
     use smartcore::tree::decision_tree_classifier::{DecisionTreeClassifier, DecisionTreeClassifierParameters};
 
     use crate::fitting::{classify, regress, transform};
 
-    let entries: &[crate::Entry] = entries![d;
-        regress(d, Smartcore::regressor(RidgeRegression::fit, RidgeRegressionParameters::default().with_alpha(d.real(1.0))).boxed())?,
-        classify(d, Smartcore::classifier(DecisionTreeClassifier::fit, DecisionTreeClassifierParameters::default().with_min_samples_leaf(d.count(1))).probabilities(|tree, x| tree.predict_proba(x)).boxed())?,
-        classify(d, Smartcore::classifier(GaussianNB::fit, Default::default()).boxed())?,
-        transform(d, Smartcore::step(PCA::fit, PCAParameters::default().with_n_components(d.count(1))), d.numbers()?)?,
-    ];
-    assert_all_survive(100, entries);
+    assert_all_survive(
+        100,
+        entries![d;
+            regress(d, Smartcore::regressor(RidgeRegression::fit, RidgeRegressionParameters::default().with_alpha(d.real(1.0))).boxed())?,
+            classify(d, Smartcore::classifier(DecisionTreeClassifier::fit, DecisionTreeClassifierParameters::default().with_min_samples_leaf(d.count(1))).probabilities(|tree, x| tree.predict_proba(x)).boxed())?,
+            classify(d, Smartcore::classifier(KNNClassifier::fit, KNNClassifierParameters::default().with_k(d.count(3))).probabilities(|knn, x| knn.predict_proba(x)).boxed())?,
+            classify(d, Smartcore::classifier(GaussianNB::fit, Default::default()).boxed())?,
+            transform(d, Smartcore::step(PCA::fit, PCAParameters::default().with_n_components(d.count(1))), d.numbers()?)?,
+        ],
+    );
 }
 
 /// linfa's algorithms are crates of their own, so a careless one stands in for them.

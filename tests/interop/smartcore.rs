@@ -71,6 +71,14 @@ fn bad_input_is_refused_before_smartcore_sees_it() -> Result<()> {
 }
 
 #[test]
+fn features_on_which_smartcore_would_overflow_the_stack_are_refused() -> Result<()> {
+    let knn = Smartcore::classifier(KNNClassifier::fit, KNNClassifierParameters::default());
+    let fit = |largest: f64| knn.fit(&Dataset::new(column([0.0, 1.0, -largest, largest]), [0, 1, 0, 1])?);
+    assert_error(fit(1e300), ErrorKind::InvalidData, &["row 2: column 0 is -1e300", "scaler"]);
+    fit(1e150).map(drop)
+}
+
+#[test]
 fn smartcores_errors_and_panics_name_the_fold() -> Result<()> {
     let data = Dataset::new(column((0..8).map(f64::from)), (0..8).map(|row| row % 2))?;
     let score = |k, power| {
