@@ -119,3 +119,24 @@ fn what_a_fit_learned_survives() {
         ],
     );
 }
+
+/// What is finite stays so, at the ends of the range of `f32`.
+fn narrowed<Y>(data: Table<Y>) -> Result<Dataset<Array2<f32>, Y>> {
+    let narrow = |value: f64| if value.is_finite() { (value as f32).clamp(f32::MIN, f32::MAX) } else { value as f32 };
+    data.with_x(data.x().mapv(narrow))
+}
+
+#[test]
+fn f32_features_survive() {
+    assert_all_survive(
+        60,
+        entries![d;
+            cross_val_predict(&Ridge::new(d.real(1.0)), &narrowed(d.numbers()?)?, d.folds())?,
+            cross_val_predict(&TreeRegressor::new(), &narrowed(d.numbers()?)?, d.folds())?,
+            cross_validate(&KnnClassifier::new(d.count(3)).weighting(weighting(d)), &narrowed(d.classes()?)?, d.folds())?.probabilities()?,
+            LogisticRegression::new(1.0).fit(&narrowed(d.classes()?)?)?.predict_proba(narrowed(d.numbers()?)?.x())?,
+            StandardScaler::new().fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
+            Pca::new(d.count(1)).fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
+        ],
+    );
+}
