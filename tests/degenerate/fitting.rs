@@ -106,7 +106,7 @@ fn what_a_fit_learned_survives() {
         100,
         entries![d;
             { let line = Ridge::new(d.real(1.0)).fit(&d.numbers()?)?; (line.coefficients().to_vec(), line.intercept()) },
-            { let model = LogisticRegression::new(1.0).fit(&d.classes()?)?; (model.coefficients(&0), model.intercept(&1)) },
+            { let model = LogisticRegression::new(1.0).max_iterations(30).fit(&d.classes()?)?; (model.coefficients(&0), model.intercept(&1)) },
             TreeRegressor::new().fit(&d.numbers()?)?.feature_importances(),
             TreeClassifier::new().fit(&d.classes()?)?.feature_importances(),
             { let tuned = ThresholdTuner::new(TreeClassifier::new(), 1, KFold::new(2), Accuracy).fit(&d.classes()?)?; (tuned.threshold(), tuned.best_score()) },
@@ -134,7 +134,7 @@ fn f32_features_survive() {
             cross_val_predict(&Ridge::new(d.real(1.0)), &narrowed(d.numbers()?)?, d.folds())?,
             cross_val_predict(&TreeRegressor::new(), &narrowed(d.numbers()?)?, d.folds())?,
             cross_validate(&KnnClassifier::new(d.count(3)).weighting(weighting(d)), &narrowed(d.classes()?)?, d.folds())?.probabilities()?,
-            LogisticRegression::new(1.0).fit(&narrowed(d.classes()?)?)?.predict_proba(narrowed(d.numbers()?)?.x())?,
+            LogisticRegression::new(1.0).max_iterations(30).fit(&narrowed(d.classes()?)?)?.predict_proba(narrowed(d.numbers()?)?.x())?,
             StandardScaler::new().fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
             Pca::new(d.count(1)).fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
         ],
