@@ -58,12 +58,14 @@ impl<P, Y: PartialEq, E, F: Fn(&P) -> E + Sync> Build<P, Y> for OverRows<F> {
     fn rungs<X>(&self, data: &Dataset<X, Y>, splits: &Splits) -> Result<Vec<Rung>> {
         let subsampler = Subsampler::new(data, splits);
         let full = splits.mean_train_len();
-        let mut rungs = Vec::new();
+        let mut rungs: Vec<Rung> = Vec::new();
         for share in self.halving.shares()?.into_iter().filter(|share| share * full >= FEWEST_ROWS) {
             let smaller = subsampler.splits(share)?;
             let rows = smaller.mean_train_len();
-            // Whole groups may leave nothing to save.
-            if rows < full {
+            // Whole groups may leave nothing to save, or give the rung before once more.
+            let is_new = rows < full && rungs.last().is_none_or(|last| last.splits.mean_train_len() < rows);
+            let with_weight = smaller.iter().flat_map(|split| split.train()).filter(|&row| data.weight_of(row) > 0.0);
+            if is_new && with_weight.count() as f64 >= FEWEST_ROWS * smaller.len() as f64 {
                 let stage = format!("at {} of {full:.0}", counted(rows.round() as usize, "training row"));
                 rungs.push(self.halving.rung(smaller, None, stage));
             }

@@ -16,7 +16,8 @@ pub(super) const FEWEST_KEPT: usize = 2;
 ///
 /// Each rung cross-validates the candidates that are left on a share of the training rows or of the
 /// budget, and keeps the best. The last rung has all of it, and only its scores are ranked. A rung
-/// that would have under 10 training rows, or a budget under 1, is left out.
+/// is left out if it would have under 10 training rows with weight, a budget under 1, or no more than
+/// the rung before.
 ///
 /// Candidates tied for first place all go on. So does one that fails on a small rung, as k-NN does
 /// when `k` exceeds the rows; one that goes on by merit and then fails is replaced by the next best.

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldwise::prelude::*;
 
@@ -75,6 +75,31 @@ fn rungs_keep_groups_whole_and_rare_classes_in() -> Result<()> {
     let fits = log.take();
     assert_eq!(fits[0].len(), 24);
     assert!(fits.iter().all(|rows| has_whole_groups(rows, 4) && rows.iter().any(is_rare)));
+    Ok(())
+}
+
+/// The distinct sizes of the training sets, ascending.
+fn rung_sizes(data: &Numbered) -> Result<Vec<usize>> {
+    let log = Log::default();
+    GridSearch::new(0..3, |_| log.watch(MeanBaseline), KFold::new(2), Mae).halving().fit_without_refit(data)?;
+    Ok(Vec::from_iter(log.take().iter().map(Vec::len).collect::<BTreeSet<_>>()))
+}
+
+#[test]
+fn rows_of_weight_0_do_not_count_towards_the_fewest_that_a_rung_needs() -> Result<()> {
+    // Of 20 and 60 training rows, about 5 and 15 have weight.
+    let data = zeros(360).with_weights((0..360).map(|row| f64::from(row % 4 == 0)))?;
+    assert_eq!(rung_sizes(&data)?, [60, 180]);
+    assert_eq!(rung_sizes(&data.without_weights())?, [20, 60, 180]);
+    Ok(())
+}
+
+#[test]
+fn rungs_that_whole_groups_make_alike_cut_the_field_once() -> Result<()> {
+    // A ninth and a third of two groups are both one group.
+    let data = zeros(180).with_groups((0..180).map(|row| row / 60))?;
+    let search = GridSearch::new(0..20, |&by: &u8| Scripted(move |_, _| f64::from(by)), KFold::new(3), Mae);
+    assert_eq!(finishers(search.halving().fit(&data)?.table()), Vec::from_iter(0..6));
     Ok(())
 }
 
