@@ -53,8 +53,8 @@ impl<P> Selection<P> {
 
     pub(super) fn apply(&self, candidates: &[P], table: SearchTable) -> Result<SearchTable> {
         let rows = table.rows();
-        let finalist = |(index, params)| {
-            let row: &super::SearchRow = &rows[index];
+        let finalist = |(index, params): (usize, _)| {
+            let row = &rows[index];
             Some(Finalist { index, params, scores: row.full_scores()?, reported: row.reported() })
         };
         let mut finalists: Vec<_> = candidates.iter().enumerate().filter_map(finalist).collect();
@@ -86,15 +86,14 @@ fn simplest_near_best<P, C: PartialOrd>(finalists: &[Finalist<'_, P>], complexit
         if best.goal().merit(finalist.scores.mean()) < floor {
             continue;
         }
-        let (this, other) = (finalist.index, finalists[simplest].index);
-        match complexities[this].partial_cmp(&complexities[other]) {
+        let this = finalist.index;
+        match complexities[this].partial_cmp(&complexities[finalists[simplest].index]) {
             Some(Ordering::Less) => simplest = position,
             Some(_) => {}
             None => {
                 return Err(error!(
                     InvalidSetting,
-                    "the complexities of candidates {other} and {this} cannot be compared; return a value that is \
-                     never NaN"
+                    "the complexity of candidate {this} cannot be put in order; return a value that is never NaN"
                 ));
             }
         }

@@ -83,6 +83,9 @@ fn bad_settings_and_data_are_errors() {
     assert_error(encoder.folds(1).fit_transform(&data), ErrorKind::InvalidSetting, &["2 folds"]);
     let gap = data.with_y([0.0, 1.0, f64::NAN, 0.0, 0.0, 0.0]).unwrap();
     assert_error(encoder.fit(&gap), ErrorKind::InvalidData, &["row 2", "NaN"]);
-    let one_group = data.with_groups([1; 6]).unwrap();
-    assert_error(encoder.fit_transform(&one_group), ErrorKind::InvalidSetting, &["cross-fitting"]);
+    let one_group = data.clone().with_groups([1; 6]).unwrap();
+    for inseparable in [one_group, data.with_times([7; 6]).unwrap()] {
+        let words = ["cross-fitting", "one group or time", "`OneHotEncoder`"];
+        assert_error(encoder.fit_transform(&inseparable), ErrorKind::InvalidSetting, &words);
+    }
 }

@@ -33,7 +33,11 @@ fn among_equally_simple_candidates_the_better_mean_wins() -> Result<()> {
 #[test]
 fn a_complexity_of_nan_is_an_error() {
     let search = dictated(&SCORES, gain()).one_standard_error(|_| f64::NAN);
-    assert_error(search.fit_without_refit(&zeros(2)), ErrorKind::InvalidSetting, &["NaN"]);
+    assert_error(
+        search.fit_without_refit(&zeros(2)),
+        ErrorKind::InvalidSetting,
+        &["complexity of candidate 3 ", "NaN"],
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::Categories;
 use super::categories::Categorical;
 use super::vocabulary::Vocabulary;
 use crate::data::{ColumnNames, Dataset, Target, ensure_width};
-use crate::error::{Result, ensure};
+use crate::error::{ErrorKind, Result, ensure, error};
 use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
 use crate::preprocess::common::{name_of, weighted_rows};
@@ -20,8 +20,9 @@ use crate::split::{Splits, inner_splits};
 /// training rows are *cross-fitted*: each is encoded from other inner folds, which keep groups and
 /// copies together.
 ///
-/// If the data has times, each row is encoded from earlier rows alone. The earliest have no mean
-/// to fall back on, so every encoding is then given less the overall mean, and 0 is "nothing known".
+/// If the data has times, each row is encoded from earlier rows alone, unless the enclosing splits
+/// ignore time. The earliest have no mean to fall back on, so with times every encoding is given less
+/// the overall mean, and 0 is "nothing known".
 ///
 /// It takes the same input as [`OneHotEncoder`](crate::OneHotEncoder).
 ///
@@ -225,7 +226,15 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(FittedTargetEncoder, Dataset<Array2<f64>, Y>)> {
         let training = self.training(train)?;
         let examples = train.with_x(vec![(); train.len()])?.without_weightless_rows()?;
-        let splits = inner_splits(&examples, self.folds, train.seed()).map_err(|error| error.at("cross-fitting"))?;
+        // There are as many folds as the rows allow, so the splitter's advice to use fewer cannot help.
+        let splits = inner_splits(&examples, self.folds, train.seed()).map_err(|error| match error.kind() {
+            ErrorKind::InvalidSetting => error!(
+                InvalidSetting,
+                "cross-fitting encodes each row from others, but training has only one row, or one group or time; \
+                 train on more, or use `OneHotEncoder`"
+            ),
+            _ => error,
+        })?;
         let fitted = training.fitted()?;
         let encoded = train.with_x(training.cross_fit(train.len(), &splits, &fitted)?)?;
         let names = fitted.names(train.column_names());
