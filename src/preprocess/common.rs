@@ -19,6 +19,13 @@ pub(super) fn weighted_rows<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, f
     Ok(rows)
 }
 
+/// [`weighted_rows`] by ascending weight, so that no total of weights depends on the order of the rows.
+pub(super) fn lightest_first<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, f64)>> {
+    let mut rows = weighted_rows(train)?;
+    rows.sort_by(|a, b| a.1.total_cmp(&b.1));
+    Ok(rows)
+}
+
 /// One column's value and weight in each of these rows, without the missing values.
 pub(super) fn present_values<F: Real>(x: &Array2<F>, column: usize, rows: &[(usize, f64)]) -> Vec<(f64, f64)> {
     let pairs = rows.iter().map(|&(row, weight)| (x[[row, column]].widen(), weight));

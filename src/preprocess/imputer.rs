@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::Categories;
-use super::common::{name_of, present_values, run_once, weighted_rows};
+use super::common::{lightest_first, name_of, present_values, run_once, weighted_rows};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformer};
@@ -178,7 +178,7 @@ impl<Y> Transformer<Categories, Y> for Imputer {
             "categories can be filled only by `Imputer::most_frequent()`, without indicators; use that, or leave \
              the imputer out, so that `None` is a category of its own"
         );
-        let rows = weighted_rows(train)?;
+        let rows = lightest_first(train)?;
         let fills = train.x().columns.iter().map(|column| {
             heaviest(column.tally(&rows).filter(|(text, _)| text.starts_with("Some("))).map(str::to_owned)
         });

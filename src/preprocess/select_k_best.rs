@@ -11,9 +11,12 @@ use crate::estimator::{Transform, TransformedFold, Transformer};
 use crate::stats::{Standardization, order_of};
 use crate::text::counted;
 
+/// Correlations this close differ only by rounding, which follows the order of the rows.
+const TIE: f64 = 1e-12;
+
 /// Keeps the `k` columns with the largest F statistic against the target, in their original order.
 ///
-/// In a tie the earlier column wins. A search over `k` scores the columns once a fold.
+/// Of columns tied but for rounding, the earlier wins. A search over `k` scores the columns once a fold.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -59,6 +62,10 @@ impl FittedSelectKBest {
         ensure!(k > 0, InvalidSetting, "k = 0 keeps no column; keep at least one");
         ensure!(k <= inputs, InvalidSetting, "k = {k} exceeds the {}; lower `k`", counted(inputs, "column"));
         let mut kept = order_of(inputs, &|a, b| scores[b].total_cmp(&scores[a]));
+        let last_place = scores[kept[k - 1]].sqrt();
+        let lead = |column: usize| scores[column].sqrt() - last_place;
+        let tied = kept.partition_point(|&it| lead(it) > TIE)..kept.partition_point(|&it| lead(it) >= -TIE);
+        kept[tied].sort_unstable();
         kept.truncate(k);
         kept.sort_unstable();
         Ok(Self { selected: SelectedColumns { inputs, kept }, scores })

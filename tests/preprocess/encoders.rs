@@ -84,3 +84,17 @@ fn categories_that_print_alike_are_refused() {
 fn a_column_name_shows_its_category_as_it_was_written() {
     assert_eq!(names(OneHotEncoder::new(), &rows_of(vec!["12\" pipe", "पुणे"])), ["x0=12\" pipe", "x0=पुणे"]);
 }
+
+#[test]
+fn categories_of_equal_weight_tie_in_any_row_order() -> Result<()> {
+    // Summed as they stand, the weights of 'b' come to one ulp more than those of 'a'.
+    let data = Dataset::new("aaabbbc".chars().map(Some).chain([None]).collect::<Vec<_>>(), 0..8)?
+        .with_weights([0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 5.0, 0.1])?;
+    assert_eq!(names(OneHotEncoder::new().max_categories(3), &data), ["x0=c", "x0=(rare)"]);
+
+    let data = data.select(&[0, 1, 2, 3, 4, 5, 7])?;
+    let letter = Columns::new().categorical("letter", |letter: &Option<char>| letter);
+    let filled = output(Pipeline::new(letter).then(Imputer::most_frequent()), &data);
+    assert_eq!(filled.column(0).unwrap().last(), Some("Some('a')"));
+    Ok(())
+}

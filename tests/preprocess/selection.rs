@@ -45,6 +45,21 @@ fn kept_columns_keep_their_names_and_order_and_the_first_wins_a_tie() {
 }
 
 #[test]
+fn columns_tied_but_for_rounding_give_the_first_in_any_row_order() -> Result<()> {
+    // Each word is in three spam texts and one other, so all have one score.
+    let holds = |(row, word): (usize, usize)| (row + 2 * word) % 11 < if row < 11 { 3 } else { 1 };
+    let data =
+        Dataset::new(Matrix::from_shape_fn((22, 9), |cell| f64::from(holds(cell))), (0..22).map(|row| row < 11))?;
+    let numbers = data.with_y(data.y().iter().map(|&is_spam| if is_spam { 0.7 } else { 0.1 }))?;
+    for stride in [1, 3, 5, 7, 9] {
+        let order: Vec<usize> = (0..22).map(|row| row * stride % 22).collect();
+        assert_eq!(SelectKBest::anova(3).fit(&data.select(&order)?)?.kept(), [0, 1, 2]);
+        assert_eq!(SelectKBest::regression(3).fit(&numbers.select(&order)?)?.kept(), [0, 1, 2]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_variance_threshold_of_zero_drops_rounding_but_keeps_small_units() {
     let data = rows_of(array![[0.3, 1e-200, 1.7e9], [0.1 + 0.2, 2e-200, 1.7e9 + 1.0]]);
     assert_eq!(VarianceThreshold::new(0.0).fit(&data).unwrap().kept(), [1, 2]);

@@ -9,7 +9,7 @@ use crate::data::{ColumnNames, Dataset, ensure_width};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
-use crate::preprocess::common::{name_of, weighted_rows};
+use crate::preprocess::common::{lightest_first, name_of};
 
 /// Gives each training category a column, such as `island=Dream`, that is 1 for its rows.
 ///
@@ -114,7 +114,7 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedOneHotEncoder> {
         ensure!(self.max_categories > 0, InvalidSetting, "`max_categories` is 0; allow at least one column");
-        let (x, rows) = (train.x().categories()?, weighted_rows(train)?);
+        let (x, rows) = (train.x().categories()?, lightest_first(train)?);
         Ok(FittedOneHotEncoder { blocks: x.columns.iter().map(|column| self.learn(column, &rows)).collect() })
     }
 
