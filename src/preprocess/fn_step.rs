@@ -46,7 +46,7 @@ impl<X, Output> FnStep<X, Output> {
         Self { function: Closure::new(function), names: None }
     }
 
-    /// Names the output columns, in order.
+    /// Names the output columns, in order. A float matrix of another width is then an error.
     #[must_use]
     pub fn named(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { names: Some(names.into_iter().map(Into::into).collect()), ..self }
@@ -89,7 +89,11 @@ fn differ<F: Real>(first: &dyn Any, second: &dyn Any) -> bool {
     first.dim() != second.dim() || first.iter().zip(second).any(apart)
 }
 
-impl<X: Rows, Output: Rows> Transform<X> for FnStep<X, Output> {
+fn width_of<F: Real>(output: &dyn Any) -> Option<usize> {
+    output.downcast_ref::<Array2<F>>().map(Array2::ncols)
+}
+
+impl<X: Rows, Output: Rows + 'static> Transform<X> for FnStep<X, Output> {
     type Output = Output;
 
     fn transform(&self, x: &X) -> Result<Output> {
@@ -101,6 +105,15 @@ impl<X: Rows, Output: Rows> Transform<X> for FnStep<X, Output> {
             "the closure made {} of {given}; give one row for each",
             counted(made, "row")
         );
+        if let Some((names, width)) = self.names.as_ref().zip(width_of::<f64>(&output).or(width_of::<f32>(&output))) {
+            ensure!(
+                names.len() == width,
+                InvalidOutput,
+                "the closure made {} but `named` has {}; name each once",
+                counted(width, "column"),
+                counted(names.len(), "name")
+            );
+        }
         Ok(output)
     }
 

@@ -53,6 +53,15 @@ fn function_steps_carry_names() {
 }
 
 #[test]
+fn a_closure_step_with_too_few_or_too_many_names_is_an_error() {
+    let data = rows_of(array![[1.0, 2.0]]);
+    let short = FnStep::new(|x: &Matrix| x * 2.0).named(["a"]);
+    assert_error(short.fit_transform(&data), ErrorKind::InvalidOutput, &["2 columns", "1 name;"]);
+    let long = FnStep::new(|x: &Matrix| x.mapv(|value| value as f32)).named(["a", "b", "c"]);
+    assert_error(long.fit_transform(&data), ErrorKind::InvalidOutput, &["2 columns", "3 names"]);
+}
+
+#[test]
 fn closures_are_equal_only_if_they_must_behave_alike() {
     let root = || Elementwise::new(|value| value.sqrt());
     let power = |exponent: f64| Elementwise::new(move |value| value.powf(exponent));
