@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::rows::emptied;
+use super::roles::{Roles, ensure_valid_weights, select};
 use super::{Coded, Context, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 
@@ -33,19 +33,6 @@ pub struct Dataset<X, Y> {
     x: Arc<X>,
     y: Arc<Vec<Y>>,
     roles: Roles,
-}
-
-/// All that does not depend on the types of the features and the target.
-#[derive(Clone, Default)]
-struct Roles {
-    /// `None` while the rows are the caller's own, in order.
-    numbers: Option<Arc<Vec<usize>>>,
-    may_have_copies: bool,
-    groups: Option<Arc<Vec<usize>>>,
-    times: Option<Arc<Vec<i64>>>,
-    weights: Option<Arc<Vec<f64>>>,
-    column_names: Option<ColumnNames>,
-    context: Context,
 }
 
 impl<X: Rows, Y> Dataset<X, Y> {
@@ -282,33 +269,6 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
     }
 }
 
-/// A model may still hold on to the spare, which is then left alone.
-fn select<R: Rows>(all: &Arc<R>, rows: &[usize], spare: Option<Arc<R>>) -> Arc<R> {
-    Arc::new(all.select_rows(rows, spare.and_then(Arc::into_inner)))
-}
-
-impl Roles {
-    fn select(&self, rows: &[usize], spare: Self) -> Self {
-        let numbers = match &self.numbers {
-            Some(numbers) => select(numbers, rows, spare.numbers),
-            None => {
-                let mut numbers = emptied(spare.numbers.and_then(Arc::into_inner), rows.len());
-                numbers.extend_from_slice(rows);
-                Arc::new(numbers)
-            }
-        };
-        Self {
-            numbers: Some(numbers),
-            may_have_copies: self.may_have_copies || !rows.is_sorted_by(|row, next| row < next),
-            groups: self.groups.as_ref().map(|all| select(all, rows, spare.groups)),
-            times: self.times.as_ref().map(|all| select(all, rows, spare.times)),
-            weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),
-            column_names: self.column_names.clone(),
-            context: self.context.clone(),
-        }
-    }
-}
-
 fn one_a_row<T>(values: impl IntoIterator<Item = T>, rows: usize, name: &str, noun: &str) -> Result<Vec<T>> {
     exactly(rows, values)
         .map_err(|given| error!(InvalidData, "x has {rows} rows but {name} has {given}; give one {noun} for each row"))
@@ -324,16 +284,6 @@ fn exactly<T>(count: usize, values: impl IntoIterator<Item = T>) -> Result<Vec<T
         MOST_COUNTED => Err(format!("at least {}", taken.len() + MOST_COUNTED)),
         extra => Err((taken.len() + extra).to_string()),
     }
-}
-
-/// Refuses a weight that is negative or not finite, and a total that overflows.
-pub(crate) fn ensure_valid_weights(weights: &[f64]) -> Result<()> {
-    if let Some(row) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
-        let weight = weights[row];
-        return Err(error!(InvalidData, "the weight is {weight}; weights must be finite and not negative").in_row(row));
-    }
-    ensure!(weights.iter().sum::<f64>().is_finite(), InvalidData, "the total weight overflows; scale the weights down");
-    Ok(())
 }
 
 impl<X, Y> Clone for Dataset<X, Y> {

@@ -72,19 +72,20 @@ pub(crate) fn ensure_finite<F: Real>(values: &[F], what: &str) -> Result<()> {
     }
 }
 
+/// The row and column of the first value that is NaN or infinite.
+pub(crate) fn first_non_finite_cell<F: Real>(x: ArrayView2<'_, F>) -> Option<(usize, usize)> {
+    if x.as_slice_memory_order().is_some_and(|values| first_non_finite(values).is_none()) {
+        return None;
+    }
+    x.indexed_iter().find(|(_, value)| !value.is_finite()).map(|(position, _)| position)
+}
+
 /// Refuses NaN and infinity, naming the row and the column.
 pub(crate) fn ensure_finite_matrix<F: Real>(x: ArrayView2<'_, F>) -> Result<()> {
-    if x.as_slice_memory_order().is_some_and(|values| first_non_finite(values).is_none()) {
-        return Ok(());
-    }
-    match x.indexed_iter().find(|(_, value)| !value.is_finite()) {
-        None => Ok(()),
-        Some(((row, column), value)) => {
-            let remedy =
-                if value.is_nan() { "fill the gaps with an earlier `Imputer` step" } else { "replace or drop it" };
-            Err(error!(InvalidData, "column {column} is {value}, not a finite number; {remedy}").in_row(row))
-        }
-    }
+    let Some((row, column)) = first_non_finite_cell(x) else { return Ok(()) };
+    let value = x[[row, column]];
+    let remedy = if value.is_nan() { "fill the gaps with an earlier `Imputer` step" } else { "replace or drop it" };
+    Err(error!(InvalidData, "column {column} is {value}, not a finite number; {remedy}").in_row(row))
 }
 
 /// Refuses features of another width than those that were fitted.

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix};
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, first_non_finite_cell};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, partition};
 
@@ -58,15 +58,9 @@ pub(super) fn run_once<X, Y, T: Transformer<X, Y>>(
     Some((fitted.transform_dataset(data).ok()?, Scaling::None))
 }
 
-/// The row and column of the first value that is NaN or infinite.
-pub(super) fn first_non_finite<F: Real>(x: &Array2<F>) -> Option<(usize, usize)> {
-    ensure_finite_matrix(x.view()).err()?;
-    x.indexed_iter().find(|(_, value)| !value.is_finite()).map(|(position, _)| position)
-}
-
 /// Gives `output` back if it is finite. Otherwise it blames the input, or an overflow.
 pub(super) fn finite_output<F: Real>(input: &Array2<F>, output: Array2<F>, remedy: &str) -> Result<Array2<F>> {
-    let Some((row, column)) = first_non_finite(&output) else { return Ok(output) };
+    let Some((row, column)) = first_non_finite_cell(output.view()) else { return Ok(output) };
     ensure_finite_matrix(input.view())?;
     Err(error!(InvalidData, "output column {column} overflows to infinity; {remedy}").in_row(row))
 }

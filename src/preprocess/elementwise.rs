@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use super::closure::Function;
-use super::common::{first_non_finite, run_once};
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix};
+use super::common::run_once;
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, first_non_finite_cell};
 use crate::error::{Result, error};
 use crate::estimator::{Scaling, Transform, Transformer};
 
@@ -61,7 +61,7 @@ impl<F: Real> Transform<Array2<F>> for Elementwise {
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         ensure_finite_matrix(x.view())?;
         let output = x.mapv(|value| F::narrow(self.0.of(value.widen())));
-        let Some((row, column)) = first_non_finite(&output) else { return Ok(output) };
+        let Some((row, column)) = first_non_finite_cell(output.view()) else { return Ok(output) };
         Err(error!(InvalidData, "column {column} is {:?}, {}", x[[row, column]], self.0.complaint()).in_row(row))
     }
 

@@ -1,0 +1,66 @@
+//! What belongs to a row besides its features and its target.
+
+use std::sync::Arc;
+
+use super::rows::emptied;
+use super::{ColumnNames, Context, Rows};
+use crate::error::{Result, ensure, error};
+
+/// All of a data set that does not depend on the types of the features and the target.
+#[derive(Clone, Default)]
+pub(super) struct Roles {
+    /// `None` while the rows are the caller's own, in order.
+    pub(super) numbers: Option<Arc<Vec<usize>>>,
+    pub(super) may_have_copies: bool,
+    pub(super) groups: Option<Arc<Vec<usize>>>,
+    pub(super) times: Option<Arc<Vec<i64>>>,
+    pub(super) weights: Option<Arc<Vec<f64>>>,
+    pub(super) column_names: Option<ColumnNames>,
+    pub(super) context: Context,
+}
+
+impl Roles {
+    pub(super) fn select(&self, rows: &[usize], spare: Self) -> Self {
+        let numbers = match &self.numbers {
+            Some(numbers) => select(numbers, rows, spare.numbers),
+            None => {
+                let mut numbers = emptied(spare.numbers.and_then(Arc::into_inner), rows.len());
+                numbers.extend_from_slice(rows);
+                Arc::new(numbers)
+            }
+        };
+        Self {
+            numbers: Some(numbers),
+            may_have_copies: self.may_have_copies || !rows.is_sorted_by(|row, next| row < next),
+            groups: self.groups.as_ref().map(|all| select(all, rows, spare.groups)),
+            times: self.times.as_ref().map(|all| select(all, rows, spare.times)),
+            weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),
+            column_names: self.column_names.clone(),
+            context: self.context.clone(),
+        }
+    }
+}
+
+/// A model may still hold on to the spare, which is then left alone.
+pub(super) fn select<R: Rows>(all: &Arc<R>, rows: &[usize], spare: Option<Arc<R>>) -> Arc<R> {
+    Arc::new(all.select_rows(rows, spare.and_then(Arc::into_inner)))
+}
+
+/// What rows know of one another, so that resampling any [`Rows`] can obey it. Each part has one entry a row.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowRoles<'a> {
+    pub(crate) groups: Option<&'a [usize]>,
+    pub(crate) copies: Option<&'a [usize]>,
+    pub(crate) times: Option<&'a [i64]>,
+    pub(crate) weights: Option<&'a [f64]>,
+}
+
+/// Refuses a weight that is negative or not finite, and a total that overflows.
+pub(crate) fn ensure_valid_weights(weights: &[f64]) -> Result<()> {
+    if let Some(row) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {
+        let weight = weights[row];
+        return Err(error!(InvalidData, "the weight is {weight}; weights must be finite and not negative").in_row(row));
+    }
+    ensure!(weights.iter().sum::<f64>().is_finite(), InvalidData, "the total weight overflows; scale the weights down");
+    Ok(())
+}
