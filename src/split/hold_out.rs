@@ -1,21 +1,18 @@
 //! One training side and one test side.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::balance::Balancer;
 use super::deal::deal;
 use super::layout::Layout;
+use super::quotas::sides;
 use super::shuffling::{Shuffling, shuffling_methods};
 use super::size::TestSize;
 use super::strata::Strata;
-use super::units::{Bundles, Units};
+use super::units::{Bundles, Units, ensure_two_sides};
 use super::{ByClass, ByQuantiles, Splits, Splitter};
 use crate::data::{Dataset, Label, Real};
-use crate::error::{Result, ensure};
-use crate::random::Random;
+use crate::error::Result;
 
 /// Tests a random part of the rows, and trains on the rest.
 ///
@@ -111,7 +108,7 @@ impl<By> HoldOut<By> {
 impl<X, Y> Splitter<X, Y> for HoldOut {
     fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
         let layout = Layout::of(data)?;
-        if layout.times.is_none() || self.shuffling.seed.is_some() || self.shuffling.ignores_time {
+        if self.shuffling.seed.is_some() {
             return hold_out(self.size, self.shuffling, &layout, None);
         }
         // The last rows may well be the latest, so the check decides.
@@ -156,12 +153,6 @@ fn hold_out(size: TestSize, shuffling: Shuffling, layout: &Layout<'_>, strata: O
     Ok(splits.knowing_strata(strata))
 }
 
-/// Refuses to split fewer than two units, which `units` describes.
-pub(super) fn ensure_two_sides(count: usize, units: &dyn std::fmt::Display) -> Result<()> {
-    ensure!(count >= 2, InvalidSetting, "{units} cannot make a training and a test side; at least 2 are needed");
-    Ok(())
-}
-
 /// Tests the fewest last bundles that hold this many rows, but never the first.
 fn last_bundles(bundles: &Bundles, mut rows: usize) -> Vec<u32> {
     let mut sides = vec![0; bundles.sizes.len()];
@@ -170,45 +161,4 @@ fn last_bundles(bundles: &Bundles, mut rows: usize) -> Vec<u32> {
         rows = rows.saturating_sub(bundles.sizes[bundle as usize] as usize);
     }
     bundles.spread(&sides)
-}
-
-/// The sides of the first stratum's rows, then the second's, and so on.
-fn sides(strata: Option<&Strata>, n_rows: usize, tested: usize, random: Option<&mut Random>) -> Vec<u32> {
-    let sides = |(&size, tested): (&usize, usize)| repeat_n(0, size - tested).chain(repeat_n(1, tested));
-    match strata {
-        None => sides((&n_rows, tested)).collect(),
-        Some(strata) => strata.sizes.iter().zip(quotas(&strata.sizes, tested, random)).flat_map(sides).collect(),
-    }
-}
-
-/// Each stratum's test rows. One at a time, they go to the stratum that is furthest below its
-/// share; but being on both sides comes before that, and being trained on before being tested.
-fn quotas(sizes: &[usize], tested: usize, random: Option<&mut Random>) -> Vec<usize> {
-    let n_rows = sizes.iter().sum::<usize>() as i128;
-    let mut tie_breaks: Vec<usize> = (0..sizes.len()).collect();
-    if let Some(random) = random {
-        random.shuffle(&mut tie_breaks);
-    }
-    let claim = |stratum: usize, taken: usize| {
-        let size = sizes[stratum];
-        let reluctance = match (taken, size - taken) {
-            (0, 2..) => 0,
-            (_, 2..) => 1,
-            (0, 1) => 2,
-            (_, 1) => 3,
-            _ => 4,
-        };
-        let surplus = taken as i128 * n_rows - size as i128 * tested as i128;
-        Reverse((reluctance, surplus, tie_breaks[stratum], stratum))
-    };
-    let mut quotas = vec![0; sizes.len()];
-    let mut claims: BinaryHeap<_> = (0..sizes.len()).map(|stratum| claim(stratum, 0)).collect();
-    for _ in 0..tested {
-        if let Some(mut first) = claims.peek_mut() {
-            let Reverse((.., stratum)) = *first;
-            quotas[stratum] += 1;
-            *first = claim(stratum, quotas[stratum]);
-        }
-    }
-    quotas
 }

@@ -8,7 +8,7 @@ use crate::data::{Dataset, Exemptions};
 use crate::error::Result;
 
 /// Folds that ask the same question as the enclosing splits: forward in time if the data has times
-/// that those do not ignore, and otherwise shuffled, with groups and copies whole.
+/// and those splits heed them or cross groups, and otherwise shuffled, with groups and copies whole.
 ///
 /// There are fewer than `folds` if the data allows only fewer, and it is an error if it allows
 /// none. Forward folds never test the earliest rows.
@@ -50,6 +50,17 @@ mod tests {
         assert_eq!(inner_tests(true, false), later);
         assert_eq!(inner_tests(false, false), later);
         assert_eq!(inner_tests(false, true), [[0, 3, 6, 9], [1, 4, 7, 10], [2, 5, 8, 11]]);
+    }
+
+    #[test]
+    fn forward_inner_folds_keep_groups_whole_if_there_are_several_in_turn() {
+        let tests = |groups: &[u8]| {
+            let data = Dataset::new(vec![(); groups.len()], groups).unwrap().with_groups(groups).unwrap();
+            let splits = inner_splits(&data.with_times(0..groups.len() as i64).unwrap(), 5, 0).unwrap();
+            splits.iter().map(|split| split.test().to_vec()).collect::<Vec<_>>()
+        };
+        assert_eq!(tests(&[0, 0, 0, 1, 1, 2, 2, 2]), [vec![3, 4], vec![5, 6, 7]]);
+        assert_eq!(tests(&[0, 0, 0]), [[1], [2]]);
     }
 
     #[test]

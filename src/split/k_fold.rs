@@ -7,10 +7,10 @@ use super::deal::deal;
 use super::layout::Layout;
 use super::shuffling::{Shuffling, shuffling_methods};
 use super::strata::Strata;
-use super::units::Units;
+use super::units::{Units, ensure_folds};
 use super::{ByClass, ByQuantiles, Splits, Splitter};
 use crate::data::{Dataset, Label, Real};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 
 /// Tests every row once, in shuffled folds whose sizes differ by at most one.
 ///
@@ -67,14 +67,6 @@ fn in_turn(rows: usize, folds: usize) -> Vec<u32> {
     let mut turns = (0..folds as u32).collect::<Vec<_>>().repeat(rows.div_ceil(folds));
     turns.truncate(rows);
     turns
-}
-
-/// Refuses a number of folds that `most` units, described by `units`, cannot fill.
-pub(super) fn ensure_folds(folds: usize, most: usize, units: &dyn std::fmt::Display) -> Result<()> {
-    ensure!(folds >= 2, InvalidSetting, "k-fold needs at least 2 folds, not {folds}; for one split, use `HoldOut`");
-    ensure!(most >= 2, InvalidSetting, "{units} cannot make {folds} folds; splitting needs at least 2");
-    ensure!(folds <= most, InvalidSetting, "{units} cannot make {folds} folds; use at most {most}");
-    Ok(())
 }
 
 impl<X, Y> Splitter<X, Y> for KFold {

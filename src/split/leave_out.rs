@@ -10,7 +10,8 @@ use crate::limits::ensure_fits;
 /// The most splits that leaving out two or more may make.
 const MOST_SPLITS: usize = 1_000_000;
 
-/// Tests each row on its own, in order. If the data has groups, it tests each group, in ascending order.
+/// Tests each row on its own, in order. If the data has groups and any has several rows, it tests each
+/// group, in ascending order.
 ///
 /// Metrics such as R² and F1 have no value on one row: score with `Pooled`. Data with times is refused.
 ///

@@ -10,6 +10,7 @@ mod k_fold;
 mod layout;
 mod leave_out;
 mod predefined;
+mod quotas;
 mod shuffling;
 mod size;
 mod splits;

@@ -231,8 +231,13 @@ impl Splits {
 
     /// `fold 3 of 10`, for errors.
     pub(crate) fn place(&self, index: usize) -> String {
-        format!("fold {} of {}", index + 1, self.len())
+        fold_place(index, self.len())
     }
+}
+
+/// [`Splits::place`], for splits that are not all made yet.
+pub(super) fn fold_place(index: usize, folds: usize) -> String {
+    format!("fold {} of {folds}", index + 1)
 }
 
 impl<'a> IntoIterator for &'a Splits {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::layout::Layout;
 use crate::data::code_count;
+use crate::error::{Result, ensure};
 use crate::text::counted;
 
 const UNSEEN: u32 = u32::MAX;
@@ -52,6 +53,20 @@ impl fmt::Display for Units {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&counted(self.len(), self.noun))
     }
+}
+
+/// Refuses to split fewer than two units, which `units` describes.
+pub(super) fn ensure_two_sides(count: usize, units: &dyn fmt::Display) -> Result<()> {
+    ensure!(count >= 2, InvalidSetting, "{units} cannot make a training and a test side; at least 2 are needed");
+    Ok(())
+}
+
+/// Refuses a number of folds that `most` units, described by `units`, cannot fill.
+pub(super) fn ensure_folds(folds: usize, most: usize, units: &dyn fmt::Display) -> Result<()> {
+    ensure!(folds >= 2, InvalidSetting, "k-fold needs at least 2 folds, not {folds}; for one split, use `HoldOut`");
+    ensure!(most >= 2, InvalidSetting, "{units} cannot make {folds} folds; splitting needs at least 2");
+    ensure!(folds <= most, InvalidSetting, "{units} cannot make {folds} folds; use at most {most}");
+    Ok(())
 }
 
 impl Bundles {

@@ -87,6 +87,20 @@ fn three_timestamps_make_two_forward_folds_but_not_three() {
 }
 
 #[test]
+fn a_fold_starts_at_the_nearest_change_of_time_and_the_earlier_of_two() {
+    for (sizes, start) in [([2, 2, 5, 3], 4), ([3, 5, 2, 2], 8), ([2, 2, 4, 4], 4)] {
+        let times: Vec<i64> = sizes.into_iter().zip(0..).flat_map(|(size, time)| vec![time; size]).collect();
+        assert_eq!(tests(&TimeSeriesSplit::new(1).split(&timed(&times)).unwrap()), [Vec::from_iter(start..12)]);
+    }
+}
+
+#[test]
+fn a_window_of_time_ends_where_a_gap_of_rows_starts() {
+    let splitter = TimeSeriesSplit::new(1).horizon(1).gap(1).window(Span::Time(15));
+    assert_eq!(trains(&splitter.split(&timed(&[0, 10, 24, 25, 30, 40, 50])).unwrap()), [[3, 4]]);
+}
+
+#[test]
 fn the_latest_rows_are_rounded_up_to_a_timestamp_but_leave_one_to_train_on() {
     let data = timed(&[3, 1, 2, 3, 2, 1]);
     assert_eq!(tests(&HoldOut::latest_rows(1).split(&data).unwrap()), [[0, 3]]);
@@ -106,6 +120,26 @@ fn splitters_that_would_train_on_the_future_name_those_that_fit() {
     for splitter in timeless_splitters(0) {
         let parts = ["`TimeSeriesSplit`", "`HoldOut::latest`", "`.ignoring_time()`"];
         assert_error(splitter.split(&timed(&[6, 5, 4, 3, 2, 1])), ErrorKind::Leak, &parts);
+    }
+}
+
+#[test]
+fn a_splitter_that_is_refused_for_times_is_named() {
+    let splitters: [(AnySplitter, _); 3] = [
+        (Box::new(HoldOut::rows(1)), "`HoldOut` would"),
+        (Box::new(LeaveOneOut), "`LeaveOneOut` would"),
+        (Box::new(LeavePOut::new(2)), "`LeavePOut` would"),
+    ];
+    for (splitter, name) in splitters {
+        assert_error(splitter.split(&timed(&[1, 2, 3])), ErrorKind::Leak, &[name]);
+    }
+}
+
+#[test]
+fn too_many_forward_folds_blame_groups_only_if_they_are_the_limit() {
+    for (groups, limit) in [([0, 0, 1, 1], "2 groups cannot"), ([0, 1, 2, 3], "3 distinct times cannot")] {
+        let data = timed(&[1, 1, 2, 3]).with_groups(groups).unwrap();
+        assert_error(TimeSeriesSplit::new(3).split(&data), ErrorKind::InvalidSetting, &[limit]);
     }
 }
 

@@ -166,6 +166,12 @@ fn a_hold_out_is_sized_by_rows_and_not_by_groups() {
 }
 
 #[test]
+fn a_side_smaller_than_any_group_gets_the_smallest() {
+    let sizes = |rows| test_sizes(&HoldOut::rows(rows).split(&grouped(&[6, 5, 7])).unwrap());
+    assert_eq!([sizes(1), sizes(17)], [[5], [13]]);
+}
+
+#[test]
 fn many_groups_are_stratified_to_the_row() {
     let data = with_classes(&(0..2000).map(|group| 1 + group % 7).collect::<Vec<_>>(), 1);
     let folds = StratifiedKFold::new(5).split(&data).unwrap();

@@ -45,6 +45,20 @@ proptest! {
 }
 
 #[test]
+fn the_odd_row_goes_to_the_class_furthest_below_its_share() {
+    // The shares are 1.2 and 8.8 rows.
+    let data = labelled((0..100).map(|row| row < 12));
+    let splits = HoldOut::rows(10).stratified().repeats(5).split(&data).unwrap();
+    assert_eq!(tested_of(&splits, data.y(), &true), [1; 5]);
+}
+
+#[test]
+fn too_few_training_rows_go_to_the_largest_classes() {
+    let data = labelled([0, 1, 1, 2, 2, 2].into_iter().chain([3; 20]));
+    assert_eq!(data.cut(HoldOut::rows(24).stratified()).unwrap().0.y(), [2, 3]);
+}
+
+#[test]
 fn no_class_always_wins_the_odd_row() {
     let data = labelled((0..20).map(|row| row < 10));
     let counts = tested_of(&HoldOut::rows(5).stratified().repeats(20).split(&data).unwrap(), data.y(), &true);

@@ -10,6 +10,7 @@ fn leave_one_out_tests_each_row_in_order() {
     let splits = LeaveOneOut.split(&rows(3)).unwrap();
     assert_eq!(tests(&splits), [[0], [1], [2]]);
     assert_eq!(trains(&splits), [[1, 2], [0, 2], [0, 1]]);
+    assert!(splits.get(2).is_some() && splits.get(3).is_none());
     assert_eq!(tests(&LeaveOneOut.ignoring_time().split(&timed(&[5, 5, 1])).unwrap()), [[0], [1], [2]]);
 }
 
@@ -17,6 +18,7 @@ fn leave_one_out_tests_each_row_in_order() {
 fn leave_p_out_tests_every_set_once() {
     assert_eq!(tests(&LeavePOut::new(2).split(&rows(4)).unwrap()), [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]]);
     assert_eq!(LeavePOut::new(7).split(&rows(10)).unwrap().len(), 120);
+    assert_eq!(LeavePOut::new(2).split(&rows(200)).unwrap().len(), 200 * 199 / 2);
     assert_eq!(test_sizes(&LeavePOut::new(2).split(&grouped(&[1, 2, 4])).unwrap()), [3, 5, 6]);
 }
 
@@ -35,6 +37,10 @@ fn predefined_folds_come_in_ascending_order_and_negative_ones_always_train() {
     let splits = PredefinedSplit::new([70, -1, 3, 70, 3]).split(&rows(5)).unwrap();
     assert_eq!(tests(&splits), [[2, 4], [0, 3]]);
     assert_eq!(trains(&splits), [[0, 1, 3], [1, 2, 4]]);
+    assert_eq!(
+        splits,
+        PredefinedSplit::from_pairs([([0, 1, 3], [2, 4]), ([1, 2, 4], [0, 3])]).split(&rows(5)).unwrap()
+    );
 }
 
 #[test]
@@ -44,6 +50,9 @@ fn a_pair_that_tests_a_row_again_starts_a_repeat() {
     assert_eq!(splits.repeats().collect::<Vec<_>>(), [0..2, 2..3]);
     assert_eq!(trains(&splits), [vec![1, 2], vec![0, 0], vec![0]]);
     assert_eq!(splits.iter().map(|split| split.is_complement()).collect::<Vec<_>>(), [true, false, false]);
+
+    let splits = PredefinedSplit::from_pairs([0, 1, 0, 2, 1, 2].map(|test| ([3], [test]))).split(&rows(4)).unwrap();
+    assert_eq!(splits.repeats().collect::<Vec<_>>(), [0..2, 2..5, 5..6]);
 }
 
 #[test]
@@ -93,4 +102,14 @@ fn impossible_bootstraps_are_refused() {
     assert_error(Bootstrap::new(0).split(&rows(5)), ErrorKind::InvalidSetting, &["0 draws"]);
     assert_error(Bootstrap::new(usize::MAX).split(&rows(5)), ErrorKind::TooLarge, &["fewer draws"]);
     assert_error(Bootstrap::new(5).split(&rows(1)), ErrorKind::InvalidSetting, &["1 row"]);
+}
+
+#[test]
+fn too_many_repeats_are_refused_with_their_size() {
+    let refused =
+        |splitter: &dyn Splitter<_, _>, size| assert_error(splitter.split(&rows(10)), ErrorKind::TooLarge, &[size]);
+    // A split takes 32 bytes, a test row 8, and a drawn row up to 16.
+    refused(&KFold::new(2).repeats(1 << 30), "take 144.000 GiB");
+    refused(&HoldOut::rows(5).repeats(1 << 30), "take 72.000 GiB");
+    refused(&Bootstrap::new(1 << 30), "take 192.000 GiB");
 }

@@ -50,6 +50,22 @@ fn label_ends_follow_their_rows_into_a_part_of_the_data() {
 }
 
 #[test]
+fn rows_after_a_long_label_are_stored_as_any_other_splits_rows_are() {
+    let splits = PurgedKFold::with_label_ends(2, [3, 1, 2, 3, 4, 5]).split(&timed(&[0, 1, 2, 3, 4, 5])).unwrap();
+    let mut expected = Splits::new(6).ignoring_time();
+    expected.push(4..6, 0..3);
+    expected.push(1..3, 3..6);
+    assert_eq!(splits, expected);
+}
+
+#[test]
+fn too_many_folds_of_unsorted_rows_are_refused_with_their_size() {
+    // Each row is listed in 9,999 training sides, at up to 16 bytes.
+    let splits = PurgedKFold::new(10_000, 0).split(&timed(&Vec::from_iter((0..100_000).rev())));
+    assert_error(splits, ErrorKind::TooLarge, &["14.900 GiB", "sort the rows"]);
+}
+
+#[test]
 fn impossible_purges_are_refused_with_the_numbers() {
     let refused =
         |splitter: PurgedKFold, kind, part| assert_error(splitter.split(&timed(&[1, 2, 3, 4])), kind, &[part]);

@@ -3,7 +3,8 @@
 
 use foldwise::prelude::*;
 
-use crate::{AnySplitter, Data, labelled, rows, tests};
+use crate::common::Noise;
+use crate::{AnySplitter, Data, grouped, labelled, rows, tests};
 
 fn classes() -> Data {
     labelled((0..300).map(|row| row * row % 7))
@@ -61,6 +62,36 @@ fn seeded_splits_of_groups_are_pinned() {
         fingerprints(&with_groups(), 42),
         [12121660685628439021, 567068559748456770, 4858894537602330266, 17293186633170353191, 3145722497691844061]
     );
+}
+
+fn random_groups(groups: usize, largest: usize, classes: usize, noise: &mut Noise) -> Data {
+    let data = grouped(&(0..groups).map(|_| 1 + noise.below(largest)).collect::<Vec<_>>());
+    data.with_y((0..data.len()).map(|_| noise.below(classes))).unwrap()
+}
+
+/// These searches end because the folds are even or nothing helps, and their repeats run short of new answers.
+#[test]
+fn seeded_splits_of_a_few_groups_are_pinned() {
+    let (mut noise, mut sums) = (Noise(1), [0_u64; 3]);
+    for case in 0..60 {
+        let (data, folds) = (random_groups(6 + case % 11, 2 + case % 7, 2 + case % 2, &mut noise), 2 + case % 5);
+        let splits = [
+            KFold::new(folds).repeats(6).split(&data),
+            StratifiedKFold::new(folds).repeats(6).split(&data),
+            HoldOut::new(0.3).stratified().repeats(6).split(&data),
+        ];
+        for (sum, splits) in sums.iter_mut().zip(splits) {
+            *sum = sum.wrapping_add(splits.unwrap().fingerprint());
+        }
+    }
+    assert_eq!(sums, [6557978813906605733, 15931569390599448022, 1580276488961810017]);
+}
+
+/// This search ends because its allowance of work is spent.
+#[test]
+fn seeded_splits_of_many_groups_are_pinned() {
+    let data = random_groups(1024, 12, 20, &mut Noise(1));
+    assert_eq!(StratifiedKFold::new(10).split(&data).unwrap().fingerprint(), 13776620879696968509);
 }
 
 #[test]

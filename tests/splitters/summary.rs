@@ -41,6 +41,12 @@ fn ten_thousand_splits_print_in_a_few_lines() {
 }
 
 #[test]
+fn more_than_twelve_splits_are_summed_up_by_their_range() {
+    let last_line = |folds| KFold::new(folds).split(&rows(14)).unwrap().to_string().lines().last().unwrap().to_owned();
+    assert_eq!([12, 13].map(last_line), ["  12     13     1", "all 13: train 12 to 13, test 1 to 2"]);
+}
+
+#[test]
 fn a_thousand_classes_print_in_a_few_lines() {
     let summary = StratifiedKFold::new(2).repeats(2).split(&rows(1000)).unwrap().to_string();
     assert!(summary.starts_with("4 splits of 1000 rows, in 2 repeats; test rows of the first 10 of 1000 classes\n"));

@@ -129,13 +129,12 @@ impl<'a> Tally<'a> {
         self.cells.iter().all(|cell| cell.count > 0.0 && (cell.count - cell.target).abs() < 1.0)
     }
 
-    /// The cost without the imbalance: the promises that are broken.
+    /// The promises that a finished sharing breaks. It never leaves a fold empty.
     pub(super) fn faults(&self) -> Cost {
         let line = |cells: &[Cell]| Cost {
-            empty_folds: i64::from(cells[0].count == 0.0),
             excess_rows: self.excess(cells[0].count, cells[0].target),
             absences: cells[1..].iter().filter(|cell| cell.count == 0.0).count() as i64,
-            imbalance: 0.0,
+            ..Cost::default()
         };
         self.cells.chunks(self.weights.len()).map(line).fold(Cost::default(), Add::add)
     }

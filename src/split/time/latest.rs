@@ -4,8 +4,8 @@ use super::series::training_end;
 use super::{Span, Timeline};
 use crate::data::Dataset;
 use crate::error::Result;
-use crate::split::hold_out::ensure_two_sides;
 use crate::split::layout::Layout;
+use crate::split::units::ensure_two_sides;
 use crate::split::{HoldOut, Splits, Splitter};
 
 /// Marks a [`HoldOut`] of the latest rows.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::{Span, Timeline};
 use crate::data::Dataset;
 use crate::error::{Result, ensure, error};
-use crate::split::k_fold::ensure_folds;
 use crate::split::layout::{Layout, listed};
+use crate::split::splits::fold_place;
+use crate::split::units::ensure_folds;
 use crate::split::{Splits, Splitter};
 
 /// Tests consecutive stretches of time, and trains on both sides of each, less the rows whose
@@ -106,7 +107,7 @@ impl PurgedKFold {
                     self.embargo,
                     n_rows - (end - start)
                 );
-                return Err(error.at(format!("fold {} of {folds}", fold + 1)));
+                return Err(error.at(fold_place(fold, folds)));
             }
             timeline.push(&mut splits, &train, start..end);
             start = end;

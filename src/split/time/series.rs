@@ -6,6 +6,7 @@ use super::{Span, Timeline};
 use crate::data::Dataset;
 use crate::error::{Result, ensure};
 use crate::split::layout::Layout;
+use crate::split::splits::fold_place;
 use crate::split::{Splits, Splitter};
 use crate::text::counted;
 
@@ -85,7 +86,7 @@ impl TimeSeriesSplit {
 
         let bounds = self.test_bounds(timeline);
         let sides = |(fold, test): (usize, &[usize])| {
-            self.sides(timeline, test[0]..test[1]).map_err(|error| error.at(format!("fold {} of {folds}", fold + 1)))
+            self.sides(timeline, test[0]..test[1]).map_err(|error| error.at(fold_place(fold, folds)))
         };
         let sides = bounds.windows(2).enumerate().map(sides).collect::<Result<Vec<_>>>()?;
         let mut splits = timeline.no_splits(sides.iter().map(|(train, _)| train.len()).sum(), false)?;
