@@ -1,11 +1,11 @@
 //! A stand-in value for a score whose denominator is 0.
 
-use super::{CohenKappa, ExplainedVariance, Goal, Mcc, R2, Scorer};
-use crate::data::Predictions;
+use super::{CohenKappa, ExplainedVariance, Mcc, R2, Scorer};
 use crate::error::{ErrorKind, Result, ensure};
 
 /// A metric that gives a value of your choice where it would be undefined. `zero_division` on
-/// [`Mcc`], [`CohenKappa`], [`R2`] or [`ExplainedVariance`] makes one.
+/// [`Mcc`], [`CohenKappa`], [`R2`] or [`ExplainedVariance`] makes one. Of several outputs, it stands
+/// in for the undefined ones alone.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -32,18 +32,17 @@ macro_rules! offer_zero_division {
 
 offer_zero_division!(Mcc, CohenKappa, R2, ExplainedVariance);
 
-impl<Y, S: Scorer<Y>> Scorer<Y> for ZeroDivision<S> {
-    fn name(&self) -> String {
+impl<S> ZeroDivision<S> {
+    pub(super) fn full_name<Y>(&self) -> String
+    where
+        S: Scorer<Y>,
+    {
         name_with_stand_in(self.scorer.name(), Some(self.value))
     }
 
-    fn goal(&self) -> Goal {
-        self.scorer.goal()
-    }
-
-    fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
+    pub(super) fn or_stand_in(&self, score: Result<f64>) -> Result<f64> {
         ensure_valid_stand_in(self.value)?;
-        match self.scorer.score(truth, predicted, weights) {
+        match score {
             Err(error) if error.kind() == ErrorKind::Undefined => Ok(self.value),
             outcome => outcome,
         }

@@ -99,6 +99,17 @@ fn zero_division_stands_in_for_the_undefined_class_alone() -> Result<()> {
 }
 
 #[test]
+fn zero_division_leaves_the_rates_of_an_absent_class_that_have_a_denominator() -> Result<()> {
+    let others = [0, 0, 2];
+    assert_eq!(Specificity::of(1).zero_division(0.5).compute(&others, &others)?, 1.0);
+    assert_eq!(FalsePositiveRate::of(1).zero_division(0.5).compute(&others, &others)?, 0.0);
+    assert_eq!(F1::of(1).zero_division(0.5).compute(&others, &others)?, 0.5);
+    assert_error(Specificity::of(1).compute(&others, &others), Undefined, &["spelling"]);
+    assert_eq!(Specificity::of(1).proportion(&others, &others.to_vec().into()), None);
+    Ok(())
+}
+
+#[test]
 fn a_class_that_is_only_predicted_counts_in_a_macro_average_but_has_no_support() -> Result<()> {
     let (truth, predicted) = ([0, 0, 0, 1], [0, 2, 2, 1]);
     assert_eq!(F1::macro_average().compute(&truth, &predicted)?, (0.5 + 1.0 + 0.0) / 3.0);
@@ -125,6 +136,7 @@ fn every_setting_shows_in_the_name() {
     all.push(Box::new(TopKAccuracy::new(3)));
     all.push(Box::new(CostMatrix::new([0, 1, 2], [[1.0; 3]; 3])));
     assert_eq!(all.iter().map(|scorer| scorer.name()).collect::<BTreeSet<_>>().len(), all.len());
+    assert_eq!(Scorer::<i32>::name(&Mcc.zero_division(0.5)), "MCC (0.5 if undefined)");
 }
 
 #[test]
@@ -144,6 +156,14 @@ fn a_matrix_of_100_000_classes_stays_sparse() -> Result<()> {
     let matrix = ConfusionMatrix::new(&truth, &predicted)?;
     assert_eq!((matrix.accuracy()?, matrix.count(&99_999, &99_998)), (0.5, 1.0));
     assert_error(matrix.to_array(), TooLarge, &["GiB"]);
+    Ok(())
+}
+
+#[test]
+fn shares_are_looked_up_by_class() -> Result<()> {
+    let shares = ConfusionMatrix::new(&[7, 7, 7, 7, 2], &[7, 7, 7, 2, 2])?.normalized(Normalize::ByTruth);
+    assert_eq!(shares.classes(), [2, 7]);
+    assert_eq!([shares.share(&7, &2), shares.share(&2, &7)], [0.25, 0.0]);
     Ok(())
 }
 

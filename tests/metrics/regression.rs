@@ -103,3 +103,14 @@ fn thread_count_changes_no_bit() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn zero_division_stands_in_for_the_constant_output_alone() -> Result<()> {
+    let (truth, predicted) = ([[7.0, 0.0], [7.0, 4.0]], [[6.0, 1.0], [7.0, 5.0]]);
+    assert_eq!(R2.zero_division(0.0).compute(&truth, &predicted)?, (0.0 + 0.75) / 2.0);
+    assert_eq!(ExplainedVariance.zero_division(0.5).compute(&truth, &predicted)?, (0.5 + 1.0) / 2.0);
+    for faulty in [[f64::NAN, 1.0], [6.0, f64::NAN]] {
+        assert_error(R2.zero_division(0.0).compute(&truth, &[faulty; 2]), InvalidData, &["is NaN"]);
+    }
+    Ok(())
+}

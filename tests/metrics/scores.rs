@@ -118,6 +118,21 @@ fn quantile_bins_hold_equal_weight() -> Result<()> {
 }
 
 #[test]
+fn a_last_row_of_next_to_no_weight_gets_no_extra_bin() -> Result<()> {
+    let (probabilities, weights) = ([0.1, 0.2, 0.3], [1.0, 1.0, 1e-30]);
+    let curve = CalibrationCurve::weighted(&1, &[0, 1, 1], &probabilities, &weights, CalibrationBins::Quantile(2))?;
+    assert_eq!(curve.shares(), [0.5, 0.5]);
+    Ok(())
+}
+
+#[test]
+fn log_loss_clips_certainty_too() -> Result<()> {
+    // -ln(1 - ε) is ε, to first order.
+    assert_close([&(LogLoss::of(1).compute(&[1], &[1.0])? / f64::EPSILON)], [&1.0], 1e-12);
+    Ok(())
+}
+
+#[test]
 fn any_number_of_bins_costs_no_memory() -> Result<()> {
     for bins in [CalibrationBins::Uniform(usize::MAX), CalibrationBins::Quantile(usize::MAX)] {
         assert_eq!(CalibrationCurve::new(&1, &[1, 0], &[0.75, 0.25], bins)?.predicted(), [0.25, 0.75]);

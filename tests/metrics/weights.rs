@@ -82,6 +82,23 @@ fn a_dominant_row_does_not_swallow_the_others() -> Result<()> {
 }
 
 #[test]
+fn a_dominant_mistake_does_not_swallow_the_true_negatives() -> Result<()> {
+    for (truth, predicted) in [([0, 0], [1, 0]), ([1, 0], [0, 0])] {
+        assert_eq!(ConfusionMatrix::weighted(&truth, &predicted, &[1e30, 3.0])?.of(&1).true_negatives, 3.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn weights_add_up_without_drift() -> Result<()> {
+    let total = |weights: &[f64]| ConfusionMatrix::weighted(&vec![0; weights.len()], &vec![0; weights.len()], weights);
+    // Plain sums give 99.9999999999986 and 1e16.
+    assert_eq!(total(&[0.1; 1000])?.total(), 100.0);
+    assert_eq!(total(&[1.0, 1e16, 1.0, 1.0, 1.0])?.total(), 1e16 + 4.0);
+    Ok(())
+}
+
+#[test]
 fn perfect_predictions_score_exactly_1_whatever_the_weights() -> Result<()> {
     let (labels, weights): (Vec<i32>, Vec<f64>) = (0..1000).map(|row| (row % 7, 0.1 + f64::from(row) / 3.0)).collect();
     let scorers: [&dyn Scorer<i32>; 5] = [&Accuracy, &BalancedAccuracy, &Mcc, &CohenKappa, &F1::weighted_average()];

@@ -8,7 +8,7 @@ use crate::error::{Result, ensure};
 use crate::metrics::scorer::score_on_slices;
 use crate::metrics::sum::{RunningSum, pairwise};
 use crate::metrics::weights::Weights;
-use crate::metrics::{Goal, Scorer};
+use crate::metrics::{Goal, Scorer, ZeroDivision};
 
 const MORE_CLASSES: &str = "use stratified folds, or score the folds together with";
 
@@ -56,17 +56,20 @@ impl<Y: Label> Scorer<Y> for Accuracy {
     }
 }
 
-/// Makes a scorer, to be maximised, from a function of every class's counts.
+/// Makes a scorer, to be maximised, from a name and a score of every class's counts. Each closure is
+/// given the metric.
 macro_rules! counts_scorer {
-    ($metric:ident, $name:literal, $score:ident) => {
+    ($metric:ty, |$named:pat_param| $name:expr, |$scored:pat_param, $classes:ident| $score:expr) => {
         impl $metric {
             fn on_slices<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
-                $score(&ConfusionMatrix::checked(truth, predicted, weights)?.scaled_counts())
+                let ($scored, $classes) = (self, &ConfusionMatrix::checked(truth, predicted, weights)?.scaled_counts());
+                $score
             }
         }
 
         impl<Y: Label> Scorer<Y> for $metric {
             fn name(&self) -> String {
+                let $named = self;
                 $name.into()
             }
 
@@ -91,7 +94,7 @@ macro_rules! counts_scorer {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct BalancedAccuracy;
 
-counts_scorer!(BalancedAccuracy, "balanced accuracy", balanced_accuracy);
+counts_scorer!(BalancedAccuracy, |_| "balanced accuracy", |_, classes| balanced_accuracy(classes));
 
 fn balanced_accuracy(classes: &[ClassCounts]) -> Result<f64> {
     let recalls: Vec<f64> = classes.iter().filter_map(|class| class.recall().ok()).collect();
@@ -116,7 +119,8 @@ fn balanced_accuracy(classes: &[ClassCounts]) -> Result<f64> {
 #[doc(alias = "matthews_corrcoef")]
 pub struct Mcc;
 
-counts_scorer!(Mcc, "MCC", matthews);
+counts_scorer!(Mcc, |_| "MCC", |_, classes| matthews(classes));
+counts_scorer!(ZeroDivision<Mcc>, |this| this.full_name::<Y>(), |this, classes| this.or_stand_in(matthews(classes)));
 
 fn matthews(classes: &[ClassCounts]) -> Result<f64> {
     // The covariance and the variances of the one-hot columns, summed over the classes.
@@ -151,7 +155,10 @@ fn matthews(classes: &[ClassCounts]) -> Result<f64> {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct CohenKappa;
 
-counts_scorer!(CohenKappa, "Cohen's kappa", kappa);
+counts_scorer!(CohenKappa, |_| "Cohen's kappa", |_, classes| kappa(classes));
+counts_scorer!(ZeroDivision<CohenKappa>, |this| this.full_name::<Y>(), |this, classes| {
+    this.or_stand_in(kappa(classes))
+});
 
 fn kappa(classes: &[ClassCounts]) -> Result<f64> {
     let wrong = sum(classes, |class| class.false_negatives) * sum(classes, ClassCounts::support);

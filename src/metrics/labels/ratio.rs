@@ -145,30 +145,30 @@ impl<C: Debug> RatioScore<OfClass<C>> {
     }
 
     pub(super) fn score<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
-        self.ensure_valid()?;
-        let (class, weights) = (&self.classes.0, Weights::checked(truth.len(), predicted.len(), weights)?);
-        let counts = ClassCounts::tally(class, truth, predicted, weights);
-        if counts.support() + counts.false_positives > 0.0 {
-            return self.of_class(class, &counts);
-        }
-        // Specificity would be a perfect 1 here, and hide a misspelt class.
-        self.zero_division.ok_or_else(|| {
-            error!(
-                Undefined,
-                "{} of {class:?} is undefined, since no row is of the class or predicted as it; check its spelling, \
-                 use stratified folds, score the folds together with `Pooled(..)`, or set `.zero_division(value)`",
-                self.ratio
-            )
-        })
+        self.of_class(&self.classes.0, &self.counts(truth, predicted, weights)?)
     }
 
     pub(super) fn proportion<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y]) -> Option<(usize, usize)> {
         if matches!(self.ratio, Ratio::FBeta(_)) {
             return None;
         }
-        let weights = Weights::checked(truth.len(), predicted.len(), None).ok()?;
-        let (hits, trials) = self.ratio.parts(&ClassCounts::tally(&self.classes.0, truth, predicted, weights));
+        let (hits, trials) = self.ratio.parts(&self.counts(truth, predicted, None).ok()?);
         (trials > 0.0).then_some((hits as usize, trials as usize))
+    }
+
+    fn counts<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<ClassCounts> {
+        self.ensure_valid()?;
+        let (class, weights) = (&self.classes.0, Weights::checked(truth.len(), predicted.len(), weights)?);
+        let counts = ClassCounts::tally(class, truth, predicted, weights);
+        // Specificity would be a perfect 1 here, and hide a misspelt class.
+        ensure!(
+            counts.support() + counts.false_positives > 0.0 || self.zero_division.is_some(),
+            Undefined,
+            "{} of {class:?} is undefined, since no row is of the class or predicted as it; check its spelling, \
+             use stratified folds, score the folds together with `Pooled(..)`, or set `.zero_division(value)`",
+            self.ratio
+        );
+        Ok(counts)
     }
 }
 

@@ -52,6 +52,8 @@ macro_rules! ratio_metric {
 
         impl<S> $metric<S> {
             /// Gives a class this score, in place of an error, where its denominator is 0.
+            ///
+            /// Rows that lack a named class are then accepted, so a misspelt class goes unnoticed.
             #[must_use]
             pub fn zero_division(mut self, value: f64) -> Self {
                 self.0.zero_division = Some(value);

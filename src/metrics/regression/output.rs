@@ -147,7 +147,7 @@ impl<Y: Quantity> Output<'_, Y> {
 
 /// Makes a scorer from a name, a goal, and the score of one [`Output`]. Each closure is given the metric.
 macro_rules! regression_scorer {
-    ($metric:ident, $goal:ident, |$named:pat_param| $name:expr, |$scored:pat_param, $output:ident| $score:expr) => {
+    ($metric:ty, $goal:ident, |$named:pat_param| $name:expr, |$scored:pat_param, $output:ident| $score:expr) => {
         impl $metric {
             #[inline]
             fn on_slices<Y: $crate::Quantity>(

@@ -2,6 +2,7 @@
 
 use super::output::{Output, Quantity, regression_scorer};
 use crate::error::{Result, ensure};
+use crate::metrics::ZeroDivision;
 use crate::stats::binary_unit;
 
 /// The mean squared error.
@@ -44,9 +45,15 @@ regression_scorer!(Rmse, Minimize, |_| "RMSE", |_, output| Ok(MeanSquare::of(out
 #[doc(alias = "r2_score")]
 pub struct R2;
 
-regression_scorer!(R2, Maximize, |_| "R²", |_, output| {
-    Ok(1.0 - MeanSquare::of(output, |y, p| y - p).over(variance_of_truth(output, "R²", "R2")?))
+regression_scorer!(R2, Maximize, |_| "R²", |_, output| r2(output));
+regression_scorer!(ZeroDivision<R2>, Maximize, |this| this.full_name::<Y>(), |this, output| {
+    output.ensure_finite()?;
+    this.or_stand_in(r2(output))
 });
+
+fn r2<Y: Quantity>(output: &Output<'_, Y>) -> Result<f64> {
+    Ok(1.0 - MeanSquare::of(output, |y, p| y - p).over(variance_of_truth(output, "R²", "R2")?))
+}
 
 /// 1 less the errors' variance over the truth's. Unlike [`R2`], it forgives a constant offset.
 ///
@@ -58,10 +65,16 @@ regression_scorer!(R2, Maximize, |_| "R²", |_, output| {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ExplainedVariance;
 
-regression_scorer!(ExplainedVariance, Maximize, |_| "explained variance", |_, output| {
+regression_scorer!(ExplainedVariance, Maximize, |_| "explained variance", |_, output| explained_variance(output));
+regression_scorer!(ZeroDivision<ExplainedVariance>, Maximize, |this| this.full_name::<Y>(), |this, output| {
+    output.ensure_finite()?;
+    this.or_stand_in(explained_variance(output))
+});
+
+fn explained_variance<Y: Quantity>(output: &Output<'_, Y>) -> Result<f64> {
     let total = variance_of_truth(output, "explained variance", "ExplainedVariance")?;
     Ok(1.0 - MeanSquare::about_mean(output, |y, p| y - p).over(total))
-});
+}
 
 fn variance_of_truth<Y: Quantity>(output: &Output<'_, Y>, name: &str, type_name: &str) -> Result<MeanSquare> {
     let mut truth = output.terms(|y, _| y).map(|(y, _)| y).peekable();
