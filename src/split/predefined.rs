@@ -78,7 +78,12 @@ impl PredefinedSplit {
 
 fn push_folds(splits: &mut Splits, folds: &[Option<usize>]) -> Result<()> {
     let (given, n_rows) = (folds.len(), splits.n_rows());
-    ensure!(given == n_rows, InvalidSplit, "the data has {n_rows} rows but {given} have a fold; give one for each row");
+    ensure!(
+        given == n_rows,
+        InvalidSplit,
+        "the data has {n_rows} rows but {given} have a fold; give one for each row, or, inside outer folds, pass \
+         the folds to `with_groups` and use `LeaveOneOut`"
+    );
     let Coded { distinct, codes } = Coded::new(folds);
     // `None` ranks first, and wraps round to a fold that is never tested.
     let untested = u32::from(distinct[0].is_none());

@@ -47,6 +47,7 @@ impl Standardization {
             means.iter_mut().zip(&part.totals).for_each(|(mean, total)| *mean += total);
             largest.iter_mut().zip(&part.largest).for_each(|(largest, part)| *largest = part.max(*largest));
         }
+        keep_within(&mut means, &largest);
         if !means.iter().all(|mean| mean.is_finite()) {
             ensure_finite_matrix(x)?;
         }
@@ -134,6 +135,7 @@ impl Part {
             }
         }
 
+        keep_within(&mut totals, &largest);
         let per_unit = per_unit(&largest);
         let centre = |(total, per_unit): (&f64, &f64)| total * per_unit / own_share.max(f64::MIN_POSITIVE);
         let centres: Vec<f64> = totals.iter().zip(&per_unit).map(centre).collect();
@@ -154,6 +156,11 @@ impl Part {
     }
 }
 
+/// Shares can add up to a little over 1, which overflows a mean at the very edge of the range.
+fn keep_within(means: &mut [f64], largest: &[f64]) {
+    means.iter_mut().zip(largest).for_each(|(mean, &largest)| *mean = mean.clamp(-largest, largest));
+}
+
 /// Working in units near each column's size keeps the squares in range.
 fn per_unit(largest: &[f64]) -> Vec<f64> {
     largest.iter().map(|&largest| 1.0 / binary_unit(largest)).collect()
@@ -168,6 +175,16 @@ fn rows_a_chunk(width: usize) -> usize {
 mod tests {
     use super::*;
     use crate::stats::weighted_mean;
+
+    #[test]
+    fn a_column_of_the_largest_float_has_it_as_its_mean() {
+        for rows in 1..40 {
+            let x = Array2::from_shape_fn((rows, 2), |(_, column)| [f64::MAX, f64::MIN][column]);
+            let weights: Vec<f64> = (1..=rows).map(|row| 0.1 * row as f64).collect();
+            let fitted = Standardization::fit(x.view(), Some(&weights)).unwrap();
+            assert_eq!((fitted.means, fitted.deviations), (vec![f64::MAX, f64::MIN], vec![0.0; 2]));
+        }
+    }
 
     #[test]
     fn chunks_of_unlike_size_and_weight_add_up_to_the_whole() {

@@ -186,3 +186,13 @@ fn tables_show_weights_shares_and_undefined_values() -> Result<()> {
     assert_eq!(report[2..5], ["b - 0.000 0.000 0.500", "", "macro average - 0.500 0.429 2"]);
     Ok(())
 }
+
+#[test]
+fn every_row_is_a_true_negative_of_a_class_that_does_not_occur() -> Result<()> {
+    let counts = ConfusionMatrix::new(&[0, 1, 1], &[0, 0, 1])?.of(&7);
+    assert_eq!(
+        (counts.true_negatives, counts.true_positives + counts.false_positives + counts.false_negatives),
+        (3.0, 0.0)
+    );
+    Ok(())
+}

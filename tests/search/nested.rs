@@ -81,3 +81,15 @@ fn an_inner_search_keeps_groups_whole() -> Result<()> {
     assert!(fits.iter().all(|rows| has_whole_groups(rows, 3)));
     Ok(())
 }
+
+#[test]
+fn a_refit_ignores_time_if_the_searchs_folds_do() -> Result<()> {
+    // With one timestamp, a target encoder can cross-fit only if it may ignore time.
+    let data =
+        Dataset::new((0..24).map(|row| row % 3).collect::<Vec<u8>>(), (0..24).map(f64::from))?.with_times([0; 24])?;
+    let build = |_: &()| Pipeline::new(TargetEncoder::regression()).then(MeanBaseline);
+    assert!(build(&()).fit(&data).is_err());
+    let tuned = GridSearch::new([()], build, KFold::new(2).ignoring_time(), Mse).fit(&data)?;
+    assert_eq!(tuned.best_model().last().mean(), 11.5);
+    Ok(())
+}
