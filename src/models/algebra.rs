@@ -8,6 +8,7 @@ use faer::linalg::cholesky::llt;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::qr::{col_pivoting, no_pivoting};
 use faer::linalg::{evd, householder, matmul, svd, triangular_solve};
+use faer::traits::RealField;
 use faer::{Accum, Conj, Mat, MatMut, MatRef, Par};
 
 pub(super) type Matrix = Mat<f64>;
@@ -24,8 +25,8 @@ pub(super) fn product(left: View<'_>, right: View<'_>) -> Matrix {
 }
 
 /// Writes or adds the product to `result`.
-pub(super) fn multiply(result: MatMut<'_, f64>, how: Accum, left: View<'_>, right: View<'_>) {
-    matmul::matmul(result, how, left, right, 1.0, Par::Seq);
+pub(super) fn multiply<T: RealField>(result: MatMut<'_, T>, how: Accum, left: MatRef<'_, T>, right: MatRef<'_, T>) {
+    matmul::matmul(result, how, left, right, T::one(), Par::Seq);
 }
 
 pub(super) fn apply(matrix: View<'_>, vector: &[f64]) -> Vec<f64> {

@@ -3,7 +3,7 @@
 use foldwise::ndarray::{Array1, Array2, Axis};
 use foldwise::prelude::*;
 
-use crate::cases::Table;
+use crate::cases::{Given, Table, assert_search_is_plain};
 use crate::common::{Noise, assert_close};
 
 /// Correlated columns whose units span `decades`, about a centre for each class.
@@ -41,6 +41,36 @@ fn more_columns_than_rows_reach_the_optimum() {
 #[test]
 fn a_hundred_classes_reach_the_optimum() {
     assert_optimal(&clusters(200, 15, 100, 0.5), 3.0);
+}
+
+#[test]
+fn two_classes_in_many_columns_reach_the_optimum() {
+    for (decades, alpha) in [(0.0, 1.0), (2.0, 1e-3)] {
+        assert_optimal(&clusters(240, 160, 2, decades), alpha);
+    }
+}
+
+#[test]
+fn many_classes_in_many_columns_reach_the_optimum() {
+    assert_optimal(&clusters(64, 70, 16, 0.0), 1.0);
+}
+
+#[test]
+fn a_path_through_many_columns_matches_the_plain_loop() -> Result<()> {
+    let data = clusters(80, 80, 8, 0.0);
+    let path = [100.0, 30.0].map(|alpha| Pipeline::new(StandardScaler::new()).then(LogisticRegression::new(alpha)));
+    assert_search_is_plain(&path, &data, &Given(HoldOut::new(0.2).stratified().split(&data)?), LogLoss, 1e-6);
+    Ok(())
+}
+
+#[test]
+fn many_constant_or_equal_columns_reach_the_optimum() {
+    let data = clusters(64, 2, 4, 0.0);
+    let x = Array2::from_shape_fn(
+        (64, 70),
+        |(row, column)| if column % 3 == 2 { 1.0 } else { data.x()[[row, column % 3]] },
+    );
+    assert_optimal(&data.with_x(x).unwrap(), 1.0);
 }
 
 #[test]

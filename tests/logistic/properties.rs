@@ -50,6 +50,7 @@ proptest! {
         for splits in every_splitter(&data) {
             assert_search_is_plain(&path, &data, &splits, LogLoss, 1e-6);
             assert_search_is_plain(&scaled, &data, &splits, LogLoss, 1e-6);
+            assert_search_is_plain(&scaled[..1], &data, &splits, LogLoss, 1e-6);
         }
     }
 

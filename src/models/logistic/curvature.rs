@@ -1,18 +1,14 @@
 //! The preconditioner: an approximation of the Hessian, as good as the passes so far have paid for.
 //!
-//! An easy problem is solved before any matrix is built. Once the passes have cost as much as a
-//! better approximation would, it is built, so neither kind of work can dwarf the other.
+//! An easy problem is solved before any large matrix is built. Once the passes have cost as much as
+//! a better approximation would, it is built, so neither kind of work can dwarf the other.
 
 use super::hessian::Hessian;
+use super::ladder::{Form, Rung, ladder};
 use super::link;
 use super::problem::{Penalty, Point, Problem};
 use super::products::{moved, sum};
-
-/// The most entries in the matrices of a form that grows with the classes.
-const MOST_ENTRIES: f64 = 2e6;
-
-/// A pass over more values than this waits for main memory.
-const CACHED_VALUES: f64 = 1e6;
+use super::sketch::{Factors, Sketch};
 
 /// How far the scores may have moved, by [`Problem::size`], for a Hessian to count as current.
 const TRUSTED_DRIFT: f64 = 1.0;
@@ -23,23 +19,17 @@ const NEGLIGIBLE_DRIFT: f64 = 0.05;
 /// By how much a step is taken to understate the error when the classes' coupling is left out.
 const UNCOUPLED_DOUBT: f64 = 30.0;
 
-/// A class's Hessian leaves out rows with less than this share of its mean curvature.
+/// A thinned Hessian leaves out rows with less than this share of the mean curvature.
 const NEGLIGIBLE_ROW: f64 = 0.1;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    /// One matrix for every output. With two classes it is exact.
-    Shared,
-    /// One matrix for each class.
-    PerClass,
-    /// The exact Hessian of all the classes.
-    Coupled,
-}
+/// Two classes have rows to leave out once their curvature has fallen to this share of the first.
+const WELL_PARTED: f64 = 1.0 / 3.0;
 
 pub(super) struct Curvature<'a> {
     problem: &'a Problem,
-    /// The forms that fit in memory, worst first, each with its cost in passes.
-    forms: Vec<(Form, f64)>,
+    rungs: Vec<Rung>,
+    factors: Option<Factors>,
+    first_curvature: f64,
     /// While there is none, the Hessian's diagonal is estimated.
     built: Option<Built>,
     passes: f64,
@@ -51,27 +41,14 @@ struct Built {
     level: usize,
     hessians: Vec<Hessian>,
     at: Vec<f64>,
+    greatest_curvature: f64,
     after_passes: f64,
 }
 
 impl<'a> Curvature<'a> {
-    pub(super) fn new(problem: &'a Problem) -> Self {
-        let [rows, width, outputs] = [problem.rows(), problem.width(), problem.outputs].map(|count| count as f64);
-        // In units of one multiplication in a large matrix product.
-        let fetching = if rows * width > CACHED_VALUES { 15.0 } else { 0.0 };
-        let pass = rows * (width * (fetching + (10.0 * outputs).min(30.0 + 4.0 * outputs)) + 100.0 * outputs);
-        let matrix = |size: f64, terms: f64| terms * size * (size + 35.0) + size.powi(3) / 2.0;
-        let mut forms = vec![(Form::Shared, matrix(width.min(rows), width.max(rows)))];
-        if outputs > 1.0 && width <= rows && outputs * width * width <= MOST_ENTRIES {
-            forms.push((Form::PerClass, outputs * matrix(width, rows / 2.0)));
-        }
-        if outputs > 1.0 && (outputs * width).powi(2) <= MOST_ENTRIES {
-            forms.push((Form::Coupled, matrix(outputs * width, rows)));
-        }
-        // With many classes most forms are rough, so a new one saves fewer passes.
-        let reluctance = if outputs > 1.0 { 2.0 } else { 1.0 };
-        forms.iter_mut().for_each(|(_, cost)| *cost = reluctance * (2.0 + *cost / pass));
-        Self { problem, forms, built: None, passes: 0.0, passes_before: 0.0 }
+    pub(super) fn new(problem: &'a Problem, start: &Point) -> Self {
+        let ((rungs, factors), first_curvature) = (ladder(problem), start.greatest_curvature());
+        Self { problem, rungs, factors, first_curvature, built: None, passes: 0.0, passes_before: 0.0 }
     }
 
     pub(super) fn set_penalty(&mut self, penalty: &Penalty) {
@@ -83,19 +60,29 @@ impl<'a> Curvature<'a> {
         self.passes += passes as f64;
     }
 
+    /// Whether matrices cost so much that most of the way will be made by passes alone.
+    pub(super) fn is_costly(&self) -> bool {
+        self.factors.is_some()
+    }
+
     pub(super) fn best_level(&self) -> usize {
-        self.forms.len() - 1
+        self.rungs.len() - 1
     }
 
     /// The level of the form that is now worth building, if any.
     pub(super) fn due(&self, point: &Point) -> Option<usize> {
-        let affordable = self.forms.iter().rposition(|&(_, cost)| cost <= self.passes);
+        let can_thin = self.problem.outputs > 1 || point.greatest_curvature() <= WELL_PARTED * self.first_curvature;
+        let is_affordable = |rung: &Rung| rung.due_after <= self.passes && (can_thin || rung.form != Form::Thinned);
+        let affordable = self.rungs.iter().rposition(is_affordable);
         let Some(built) = self.built.as_ref().filter(|built| Some(built.level) >= affordable) else {
             return affordable;
         };
-        let drift = self.drift(built, point);
-        let since = if drift > TRUSTED_DRIFT { built.after_passes } else { built.after_passes.max(self.passes_before) };
-        (drift > NEGLIGIBLE_DRIFT && self.passes - since >= self.forms[built.level].1).then_some(built.level)
+        let has_paid = |since: f64| self.passes - since >= self.rungs[built.level].cost;
+        let is_stale = || {
+            let drift = self.drift(built, point);
+            drift > TRUSTED_DRIFT || drift > NEGLIGIBLE_DRIFT && has_paid(self.passes_before)
+        };
+        (has_paid(built.after_passes) && is_stale()).then_some(built.level)
     }
 
     fn drift(&self, built: &Built, point: &Point) -> f64 {
@@ -109,7 +96,8 @@ impl<'a> Curvature<'a> {
 
     /// Whether this is the whole Hessian, as it was at some point.
     pub(super) fn is_exact(&self) -> bool {
-        self.built.as_ref().is_some_and(|built| self.problem.outputs == 1 || self.forms[built.level].0 == Form::Coupled)
+        let exact = if self.problem.outputs == 1 { Form::Shared } else { Form::Coupled };
+        self.built.as_ref().is_some_and(|built| self.rungs[built.level].form == exact)
     }
 
     /// The share of the error that a full step may leave. A row's curvature changes, relatively,
@@ -122,7 +110,8 @@ impl<'a> Curvature<'a> {
     /// By how much a preconditioned step may understate the distance to the optimum.
     pub(super) fn doubt(&self, point: &Point, penalty: &Penalty) -> f64 {
         // In no direction is the curvature less than the penalty's.
-        let bound = 1.0 + point.greatest_curvature() / penalty.weakest();
+        let assumed = self.built.as_ref().map_or(0.0, |built| built.greatest_curvature);
+        let bound = 1.0 + point.greatest_curvature().max(assumed) / penalty.weakest();
         match &self.built {
             Some(built) if built.level == self.best_level() && self.drift(built, point) <= TRUSTED_DRIFT => {
                 if self.is_exact() { 1.0 } else { bound.min(UNCOUPLED_DOUBT) }
@@ -140,9 +129,15 @@ impl<'a> Curvature<'a> {
             let add = |mean: Vec<f64>, class| moved(&mean, 1.0 / problem.outputs as f64, &of_class(class));
             (0..problem.outputs).fold(vec![0.0; rows], add)
         };
-        let mut hessians = match self.forms[level].0 {
+        let mut hessians = match self.rungs[level].form {
+            Form::Sketched(kept) => {
+                let factors = self.factors.as_ref().expect("a ladder with a sketch comes with factors");
+                let curvatures = (0..problem.outputs).map(of_class).collect::<Vec<_>>().concat();
+                let sketches = Sketch::of_each_output(problem, curvatures, kept, factors);
+                sketches.map(|sketch| Hessian::of_sketch(sketch, penalty)).collect()
+            }
             Form::Shared => vec![Hessian::of_one_output(problem, &mean(), penalty)],
-            Form::PerClass => (0..problem.outputs)
+            Form::Thinned => (0..problem.outputs)
                 .map(|class| Hessian::of_one_output(problem, &without_negligible(of_class(class)), penalty))
                 .collect(),
             Form::Coupled => {
@@ -151,22 +146,37 @@ impl<'a> Curvature<'a> {
             }
         };
         hessians.iter_mut().for_each(|hessian| hessian.set_penalty(penalty));
-        self.built = Some(Built { level, hessians, at: point.parameters.clone(), after_passes: self.passes });
+        let (at, greatest_curvature) = (point.parameters.clone(), point.greatest_curvature());
+        self.built = Some(Built { level, hessians, at, greatest_curvature, after_passes: self.passes });
     }
 
-    /// Applies the approximate inverse of the penalised Hessian.
-    pub(super) fn solve(&self, vector: &mut [f64], point: &Point, penalty: &Penalty) {
-        self.problem.centre_classes(vector);
-        if let Some(Built { hessians, .. }) = &self.built {
-            let parts = vector.chunks_exact_mut(vector.len() / hessians.len());
-            hessians.iter().zip(parts).for_each(|(hessian, part)| hessian.solve(part));
-        } else {
-            for (output, curvature) in vector.chunks_exact_mut(self.problem.width()).zip(&point.sums.curvatures) {
-                let curvature = curvature.max(f64::MIN_POSITIVE);
-                output.iter_mut().zip(&penalty.strengths).for_each(|(value, strength)| *value /= curvature + strength);
+    /// Applies the approximate inverse of the penalised Hessian to vectors laid end to end. Reading
+    /// the matrices is the cost, so two take little longer than one.
+    pub(super) fn solve(&self, vectors: &mut [f64], point: &Point, penalty: &Penalty) {
+        let (length, width) = (point.parameters.len(), self.problem.width());
+        vectors.chunks_exact_mut(length).for_each(|vector| self.problem.centre_classes(vector));
+        match self.built.as_ref().map(|built| &built.hessians[..]) {
+            Some([hessian]) => hessian.solve(vectors),
+            Some(hessians) => {
+                for (output, hessian) in hessians.iter().enumerate() {
+                    vectors
+                        .chunks_exact_mut(width)
+                        .skip(output)
+                        .step_by(hessians.len())
+                        .for_each(|part| hessian.solve(part));
+                }
+            }
+            None => {
+                for (output, curvature) in vectors.chunks_exact_mut(width).zip(point.sums.curvatures.iter().cycle()) {
+                    let curvature = curvature.max(f64::MIN_POSITIVE);
+                    output
+                        .iter_mut()
+                        .zip(&penalty.strengths)
+                        .for_each(|(value, strength)| *value /= curvature + strength);
+                }
             }
         }
-        self.problem.centre_classes(vector);
+        vectors.chunks_exact_mut(length).for_each(|vector| self.problem.centre_classes(vector));
     }
 }
 

@@ -1,7 +1,8 @@
 //! Between the user's units and the solver's: centred columns of variance 1, and a mean loss.
 
 use faer::Mat;
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Zip};
+use rayon::prelude::*;
 
 use super::hessian::Hessian;
 use super::problem::{Penalty, Problem};
@@ -10,6 +11,7 @@ use crate::data::Real;
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
 use crate::models::algebra::{product, thin_svd};
+use crate::pages::in_huge_pages;
 use crate::stats::Standardization;
 
 /// A penalty this strong leaves a column no effect on any score, so its coefficient is 0.
@@ -17,6 +19,9 @@ const OVERWHELMING: f64 = 1e100;
 
 /// With no penalty, columns are made orthogonal if others explain all but this share of one's variance.
 const NEARLY_COLLINEAR: f64 = 1e-5;
+
+/// The fewest values that are worth handing to another thread to copy.
+const VALUES_A_JOB: usize = 1 << 15;
 
 pub(super) struct Design {
     pub(super) problem: Problem,
@@ -33,25 +38,24 @@ pub(super) struct Design {
 }
 
 impl Design {
-    /// The weights must be positive.
+    /// Every row of `x` has a weight. `rows` are those where it is positive, and `codes` their classes.
     pub(super) fn new<F: Real>(
         x: ArrayView2<'_, F>,
+        weights: &[f64],
+        rows: &[usize],
         codes: Vec<usize>,
         classes: usize,
-        weights: Option<&[f64]>,
     ) -> Result<Self> {
         let outputs = if classes == 2 { 1 } else { classes };
         let remedy = "merge classes, or use a regressor if the target is a quantity";
-        ensure_fits::<f64>(&[x.nrows().max(x.ncols()), outputs], "a value for every class", remedy)?;
-        let scaling = Standardization::fit(x, weights)?;
-        let values = scaling.apply::<F, f64>(x).into_raw_vec_and_offset().0;
-        let total_weight = weights.map_or(x.nrows() as f64, |weights| weights.iter().sum());
-        let shares = (0..x.nrows()).map(|row| weights.map_or(1.0, |weights| weights[row]) / total_weight).collect();
-        let problem = Problem::new(values, outputs, codes, shares);
+        ensure_fits::<f64>(&[rows.len().max(x.ncols()), outputs], "a value for every class", remedy)?;
+        let scaling = Standardization::fit(x, Some(weights))?;
+        let (factors, total_weight) = (scaling.factors(), weights.iter().sum::<f64>());
+        let shares = rows.iter().map(|&row| weights[row] / total_weight).collect();
+        let problem = Problem::new(standardised(x, rows, &scaling.means, &factors), outputs, codes, shares);
         if let Some(column) = problem.reach.iter().position(|reach| !reach.is_finite()) {
             return Err(error!(InvalidData, "column {column} spans more than the largest number; scale it down"));
         }
-        let factors = scaling.factors();
         let offset =
             scaling.means.iter().zip(&factors).fold(1.0, |most, (mean, factor)| (mean * factor).abs().max(most));
         Ok(Self {
@@ -125,4 +129,14 @@ impl Design {
         );
         Ok(parameters)
     }
+}
+
+/// Picks and scales the rows in one go, since a second copy would cost as much as ten passes.
+fn standardised<F: Real>(x: ArrayView2<'_, F>, rows: &[usize], means: &[f64], factors: &[f64]) -> Vec<f64> {
+    let (mut values, width) = (in_huge_pages(vec![0.0; rows.len() * x.ncols()]), x.ncols().max(1));
+    values.par_chunks_mut(width).zip(rows).with_min_len(VALUES_A_JOB.div_ceil(width)).for_each(|(slots, &row)| {
+        let terms = Zip::from(slots).and(x.row(row)).and(means).and(factors);
+        terms.for_each(|slot, value, mean, factor| *slot = (value.widen() - mean) * factor);
+    });
+    values
 }

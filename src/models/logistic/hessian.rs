@@ -3,8 +3,10 @@
 use faer::{Mat, MatMut, MatRef};
 
 use super::kernels::{add_rows, vectorised};
+use super::low_rank::LowRank;
 use super::problem::{Penalty, Problem};
-use super::products::{Block, dot, sum};
+use super::products::{dot, sum};
+use super::sketch::Sketch;
 use crate::models::algebra::{add_lower_gram, cholesky, lower_gram, solve_cholesky};
 
 /// Rows scaled and multiplied at a time.
@@ -13,55 +15,31 @@ const GRAM_ROWS: usize = 256;
 /// The least share of the diagonal that is added to it, so that a singular matrix has a factor.
 const LEAST_DAMPING: f64 = 1e-14;
 
-/// In the wide form a column's penalty counts as at least this share of its curvature, since the
-/// form subtracts terms of that ratio.
-const LEAST_WIDE_PENALTY: f64 = 1e-10;
-
 pub(super) struct Hessian {
     /// The mean of the rows, weighted by curvature. About it the intercept is orthogonal to every
     /// column, however far outliers have pulled the plain mean.
     centre: Vec<f64>,
-    /// The lower triangle of a Gram matrix: of the parameters, or in the wide form of the rows.
+    /// The lower triangle of a Gram matrix: of the parameters, or of `low_rank`'s rows.
     gram: Mat<f64>,
-    wide: Option<Wide>,
+    low_rank: Option<LowRank>,
     /// The Cholesky factor, with the penalty.
     factor: Option<Mat<f64>>,
-}
-
-/// With `S` for the scales and `C` for the rows, the inverse is `S (I - Cᵀ (r I + C Cᵀ)⁻¹ C) S / r`,
-/// where `r` is the penalty's ratio to the one that the scales came from.
-struct Wide {
-    rows: Vec<f64>,
-    scales: Vec<f64>,
-    total_curvature: f64,
-    built_for_alpha: f64,
-    ratio: f64,
 }
 
 impl Hessian {
     /// Of one output, given each row's weighted second derivative.
     pub(super) fn of_one_output(problem: &Problem, curvatures: &[f64], penalty: &Penalty) -> Self {
+        if problem.rows() <= problem.columns {
+            return Self::of_sketch(Sketch::whole(problem, curvatures), penalty);
+        }
         let centre = weighted_centre(problem, curvatures);
         let roots: Vec<f64> = curvatures.iter().map(|curvature| curvature.sqrt()).collect();
-        if problem.rows() > problem.columns {
-            return Self { gram: gram(problem, &centre, &roots), centre, wide: None, factor: None };
-        }
+        Self { gram: gram(problem, &centre, &roots), centre, low_rank: None, factor: None }
+    }
 
-        let mut rows = Vec::with_capacity(problem.rows() * problem.columns);
-        let mut squares = vec![0.0; problem.columns];
-        for (row, root) in roots.iter().enumerate() {
-            rows.extend(problem.x().row(row).iter().zip(&centre).map(|(value, centre)| root * (value - centre)));
-            squares.iter_mut().zip(&rows[row * problem.columns..]).for_each(|(sum, value)| *sum += value * value);
-        }
-        let scale = |(square, strength): (&f64, &f64)| strength.max(LEAST_WIDE_PENALTY * square).max(1e-300).powf(-0.5);
-        let scales: Vec<f64> = squares.iter().zip(&penalty.strengths).map(scale).collect();
-        for row in rows.chunks_exact_mut(problem.columns) {
-            row.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale);
-        }
-        let gram = lower_gram(Block { values: &rows, ..problem.x() }.matrix());
-        let total_curvature = sum(curvatures).max(f64::MIN_POSITIVE);
-        let wide = Wide { rows, scales, total_curvature, built_for_alpha: penalty.alpha, ratio: 1.0 };
-        Self { centre, gram, wide: Some(wide), factor: None }
+    pub(super) fn of_sketch(sketch: Sketch, penalty: &Penalty) -> Self {
+        let (centre, low_rank) = (sketch.centre.clone(), LowRank::new(sketch, penalty));
+        Self { centre, gram: lower_gram(low_rank.rows().matrix()), low_rank: Some(low_rank), factor: None }
     }
 
     /// Of all the classes together. `curvatures` has each row's total.
@@ -83,16 +61,16 @@ impl Hessian {
                 }
             }
         }
-        Self { centre, gram, wide: None, factor: None }
+        Self { centre, gram, low_rank: None, factor: None }
     }
 
     /// Factorises the Hessian plus this penalty.
     pub(super) fn set_penalty(&mut self, penalty: &Penalty) {
         self.factor = None;
-        if let Some(wide) = &mut self.wide {
-            wide.ratio = if wide.built_for_alpha > 0.0 { penalty.alpha / wide.built_for_alpha } else { 1.0 };
-        }
-        let added = self.wide.as_ref().map_or_else(|| penalty.strengths.clone(), |wide| vec![wide.ratio]);
+        let added = match &mut self.low_rank {
+            None => penalty.strengths.clone(),
+            Some(low_rank) => vec![low_rank.set_penalty(penalty)],
+        };
         let mut damping = LEAST_DAMPING;
         while self.factor.is_none() && damping < 1.0 {
             let mut damped = self.gram.clone();
@@ -122,32 +100,12 @@ impl Hessian {
             let (size, count) = (self.gram.nrows(), sides.len() / self.gram.nrows());
             solve_cholesky(factor.as_ref(), MatMut::from_column_major_slice_mut(sides, size, count));
         };
-        match &self.wide {
+        match &self.low_rank {
             None => solve(vector),
-            Some(wide) => wide.solve(vector, &solve),
+            Some(low_rank) => low_rank.solve(vector, &solve),
         }
         for output in vector.chunks_exact_mut(columns + 1) {
             output[columns] -= dot(&self.centre, &output[..columns]);
-        }
-    }
-}
-
-impl Wide {
-    fn solve(&self, vector: &mut [f64], solve_rows: &dyn Fn(&mut [f64])) {
-        let columns = self.scales.len();
-        let rows = Block { values: &self.rows, rows: self.rows.len() / columns, columns };
-        let mut intercepts = Vec::new();
-        for output in vector.chunks_exact_mut(columns + 1) {
-            output.iter_mut().zip(&self.scales).for_each(|(value, scale)| *value *= scale);
-            intercepts.push(std::mem::take(&mut output[columns]));
-        }
-        let mut scores = rows.scores(vector);
-        solve_rows(&mut scores);
-        scores.iter_mut().for_each(|score| *score = -*score);
-        rows.add_gradient(&scores, vector);
-        for (output, intercept) in vector.chunks_exact_mut(columns + 1).zip(intercepts) {
-            output.iter_mut().zip(&self.scales).for_each(|(value, scale)| *value *= scale / self.ratio);
-            output[columns] = intercept / self.total_curvature;
         }
     }
 }

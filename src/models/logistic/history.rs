@@ -9,7 +9,10 @@ use super::products::{dot, moved};
 /// More steps are kept where working through them costs little beside a pass over the rows.
 const STEPS_KEPT: (usize, usize) = (10, 40);
 const ROWS_A_STEP: usize = 32;
-const MOST_VALUES: usize = 400_000;
+
+/// Fewer are kept where they would overflow the cache.
+const MOST_VALUES: usize = 250_000;
+const FEWEST_LONG_STEPS: usize = 5;
 
 pub(super) struct History {
     /// Oldest first.
@@ -28,7 +31,8 @@ struct Pair {
 
 impl History {
     pub(super) fn new(rows: usize, parameters: usize) -> Self {
-        let most = (rows / ROWS_A_STEP).min(MOST_VALUES / parameters).clamp(STEPS_KEPT.0, STEPS_KEPT.1);
+        let most = (rows / ROWS_A_STEP).clamp(STEPS_KEPT.0, STEPS_KEPT.1);
+        let most = most.min((MOST_VALUES / parameters).max(FEWEST_LONG_STEPS));
         Self { pairs: VecDeque::new(), most }
     }
 
@@ -61,21 +65,23 @@ impl History {
         }
     }
 
-    /// The quasi-Newton step, with `precondition` as the first guess at the inverse Hessian.
+    /// The quasi-Newton step, with `precondition` as the first guess at the inverse Hessian. It is
+    /// given vectors laid end to end.
     pub(super) fn direction(&self, gradient: &[f64], precondition: &dyn Fn(&mut [f64])) -> Vec<f64> {
-        let mut direction: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
+        let mut direction = Vec::with_capacity(2 * gradient.len());
+        direction.extend(gradient.iter().map(|slope| -slope));
         let mut shares = Vec::with_capacity(self.pairs.len());
         for pair in self.pairs.iter().rev() {
             let share = dot(&pair.step, &direction) / pair.product;
             add_rows(&pair.change, &[-share], &mut direction);
             shares.push(share);
         }
+        direction.extend_from_slice(self.pairs.back().map_or(&[], |last| &last.change));
         precondition(&mut direction);
         if let Some(last) = self.pairs.back() {
             // Scale the guess to the curvature that the last step met.
-            let mut guess = last.change.clone();
-            precondition(&mut guess);
-            let scale = last.product / dot(&guess, &last.change);
+            let scale = last.product / dot(&direction[gradient.len()..], &last.change);
+            direction.truncate(gradient.len());
             direction.iter_mut().for_each(|value| *value *= scale);
         }
         for (pair, share) in self.pairs.iter().zip(shares.iter().rev()) {

@@ -1,7 +1,8 @@
 //! How far to go along a direction, judged by slopes, which keep their digits near the optimum
 //! where differences of the loss do not.
 
-use super::problem::{Penalty, Point, Problem};
+use super::coarse::Coarse;
+use super::problem::{Pass, Penalty, Point, Problem};
 use super::products::{dot, moved};
 
 const MOST_TRIALS: usize = 30;
@@ -18,6 +19,7 @@ const BOLDEST: f64 = 8.0;
 /// A better point, if one is found, and the passes made. `first_slope` is the objective's, at `start`.
 pub(super) fn search(
     problem: &Problem,
+    coarse: Option<&Coarse>,
     penalty: &Penalty,
     start: &Point,
     direction: &[f64],
@@ -32,7 +34,8 @@ pub(super) fn search(
     let (mut before, mut beyond) = ((0.0, first_slope), None);
     for trial in 1..=MOST_TRIALS {
         let is_short = length * size <= SHORT;
-        let point = problem.evaluate(moved(&start.parameters, length, direction), !is_short, !start.ran_backward);
+        let pass = Pass { with_loss: !is_short, backward: !start.ran_backward, coarse };
+        let point = problem.evaluate(moved(&start.parameters, length, direction), pass);
         let slope = dot(&penalty.added_to(&point.gradient, &point.parameters), direction);
         let is_no_worse = || {
             let objectives = penalty.objective(&point).zip(penalty.objective(start));

@@ -16,6 +16,10 @@ pub(super) struct Path {
 }
 
 impl Path {
+    pub(super) fn is_empty(&self) -> bool {
+        self.solutions.is_empty()
+    }
+
     pub(super) fn record(&mut self, penalty: &Penalty, solution: &[f64]) {
         self.solutions.retain(|(strength, _)| *strength != penalty.weakest());
         if self.solutions.len() == SOLUTIONS_KEPT {

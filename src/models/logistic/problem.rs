@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::coarse::Coarse;
+use super::kernels::add_rows;
 use super::link::{self, Sums};
-use super::products::{Block, moved};
+use super::products::{Block, dot, moved};
 
 /// Rows are read in blocks of about this many values, which are still in cache for the gradient.
 const BLOCK_VALUES: usize = 4096;
@@ -25,6 +27,16 @@ pub(super) struct Problem {
     pub(super) weights: Vec<f64>,
     /// Each column's largest magnitude, and 1 for the intercept.
     pub(super) reach: Vec<f64>,
+}
+
+/// How to make a pass over the rows.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub(super) with_loss: bool,
+    /// Passes that alternate in direction each start on the rows that are still in cache.
+    pub(super) backward: bool,
+    /// What to read in place of the problem's own rows.
+    pub(super) coarse: Option<&'a Coarse>,
 }
 
 /// The loss at some parameters, without the penalty.
@@ -86,9 +98,7 @@ impl Problem {
     pub(super) fn centre_classes(&self, parameters: &mut [f64]) {
         if self.outputs > 1 {
             let mut sums = vec![0.0; self.width()];
-            for output in parameters.chunks_exact(self.width()) {
-                sums.iter_mut().zip(output).for_each(|(sum, value)| *sum += value);
-            }
+            add_rows(parameters, &vec![1.0; self.outputs], &mut sums);
             sums.iter_mut().for_each(|sum| *sum /= self.outputs as f64);
             for output in parameters.chunks_exact_mut(self.width()) {
                 output.iter_mut().zip(&sums).for_each(|(value, mean)| *value -= mean);
@@ -99,8 +109,11 @@ impl Problem {
     /// About the most that a step changes any row's score, without a pass over the rows. It
     /// overstates steps along which columns nearly cancel.
     pub(super) fn size(&self, step: &[f64]) -> f64 {
-        let squares =
-            |output: &[f64]| output.iter().zip(&self.reach).map(|(x, reach)| (x * reach).powi(2)).sum::<f64>();
+        let mut effects = vec![0.0; self.width()];
+        let squares = |output: &[f64]| {
+            effects.iter_mut().zip(output).zip(&self.reach).for_each(|((effect, x), reach)| *effect = x * reach);
+            dot(&effects, &effects)
+        };
         step.chunks_exact(self.width()).map(squares).max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0).sqrt()
     }
 
@@ -110,38 +123,43 @@ impl Problem {
         scores.iter().zip(changes).all(|(score, change)| change.abs() <= tolerance * score.abs().max(1.0))
     }
 
-    /// Passes that alternate in direction each start on the rows that are still in cache.
-    pub(super) fn evaluate(&self, parameters: Vec<f64>, with_loss: bool, backward: bool) -> Point {
+    pub(super) fn evaluate(&self, parameters: Vec<f64>, pass: Pass<'_>) -> Point {
         let rows = self.rows();
         let slabs = (rows * parameters.len() / SLAB_PRODUCTS).min(rows / (64 * self.outputs.min(4)));
         let slabs = slabs.clamp(1, MOST_SLABS);
         let slab = |turn: usize| {
-            let index = in_turn(turn, slabs, backward);
-            self.pass(&parameters, rows * index / slabs..rows * (index + 1) / slabs, with_loss, backward)
+            let index = in_turn(turn, slabs, pass.backward);
+            self.sum_over(&parameters, rows * index / slabs..rows * (index + 1) / slabs, pass)
         };
         let mut parts: Vec<_> = if slabs == 1 { vec![slab(0)] } else { (0..slabs).into_par_iter().map(slab).collect() };
         let (mut gradient, mut sums) = parts.remove(0);
         for (more_gradient, more) in parts {
-            gradient = moved(&gradient, 1.0, &more_gradient);
+            add_rows(&more_gradient, &[1.0], &mut gradient);
             sums.curvatures = moved(&sums.curvatures, 1.0, &more.curvatures);
             sums.loss = sums.loss.zip(more.loss).map(|(loss, more)| loss + more);
         }
-        Point { parameters, gradient, sums, ran_backward: backward }
+        Point { parameters, gradient, sums, ran_backward: pass.backward }
     }
 
-    fn pass(&self, parameters: &[f64], rows: Range<usize>, with_loss: bool, backward: bool) -> (Vec<f64>, Sums) {
+    fn sum_over(&self, parameters: &[f64], rows: Range<usize>, pass: Pass<'_>) -> (Vec<f64>, Sums) {
         let block_rows = (BLOCK_VALUES * self.outputs.pow(2) / self.width()).next_multiple_of(8);
         let block_rows = block_rows.clamp(8, link::MOST_ROWS).min(rows.len());
-        let mut scores = vec![0.0; block_rows * self.outputs];
-        let mut gradient = vec![0.0; parameters.len()];
-        let mut sums = Sums { loss: with_loss.then_some(0.0), curvatures: vec![0.0; self.outputs] };
-        let blocks = rows.len().div_ceil(block_rows);
-        for turn in 0..blocks {
-            let start = rows.start + block_rows * in_turn(turn, blocks, backward);
-            let rows = start..rows.end.min(start + block_rows);
+        let count = rows.len().div_ceil(block_rows);
+        let starts = (0..count).map(|turn| rows.start + block_rows * in_turn(turn, count, pass.backward));
+        let blocks = starts.map(|start| start..rows.end.min(start + block_rows));
+
+        let mut sums = Sums { loss: pass.with_loss.then_some(0.0), curvatures: vec![0.0; self.outputs] };
+        let mut to_residuals = |rows: Range<usize>, scores: &mut [f64]| {
+            link::to_residuals(scores, &self.codes[rows.clone()], &self.weights[rows], &mut sums);
+        };
+        if let Some(coarse) = pass.coarse {
+            return (coarse.gradient(parameters, blocks, to_residuals), sums);
+        }
+        let (mut gradient, mut scores) = (vec![0.0; parameters.len()], vec![0.0; block_rows * self.outputs]);
+        for rows in blocks {
             let (block, scores) = (self.x().part(rows.clone()), &mut scores[..rows.len() * self.outputs]);
             block.write_scores(parameters, scores);
-            link::to_residuals(scores, &self.codes[rows.clone()], &self.weights[rows], &mut sums);
+            to_residuals(rows, scores);
             block.add_gradient(scores, &mut gradient);
         }
         (gradient, sums)
@@ -168,12 +186,10 @@ impl Penalty {
 
     /// The loss's gradient at `parameters` plus the penalty's. It serves for differences too.
     pub(super) fn added_to(&self, gradient: &[f64], parameters: &[f64]) -> Vec<f64> {
-        let mut total = gradient.to_vec();
-        let width = self.strengths.len();
-        for (total, parameters) in total.chunks_exact_mut(width).zip(parameters.chunks_exact(width)) {
-            for ((total, parameter), strength) in total.iter_mut().zip(parameters).zip(&self.strengths) {
-                *total += strength * parameter;
-            }
+        let (mut total, width) = (Vec::with_capacity(gradient.len()), self.strengths.len());
+        for (slopes, parameters) in gradient.chunks_exact(width).zip(parameters.chunks_exact(width)) {
+            let terms = slopes.iter().zip(parameters).zip(&self.strengths);
+            total.extend(terms.map(|((slope, parameter), strength)| slope + strength * parameter));
         }
         total
     }

@@ -7,8 +7,8 @@ use ndarray::Array2;
 use super::design::Design;
 use super::model::{Centred, LogisticModel};
 use super::solver::{Failure, Solver};
-use crate::data::{Coded, ColumnNames, Dataset, Label, Real, Rows, ensure_finite_matrix};
-use crate::error::{Error, Result, ensure, error};
+use crate::data::{Coded, ColumnNames, Dataset, Label, Real, Rows};
+use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 use crate::estimator::{Estimator, Fold, Folds, Scaling};
 
 const DEFAULT_MAX_ITERATIONS: usize = 2000;
@@ -109,7 +109,16 @@ struct Training<Y> {
 impl<Y: Label> Training<Y> {
     fn new<F: Real>(train: &Dataset<Array2<F>, Y>) -> Result<Self> {
         let train = train.without_weightless_rows()?;
-        let Coded { distinct, codes } = Coded::new(train.y());
+        Self::of_rows(&train, 0..train.len())
+    }
+
+    /// Of these rows, which may repeat. The other rows must be finite too.
+    fn of_rows<F: Real>(data: &Dataset<Array2<F>, Y>, rows: impl Iterator<Item = usize>) -> Result<Self> {
+        let mut weights = vec![0.0; data.len()];
+        rows.for_each(|row| weights[row] += data.weight_of(row));
+        let rows: Vec<usize> = (0..data.len()).filter(|&row| weights[row] > 0.0).collect();
+        ensure!(!rows.is_empty(), InvalidData, "{NO_TRAINING_WEIGHT}");
+        let Coded { distinct, codes } = Coded::new(&rows.iter().map(|&row| data.y()[row].clone()).collect::<Vec<_>>());
         ensure!(
             distinct.len() > 1,
             InvalidData,
@@ -117,9 +126,9 @@ impl<Y: Label> Training<Y> {
              splitter, or add rows of another class",
             distinct[0]
         );
-        let design = Design::new(train.x().view(), codes, distinct.len(), train.weights());
-        let design = design.map_err(|error| train.locate(error))?;
-        Ok(Self { design, classes: distinct.into(), column_names: train.column_names().cloned() })
+        let design = Design::new(data.x().view(), &weights, &rows, codes, distinct.len());
+        let design = design.map_err(|error| data.locate(error))?;
+        Ok(Self { design, classes: distinct.into(), column_names: data.column_names().cloned() })
     }
 
     fn solve(&self, solver: &mut Solver<'_>, settings: &LogisticRegression) -> Result<LogisticModel<Y>> {
@@ -173,7 +182,8 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
     }
 
     fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
-        if is_path(all)
+        if all.len() > 1
+            && is_path(all)
             && let Ok(training) = Training::new(train)
         {
             training.follow_path(all, test, fold);
@@ -182,14 +192,12 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
 
     /// The solver standardises each fold's training rows anyway, so a scaler need not do it first.
     fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
-        if scaling != Scaling::Standard || !is_path(all) || ensure_finite_matrix(data.x().view()).is_err() {
+        if scaling != Scaling::Standard || !is_path(all) {
             return;
         }
         folds.for_each(|fold| {
             let split = folds.splits().at(fold.index());
-            let Ok(mut training) = Training::new(&data.select_rows(&split.train().collect::<Vec<_>>(), None)) else {
-                return;
-            };
+            let Ok(mut training) = Training::of_rows(data, split.train()) else { return };
             training.design.stands_in_for_scaler = true;
             training.follow_path(all, &data.x().select_rows(split.test(), None), fold);
         });
@@ -197,5 +205,5 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
 }
 
 fn is_path(all: &[&LogisticRegression]) -> bool {
-    all.len() > 1 && all.iter().all(|settings| settings.can_join_path())
+    all.iter().all(|settings| settings.can_join_path())
 }

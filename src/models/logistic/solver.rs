@@ -1,10 +1,11 @@
 //! Minimising the penalised loss, for one penalty or for one after another.
 
+use super::coarse::Coarse;
 use super::curvature::Curvature;
 use super::history::History;
 use super::line_search;
 use super::path::Path;
-use super::problem::{Penalty, Point, Problem};
+use super::problem::{Pass, Penalty, Point, Problem};
 use super::products::{dot, moved, sum};
 
 /// The error that may be left in the scores.
@@ -19,6 +20,16 @@ const SMALLEST_SCALE: f64 = 1e-3;
 /// With no penalty, curvature this low along a step means that every row that it moves is already
 /// fitted perfectly, and that the loss keeps falling forever. The columns have variance 1.
 const FLAT: f64 = 1e-12;
+
+/// Passes in `f32` end at a step of this share of the scores' size, well above their rounding.
+const LEAST_COARSE_STEP: f64 = 1e-5;
+
+/// A weaker penalty would magnify that rounding too much.
+const LEAST_COARSE_STRENGTH: f64 = 1e-6;
+
+const MOST_COARSE_ITERATIONS: usize = 200;
+
+const FULL_PASS: Pass<'static> = Pass { with_loss: true, backward: true, coarse: None };
 
 /// Why there is no solution.
 pub(super) enum Failure {
@@ -41,20 +52,21 @@ pub(super) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
-        let point = problem.evaluate(problem.intercepts_only(), true, true);
+        let point = problem.evaluate(problem.intercepts_only(), FULL_PASS);
         let history = History::new(problem.rows(), point.parameters.len());
-        Self { problem, point, curvature: Curvature::new(problem), history, path: Path::default() }
+        Self { problem, curvature: Curvature::new(problem, &point), point, history, path: Path::default() }
     }
 
     pub(super) fn solve(&mut self, penalty: &Penalty, max_iterations: usize) -> Result<Vec<f64>, Failure> {
         self.curvature.set_penalty(penalty);
         self.history.set_penalty(penalty);
+        let is_coarse =
+            self.path.is_empty() && self.curvature.is_costly() && penalty.weakest() >= LEAST_COARSE_STRENGTH;
+        let spent = if is_coarse { self.approach(penalty, max_iterations.min(MOST_COARSE_ITERATIONS))? } else { 0 };
         let mut is_stuck = false;
-        for iteration in 0..max_iterations {
+        for iteration in spent..max_iterations {
             self.refresh(penalty, is_stuck)?;
-            let gradient = penalty.added_to(&self.point.gradient, &self.point.parameters);
-            let direction =
-                self.history.direction(&gradient, &|vector| self.curvature.solve(vector, &self.point, penalty));
+            let (gradient, direction) = self.gradient_and_direction(penalty);
             let slope = dot(&gradient, &direction);
             if penalty.alpha == 0.0 && slope < 0.0 && -slope < FLAT * dot(&direction, &direction) {
                 return Err(Failure::Separated);
@@ -69,9 +81,38 @@ impl<'a> Solver<'a> {
             let direction = if iteration == 0 { self.along_path(direction, penalty) } else { direction };
             // The steps may be all but 0 and still prove nothing, for want of a current Hessian.
             is_stuck = self.problem.size(&direction) < 1e-6 * tolerance
-                || !self.advance(penalty, &direction, dot(&gradient, &direction));
+                || !self.advance(None, penalty, &direction, dot(&gradient, &direction));
         }
         Err(Failure::OutOfIterations)
+    }
+
+    /// Goes most of the way by passes in `f32`, and gives the iterations made. It ends on a pass in
+    /// `f64`, so that their rounding has no say in whether the fit has converged.
+    fn approach(&mut self, penalty: &Penalty, max_iterations: usize) -> Result<usize, Failure> {
+        let (coarse, mut iterations) = (Coarse::new(self.problem.x()), 0);
+        let mut last_step = vec![0.0; self.point.parameters.len()];
+        while iterations < max_iterations {
+            self.refresh(penalty, false)?;
+            let (gradient, direction) = self.gradient_and_direction(penalty);
+            if self.problem.size(&direction) < LEAST_COARSE_STEP * self.problem.size(&self.point.parameters).max(1.0) {
+                last_step = direction;
+                break;
+            }
+            if !self.advance(Some(&coarse), penalty, &direction, dot(&gradient, &direction)) {
+                break;
+            }
+            iterations += 1;
+        }
+        self.point = self.problem.evaluate(moved(&self.point.parameters, 1.0, &last_step), FULL_PASS);
+        Ok(iterations)
+    }
+
+    /// The objective's gradient, and the quasi-Newton step.
+    fn gradient_and_direction(&self, penalty: &Penalty) -> (Vec<f64>, Vec<f64>) {
+        let gradient = penalty.added_to(&self.point.gradient, &self.point.parameters);
+        let direction =
+            self.history.direction(&gradient, &|vectors| self.curvature.solve(vectors, &self.point, penalty));
+        (gradient, direction)
     }
 
     /// The step to the path's guess, if it is close enough to `direction` to be a refinement of it.
@@ -89,7 +130,8 @@ impl<'a> Solver<'a> {
         }
         if let Some(level) = is_stuck.then(|| self.curvature.best_level()).or_else(|| self.curvature.due(&self.point)) {
             self.curvature.build(level, &self.point, penalty);
-            if is_stuck || self.curvature.is_exact() {
+            // With many classes, the steps remember the coupling that most forms leave out.
+            if is_stuck || self.problem.outputs == 1 || self.curvature.is_exact() {
                 self.history.clear();
             }
         }
@@ -114,8 +156,8 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether a better point was found.
-    fn advance(&mut self, penalty: &Penalty, direction: &[f64], slope: f64) -> bool {
-        let (next, passes) = line_search::search(self.problem, penalty, &self.point, direction, slope);
+    fn advance(&mut self, coarse: Option<&Coarse>, penalty: &Penalty, direction: &[f64], slope: f64) -> bool {
+        let (next, passes) = line_search::search(self.problem, coarse, penalty, &self.point, direction, slope);
         self.curvature.count_passes(passes);
         let Some(next) = next else { return false };
         self.history.record(&self.point, &next, penalty);

@@ -1,0 +1,64 @@
+//! The rows in `f32`, for passes that take half the time while the optimum is still far off.
+
+use std::ops::Range;
+
+use faer::{Accum, MatMut, MatRef};
+
+use super::products::{Block, sum};
+use crate::models::algebra::multiply;
+use crate::pages::in_huge_pages;
+
+/// Smaller values become 0, since products that underflow are slow.
+const NEGLIGIBLE: f64 = 1e-18;
+
+fn narrow(&value: &f64) -> f32 {
+    if value.abs() < NEGLIGIBLE { 0.0 } else { value as f32 }
+}
+
+pub(super) struct Coarse {
+    values: Vec<f32>,
+    columns: usize,
+}
+
+impl Coarse {
+    pub(super) fn new(x: Block<'_>) -> Self {
+        let mut values = in_huge_pages(Vec::with_capacity(x.values.len()));
+        values.extend(x.values.iter().map(narrow));
+        Self { values, columns: x.columns }
+    }
+
+    /// The gradient over these blocks of rows. `to_residuals` replaces a block's scores by its residuals.
+    pub(super) fn gradient(
+        &self,
+        parameters: &[f64],
+        blocks: impl Iterator<Item = Range<usize>>,
+        mut to_residuals: impl FnMut(Range<usize>, &mut [f64]),
+    ) -> Vec<f64> {
+        let (columns, width) = (self.columns, self.columns + 1);
+        let outputs = parameters.len() / width;
+        let narrowed: Vec<f32> = parameters.iter().map(narrow).collect();
+        let coefficients = MatRef::from_column_major_slice(&narrowed, width, outputs).subrows(0, columns);
+        let (mut gradient, mut by_row, mut scores) = (vec![0.0; parameters.len()], Vec::new(), Vec::new());
+        for block in blocks {
+            let rows = block.len();
+            let x =
+                MatRef::from_row_major_slice(&self.values[block.start * columns..block.end * columns], rows, columns);
+            by_row.resize(rows * outputs, 0.0);
+            multiply(MatMut::from_column_major_slice_mut(&mut by_row, rows, outputs), Accum::Replace, x, coefficients);
+
+            scores.clear();
+            for (products, output) in by_row.chunks_exact(rows).zip(parameters.chunks_exact(width)) {
+                scores.extend(products.iter().map(|&product| f64::from(product) + output[columns]));
+            }
+            to_residuals(block, &mut scores);
+            by_row.iter_mut().zip(&scores).for_each(|(slot, residual)| *slot = narrow(residual));
+
+            let sums = MatMut::from_column_major_slice_mut(&mut gradient, width, outputs).subrows_mut(0, columns);
+            multiply(sums, Accum::Add, x.transpose(), MatRef::from_column_major_slice(&by_row, rows, outputs));
+            for (output, residuals) in gradient.chunks_exact_mut(width).zip(scores.chunks_exact(rows)) {
+                output[columns] += sum(residuals) as f32;
+            }
+        }
+        gradient.into_iter().map(f64::from).collect()
+    }
+}
