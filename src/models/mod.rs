@@ -15,6 +15,8 @@ mod prefetch;
 mod stored;
 #[cfg(feature = "models")]
 mod tree;
+#[cfg(feature = "models")]
+mod vectors;
 
 pub use baseline::*;
 #[cfg(feature = "models")]

@@ -4,7 +4,7 @@ use foldwise::ndarray::{Array2, Axis, ShapeBuilder, array, concatenate};
 use foldwise::prelude::*;
 
 use crate::cases::{Table, named, random_table};
-use crate::common::{assert_close, assert_error, column};
+use crate::common::{Noise, assert_close, assert_error, column};
 
 const UNPENALISED: fn() -> LogisticRegression = || LogisticRegression::new(0.0);
 
@@ -84,6 +84,19 @@ fn separation_with_no_penalty_is_an_error_that_names_alpha() -> Result<()> {
 fn classes_that_barely_overlap_are_not_taken_for_separated() -> Result<()> {
     let data = Dataset::new(column([-50.0, -20.0, -0.01, 0.01, 20.0, 50.0]), [0, 0, 1, 0, 1, 1])?;
     assert_eq!(UNPENALISED().fit(&data)?.predict(data.x())?, array![0, 0, 0, 1, 1, 1]);
+    Ok(())
+}
+
+#[test]
+fn a_column_that_only_well_fitted_rows_have_is_not_taken_for_separation() -> Result<()> {
+    // It flags both extremes of the first column, which hold opposite classes, so its best coefficient is finite.
+    let mut noise = Noise(2);
+    let mut x = noise.matrix(1500, 170);
+    let y: Vec<bool> = x.column(0).iter().map(|&x| noise.uniform() < 1.0 / (1.0 + (-4.0 * x).exp())).collect();
+    let flags = x.column(0).mapv(|x| f64::from(x.abs() > 1.6));
+    x.column_mut(1).assign(&flags);
+    let data = Dataset::new(x, y)?;
+    assert!(UNPENALISED().fit(&data)?.coefficients(&true).unwrap()[0] > 4.0);
     Ok(())
 }
 

@@ -5,9 +5,9 @@
 
 use super::design::Design;
 use super::frame::Frame;
-use super::kernels::dot;
 use super::newton::Newton;
 use super::penalty::Net;
+use crate::models::vectors::dot;
 
 /// Sweeps before a Newton step, if signs keep changing.
 const MOST_SWEEPS: usize = 8;

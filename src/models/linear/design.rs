@@ -1,12 +1,12 @@
 //! A standardised training set, as cross-products or as rows.
 
 use super::frame::Frame;
-use super::kernels::{dot, vectorized};
 use super::moments::Moments;
 use super::orthogonal::reduce;
 use super::sample::Sample;
 use super::system::{Shift, System, Visit};
 use crate::models::algebra::{Matrix, apply, lower_gram, mirrored, product, tabulate};
+use crate::models::vectors::{dot, vectorized};
 
 /// Either way, `target - matrix * coefficients` is all that a solver has to track: the *remainder*.
 pub(super) struct Design {

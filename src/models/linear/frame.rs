@@ -1,10 +1,11 @@
 //! The standardised coordinates of one training set, in which every fit is solved.
 
-use super::kernels::{self, LANES};
+use super::kernels;
 use super::moments::Moments;
 use super::sample::{BLOCK_ROWS, Features, Sample};
 use crate::estimator::Scaling;
 use crate::models::algebra::{Matrix, View, product};
+use crate::models::vectors::LANES;
 
 /// Takes each column, and the target after them, to mean 0 and variance 1, or to 0 if it is constant.
 /// The four terms that do so are padded as a block is.

@@ -1,14 +1,11 @@
 //! The loops over every value of a block, in the widest vectors that the processor has.
 //!
-//! A block holds one row of data in each column, padded to a multiple of [`LANES`]. Each lane does
+//! A block holds one row of data in each column, padded to a multiple of `LANES`. Each lane does
 //! what a scalar loop would, in the same order, so the width of the vectors changes no bit.
 
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::models::algebra::Matrix;
-
-/// No vector holds more numbers.
-pub(super) const LANES: usize = 8;
 
 /// The weighted sum and the largest magnitude of each variable.
 pub(super) fn survey(block: &Matrix, shares: &[f64]) -> (Vec<f64>, Vec<f64>) {
@@ -98,20 +95,4 @@ fn zeros<S: Simd>(simd: S, block: &Matrix) -> Vec<S::f64s> {
 
 fn scalars<S: Simd>(vectors: &[S::f64s]) -> Vec<f64> {
     pulp::bytemuck::cast_slice(vectors).to_vec()
-}
-
-/// Lets the compiler use the widest vectors in a plain loop, which must be inlined.
-#[inline(always)]
-pub(super) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
-    Arch::new().dispatch(work)
-}
-
-/// With several running sums, so that it vectorises. The slices have one length.
-pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (left, right) in left.iter().zip(right) {
-        sums.iter_mut().zip(left).zip(right).for_each(|((sum, left), right)| *sum += left * right);
-    }
-    sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f64>()
 }

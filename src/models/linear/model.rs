@@ -5,13 +5,13 @@ use std::marker::PhantomData;
 use ndarray::{Array1, Array2};
 
 use super::frame::Frame;
-use super::kernels::dot;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::sample::{Features, Sample};
 use crate::data::{Real, ensure_width};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::Model;
+use crate::models::vectors::dot;
 
 /// A fitted [`LinearRegression`](super::LinearRegression), [`Ridge`](super::Ridge),
 /// [`Lasso`](super::Lasso) or [`ElasticNet`](super::ElasticNet), which predicts numbers of type `Y`.

@@ -1,8 +1,9 @@
 //! Weighted means and covariances of sets of rows, which can be joined and taken apart.
 
-use super::kernels::{centre, survey, vectorized};
+use super::kernels::{centre, survey};
 use super::sample::Sample;
 use crate::models::algebra::{Matrix, lower_gram};
+use crate::models::vectors::vectorized;
 use crate::stats::binary_unit;
 
 /// One column's mean and variance.

@@ -3,7 +3,7 @@
 use super::descent::ENTRANTS;
 use super::design::Design;
 use crate::models::algebra::{
-    Matrix, add_to_cholesky, apply, cholesky, lower_gram, solve_lower, solve_lower_transposed, stacked, tabulate,
+    Matrix, add_to_cholesky, apply, cholesky, lower_gram, solve_cholesky, solve_lower, stacked, tabulate,
     triangular_factor,
 };
 
@@ -126,6 +126,7 @@ impl<'a> Newton<'a> {
 }
 
 fn solve_factored(lower: &Matrix, right: &[f64]) -> Vec<f64> {
-    let halfway = solve_lower(lower.as_ref(), tabulate(right.len(), 1, |i, _| right[i]));
-    solve_lower_transposed(lower.as_ref(), halfway).col_as_slice(0).to_vec()
+    let mut solved = tabulate(right.len(), 1, |i, _| right[i]);
+    solve_cholesky(lower.as_ref(), solved.as_mut());
+    solved.col_as_slice(0).to_vec()
 }

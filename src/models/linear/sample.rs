@@ -2,11 +2,11 @@
 
 use ndarray::Array2;
 
-use super::kernels::{LANES, vectorized};
 use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
 use crate::error::Result;
 use crate::models::algebra::Matrix;
 use crate::models::prefetch::prefetch;
+use crate::models::vectors::{LANES, vectorized};
 use crate::stats::is_rounding_noise;
 
 /// Rows handled at a time: enough for a fast matrix product, and few enough to stay in the cache.

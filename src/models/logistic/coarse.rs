@@ -6,13 +6,21 @@ use faer::{Accum, MatMut, MatRef};
 
 use super::products::{Block, sum};
 use crate::models::algebra::multiply;
+use crate::models::vectors::vectorized;
 use crate::pages::in_huge_pages;
 
 /// Smaller values become 0, since products that underflow are slow.
 const NEGLIGIBLE: f64 = 1e-18;
 
-fn narrow(&value: &f64) -> f32 {
-    if value.abs() < NEGLIGIBLE { 0.0 } else { value as f32 }
+fn narrow(values: &[f64], narrowed: &mut [f32]) {
+    vectorized(
+        #[inline(always)]
+        || {
+            for (slot, &value) in narrowed.iter_mut().zip(values) {
+                *slot = if value.abs() < NEGLIGIBLE { 0.0 } else { value } as f32;
+            }
+        },
+    );
 }
 
 pub(super) struct Coarse {
@@ -22,8 +30,8 @@ pub(super) struct Coarse {
 
 impl Coarse {
     pub(super) fn new(x: Block<'_>) -> Self {
-        let mut values = in_huge_pages(Vec::with_capacity(x.values.len()));
-        values.extend(x.values.iter().map(narrow));
+        let mut values = in_huge_pages(vec![0.0; x.values.len()]);
+        narrow(x.values, &mut values);
         Self { values, columns: x.columns }
     }
 
@@ -36,7 +44,8 @@ impl Coarse {
     ) -> Vec<f64> {
         let (columns, width) = (self.columns, self.columns + 1);
         let outputs = parameters.len() / width;
-        let narrowed: Vec<f32> = parameters.iter().map(narrow).collect();
+        let mut narrowed = vec![0.0; parameters.len()];
+        narrow(parameters, &mut narrowed);
         let coefficients = MatRef::from_column_major_slice(&narrowed, width, outputs).subrows(0, columns);
         let (mut gradient, mut by_row, mut scores) = (vec![0.0; parameters.len()], Vec::new(), Vec::new());
         for block in blocks {
@@ -51,7 +60,7 @@ impl Coarse {
                 scores.extend(products.iter().map(|&product| f64::from(product) + output[columns]));
             }
             to_residuals(block, &mut scores);
-            by_row.iter_mut().zip(&scores).for_each(|(slot, residual)| *slot = narrow(residual));
+            narrow(&scores, &mut by_row);
 
             let sums = MatMut::from_column_major_slice_mut(&mut gradient, width, outputs).subrows_mut(0, columns);
             multiply(sums, Accum::Add, x.transpose(), MatRef::from_column_major_slice(&by_row, rows, outputs));

@@ -6,7 +6,8 @@
 use super::hessian::Hessian;
 use super::ladder::{Form, Rung, ladder};
 use super::link;
-use super::problem::{Penalty, Point, Problem};
+use super::penalty::Penalty;
+use super::problem::{Point, Problem};
 use super::products::{moved, sum};
 use super::sketch::{Factors, Sketch};
 
@@ -138,7 +139,7 @@ impl<'a> Curvature<'a> {
             }
             Form::Shared => vec![Hessian::of_one_output(problem, &mean(), penalty)],
             Form::Thinned => (0..problem.outputs)
-                .map(|class| Hessian::of_one_output(problem, &without_negligible(of_class(class)), penalty))
+                .map(|class| Hessian::of_one_output(problem, &thinned(of_class(class), penalty), penalty))
                 .collect(),
             Form::Coupled => {
                 let curvatures = mean();
@@ -191,8 +192,10 @@ fn class_curvatures(problem: &Problem, probabilities: &[f64], class: usize) -> V
     own.map(|(row, (&p, weight))| weight * p * if p < 0.999 { 1.0 - p } else { others(row) }).collect()
 }
 
-fn without_negligible(mut curvatures: Vec<f64>) -> Vec<f64> {
-    let least = NEGLIGIBLE_ROW * sum(&curvatures) / curvatures.len() as f64;
+fn thinned(mut curvatures: Vec<f64>, penalty: &Penalty) -> Vec<f64> {
+    // With no penalty, a direction that only the omitted rows have would look flat, as if separated.
+    let share = if penalty.alpha > 0.0 { NEGLIGIBLE_ROW } else { 0.0 };
+    let least = share * sum(&curvatures) / curvatures.len() as f64;
     curvatures.iter_mut().for_each(|curvature| *curvature = if *curvature < least { 0.0 } else { *curvature });
     curvatures
 }

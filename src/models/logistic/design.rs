@@ -5,7 +5,8 @@ use ndarray::{Array2, ArrayView2, Zip};
 use rayon::prelude::*;
 
 use super::hessian::Hessian;
-use super::problem::{Penalty, Problem};
+use super::penalty::Penalty;
+use super::problem::Problem;
 use super::products::Block;
 use crate::data::Real;
 use crate::error::{Result, ensure, error};

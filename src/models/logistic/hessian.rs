@@ -2,12 +2,14 @@
 
 use faer::{Mat, MatMut, MatRef};
 
-use super::kernels::{add_rows, vectorised};
+use super::kernels::add_rows;
 use super::low_rank::LowRank;
-use super::problem::{Penalty, Problem};
-use super::products::{dot, sum};
+use super::penalty::Penalty;
+use super::problem::Problem;
+use super::products::sum;
 use super::sketch::Sketch;
 use crate::models::algebra::{add_lower_gram, cholesky, lower_gram, solve_cholesky};
+use crate::models::vectors::{dot, vectorized};
 
 /// Rows scaled and multiplied at a time.
 const GRAM_ROWS: usize = 256;
@@ -127,7 +129,7 @@ fn gram(problem: &Problem, centre: &[f64], factors: &[f64]) -> Mat<f64> {
     let (mut gram, mut scaled) = (Mat::zeros(size, size), vec![0.0; GRAM_ROWS.min(rows.len()) * size]);
     for rows in rows.chunks(GRAM_ROWS) {
         let scaled = &mut scaled[..rows.len() * size];
-        vectorised(
+        vectorized(
             #[inline(always)]
             || {
                 for (&row, copies) in rows.iter().zip(scaled.chunks_exact_mut(size)) {

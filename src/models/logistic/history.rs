@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use super::kernels::add_rows;
-use super::problem::{Penalty, Point};
-use super::products::{dot, moved};
+use super::penalty::Penalty;
+use super::problem::Point;
+use super::products::moved;
+use crate::models::vectors::dot;
 
 /// More steps are kept where working through them costs little beside a pass over the rows.
 const STEPS_KEPT: (usize, usize) = (10, 40);

@@ -2,6 +2,8 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
+use crate::models::vectors::LANES;
+
 /// Rows handled together, so that their sums overlap in time.
 const GROUP: usize = 4;
 
@@ -14,9 +16,6 @@ pub(super) fn multiply_rows(rows: &[f64], vector: &[f64], products: &mut [f64]) 
 pub(super) fn add_rows(rows: &[f64], factors: &[f64], sum: &mut [f64]) {
     Arch::new().dispatch(AddRows { rows, factors, sum });
 }
-
-/// The most lanes of any instruction set.
-const MOST_LANES: usize = 8;
 
 /// The first `N` rows, each as its whole vectors and a vector of its last values. That one overlaps
 /// the others, which is much faster than a partial load.
@@ -63,14 +62,14 @@ impl WithSimd for MultiplyRows<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         let (count, width, lanes) = (self.products.len(), self.vector.len(), S::F64_LANES);
-        if width < lanes || lanes > MOST_LANES {
+        if width < lanes || lanes > LANES {
             self.products.fill(0.0);
             for (product, row) in self.products.iter_mut().zip(self.rows.chunks_exact(width.max(1))) {
                 *product = row.iter().zip(self.vector).map(|(value, factor)| value * factor).sum();
             }
             return;
         }
-        let (mut end, rest) = ([0.0; MOST_LANES], width % lanes);
+        let (mut end, rest) = ([0.0; LANES], width % lanes);
         end[lanes - rest..lanes].copy_from_slice(&self.vector[width - rest..]);
         let end = S::as_simd_f64s(&end).0[0];
         for group in 0..count / GROUP {
@@ -115,7 +114,7 @@ impl WithSimd for AddRows<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         let (count, width, lanes) = (self.factors.len(), self.sum.len(), S::F64_LANES);
-        if width < lanes || lanes > MOST_LANES {
+        if width < lanes || lanes > LANES {
             for (column, sum) in self.sum.iter_mut().enumerate() {
                 let terms = self.rows.chunks_exact(width).zip(self.factors).map(|(row, factor)| row[column] * factor);
                 *sum += terms.sum::<f64>();
@@ -129,28 +128,10 @@ impl WithSimd for AddRows<'_> {
         for row in count - count % GROUP..count {
             self.group::<S, 1>(simd, row, &mut end);
         }
-        let (mut ends, rest) = ([0.0; MOST_LANES], width % lanes);
+        let (mut ends, rest) = ([0.0; LANES], width % lanes);
         S::as_mut_simd_f64s(&mut ends).0[0] = end;
         self.sum[width - rest..].iter_mut().zip(&ends[lanes - rest..]).for_each(|(sum, end)| *sum += end);
     }
-}
-
-/// Runs `work`, which must be `#[inline(always)]`, compiled for the best instruction set at hand.
-#[inline(always)]
-pub(super) fn vectorised(work: impl FnMut()) {
-    // pulp's own adapter calls a closure through a shim that need not be inlined.
-    struct Work<F>(F);
-
-    impl<F: FnMut()> WithSimd for Work<F> {
-        type Output = ();
-
-        #[inline(always)]
-        fn with_simd<S: Simd>(mut self, _: S) {
-            (self.0)();
-        }
-    }
-
-    Arch::new().dispatch(Work(work));
 }
 
 /// `exp(x)` for `x <= 0`, in a form that the compiler vectorises. It is 0 below -700.

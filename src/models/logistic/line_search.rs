@@ -2,8 +2,10 @@
 //! where differences of the loss do not.
 
 use super::coarse::Coarse;
-use super::problem::{Pass, Penalty, Point, Problem};
-use super::products::{dot, moved};
+use super::penalty::Penalty;
+use super::problem::{Pass, Point, Problem};
+use super::products::moved;
+use crate::models::vectors::dot;
 
 const MOST_TRIALS: usize = 30;
 
@@ -13,7 +15,7 @@ const FLATTENED: f64 = 0.9;
 /// Over a step of this size the loss is close to a parabola, so a flatter slope means a lower loss.
 const SHORT: f64 = 1.0;
 
-/// The first trial moves the scores by at most this, or by their own size.
+/// The first trial moves the log-odds by at most this, or the scores by their own size.
 const BOLDEST: f64 = 8.0;
 
 /// A better point, if one is found, and the passes made. `first_slope` is the objective's, at `start`.
@@ -29,7 +31,9 @@ pub(super) fn search(
     if !(first_slope < 0.0 && size.is_finite()) {
         return (None, 0);
     }
-    let mut length = (BOLDEST.max(problem.size(&start.parameters)) / size).min(1.0);
+    // With an output for each class, log-odds are the difference of two scores.
+    let boldest = if problem.outputs > 1 { BOLDEST / 2.0 } else { BOLDEST };
+    let mut length = (boldest.max(problem.size(&start.parameters)) / size).min(1.0);
     // Lengths and slopes on either side of the minimum.
     let (mut before, mut beyond) = ((0.0, first_slope), None);
     for trial in 1..=MOST_TRIALS {

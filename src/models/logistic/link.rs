@@ -3,8 +3,9 @@
 //! A probability near 1 is never subtracted from 1: under a weak penalty, the optimum is decided
 //! by how far short of 1 it falls.
 
-use super::kernels::{exp_of_negative, vectorised};
+use super::kernels::exp_of_negative;
 use super::products::sum;
+use crate::models::vectors::vectorized;
 
 /// The most rows that one call of [`to_residuals`] takes.
 pub(super) const MOST_ROWS: usize = 256;
@@ -16,7 +17,7 @@ pub(super) fn probabilities(mut scores: Vec<f64>, outputs: usize) -> Vec<f64> {
         scores.splice(0..0, std::iter::repeat_n(0.0, rows));
     }
     let (mut largest, mut totals) = (vec![0.0; rows], vec![0.0; rows]);
-    vectorised(
+    vectorized(
         #[inline(always)]
         || exponentiate(&mut scores, &mut largest),
     );
@@ -57,7 +58,7 @@ pub(super) struct Sums {
 
 /// Replaces each score by the weighted loss's derivative in it, and adds to `sums`.
 pub(super) fn to_residuals(scores: &mut [f64], codes: &[usize], weights: &[f64], sums: &mut Sums) {
-    vectorised(
+    vectorized(
         #[inline(always)]
         || match sums.curvatures.len() {
             1 => two_classes(scores, codes, weights, sums),

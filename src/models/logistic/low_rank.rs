@@ -1,6 +1,6 @@
 //! Inverting a sketch through the Gram matrix of its rows, by Woodbury's identity.
 
-use super::problem::Penalty;
+use super::penalty::Penalty;
 use super::products::Block;
 use super::sketch::Sketch;
 

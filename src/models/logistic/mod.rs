@@ -1,5 +1,9 @@
 //! Logistic regression, by a quasi-Newton method that reuses Hessians as preconditioners.
 //!
+//! `design` turns a training set into a `problem`, whose passes over the rows give gradients.
+//! `solver` steps through them, with a `history` of steps and the `curvature`, which climbs a
+//! `ladder` of ever better Hessians.
+//!
 //! The solver's parameters are one flat vector: for each output, a coefficient a column and then
 //! the intercept. Two classes have one output, the log-odds of the second; more have one each.
 
@@ -15,6 +19,7 @@ mod link;
 mod low_rank;
 mod model;
 mod path;
+mod penalty;
 mod problem;
 mod products;
 mod settings;
@@ -22,6 +27,7 @@ mod sketch;
 mod solver;
 #[cfg(feature = "serde")]
 mod stored;
+mod training;
 
 pub use model::LogisticModel;
 pub use settings::LogisticRegression;

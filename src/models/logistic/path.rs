@@ -1,7 +1,7 @@
 //! Guessing the next solution on a path of penalties from the last few.
 
 use super::kernels::add_rows;
-use super::problem::Penalty;
+use super::penalty::Penalty;
 
 const SOLUTIONS_KEPT: usize = 5;
 

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::coarse::Coarse;
 use super::kernels::add_rows;
 use super::link::{self, Sums};
-use super::products::{Block, dot, moved};
+use super::products::{Block, moved};
+use crate::models::vectors::dot;
 
 /// Rows are read in blocks of about this many values, which are still in cache for the gradient.
 const BLOCK_VALUES: usize = 4096;
@@ -168,35 +169,4 @@ impl Problem {
 
 fn in_turn(turn: usize, count: usize, backward: bool) -> usize {
     if backward { count - 1 - turn } else { turn }
-}
-
-/// The penalty on the solver's parameters.
-pub(super) struct Penalty {
-    /// The user's setting.
-    pub(super) alpha: f64,
-    /// The second derivative in each parameter of one output.
-    pub(super) strengths: Vec<f64>,
-}
-
-impl Penalty {
-    /// The least strength on any column.
-    pub(super) fn weakest(&self) -> f64 {
-        self.strengths.iter().rev().skip(1).copied().fold(f64::INFINITY, f64::min)
-    }
-
-    /// The loss's gradient at `parameters` plus the penalty's. It serves for differences too.
-    pub(super) fn added_to(&self, gradient: &[f64], parameters: &[f64]) -> Vec<f64> {
-        let (mut total, width) = (Vec::with_capacity(gradient.len()), self.strengths.len());
-        for (slopes, parameters) in gradient.chunks_exact(width).zip(parameters.chunks_exact(width)) {
-            let terms = slopes.iter().zip(parameters).zip(&self.strengths);
-            total.extend(terms.map(|((slope, parameter), strength)| slope + strength * parameter));
-        }
-        total
-    }
-
-    /// The loss plus the penalty, if the loss is known.
-    pub(super) fn objective(&self, point: &Point) -> Option<f64> {
-        let terms = point.parameters.iter().zip(self.strengths.iter().cycle());
-        point.sums.loss.map(|loss| loss + terms.map(|(x, strength)| strength * x * x).sum::<f64>() / 2.0)
-    }
 }

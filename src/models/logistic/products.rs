@@ -80,12 +80,6 @@ pub(super) fn sum(values: &[f64]) -> f64 {
     ndarray::aview1(values).sum()
 }
 
-pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
-    let mut product = [0.0];
-    multiply_rows(left, right, &mut product);
-    product[0]
-}
-
 /// `start + factor × step`.
 pub(super) fn moved(start: &[f64], factor: f64, step: &[f64]) -> Vec<f64> {
     start.iter().zip(step).map(|(start, step)| start + factor * step).collect()

@@ -1,14 +1,12 @@
 //! The settings of a logistic regression, and fitting them alone or along a path.
 
-use std::sync::Arc;
-
 use ndarray::Array2;
 
-use super::design::Design;
 use super::model::{Centred, LogisticModel};
 use super::solver::{Failure, Solver};
-use crate::data::{Coded, ColumnNames, Dataset, Label, Real, Rows};
-use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
+use super::training::Training;
+use crate::data::{Dataset, Label, Real, Rows};
+use crate::error::{Error, Result, ensure, error};
 use crate::estimator::{Estimator, Fold, Folds, Scaling};
 
 const DEFAULT_MAX_ITERATIONS: usize = 2000;
@@ -66,7 +64,7 @@ impl LogisticRegression {
         ensure!(
             alpha >= 0.0 && alpha.is_finite(),
             InvalidSetting,
-            "`alpha` is {alpha}; it must be finite and not negative"
+            "`alpha` is {alpha:?}; it must be finite and not negative"
         );
         ensure!(self.max_iterations > 0, InvalidSetting, "`max_iterations` is 0; allow at least 1");
         Ok(())
@@ -75,6 +73,11 @@ impl LogisticRegression {
     /// Under a tight limit on iterations, a warm start would pass where the plain fit fails.
     fn can_join_path(&self) -> bool {
         self.check().is_ok() && self.alpha > 0.0 && self.max_iterations >= DEFAULT_MAX_ITERATIONS
+    }
+
+    fn solve<Y: Label>(&self, training: &Training<Y>, solver: &mut Solver<'_>) -> Result<LogisticModel<Y>> {
+        let solved = solver.solve(&training.design.penalty(self.alpha), self.max_iterations);
+        training.model(&solved.map_err(|failure| self.explain(failure))?, self.alpha)
     }
 
     fn explain(&self, failure: Failure) -> Error {
@@ -99,68 +102,6 @@ impl LogisticRegression {
     }
 }
 
-/// A training set, ready for the solver.
-struct Training<Y> {
-    design: Design,
-    classes: Arc<[Y]>,
-    column_names: Option<ColumnNames>,
-}
-
-impl<Y: Label> Training<Y> {
-    fn new<F: Real>(train: &Dataset<Array2<F>, Y>) -> Result<Self> {
-        let train = train.without_weightless_rows()?;
-        Self::of_rows(&train, 0..train.len())
-    }
-
-    /// Of these rows, which may repeat. The other rows must be finite too.
-    fn of_rows<F: Real>(data: &Dataset<Array2<F>, Y>, rows: impl Iterator<Item = usize>) -> Result<Self> {
-        let mut weights = vec![0.0; data.len()];
-        rows.for_each(|row| weights[row] += data.weight_of(row));
-        let rows: Vec<usize> = (0..data.len()).filter(|&row| weights[row] > 0.0).collect();
-        ensure!(!rows.is_empty(), InvalidData, "{NO_TRAINING_WEIGHT}");
-        let Coded { distinct, codes } = Coded::new(&rows.iter().map(|&row| data.y()[row].clone()).collect::<Vec<_>>());
-        ensure!(
-            distinct.len() > 1,
-            InvalidData,
-            "the training rows have only one class, {:?}, and logistic regression needs two; use a stratified \
-             splitter, or add rows of another class",
-            distinct[0]
-        );
-        let design = Design::new(data.x().view(), &weights, &rows, codes, distinct.len());
-        let design = design.map_err(|error| data.locate(error))?;
-        Ok(Self { design, classes: distinct.into(), column_names: data.column_names().cloned() })
-    }
-
-    fn solve(&self, solver: &mut Solver<'_>, settings: &LogisticRegression) -> Result<LogisticModel<Y>> {
-        let solved = solver.solve(&self.design.penalty(settings.alpha), settings.max_iterations);
-        let solved = solved.map_err(|failure| settings.explain(failure))?;
-        Ok(LogisticModel {
-            classes: self.classes.clone(),
-            means: self.design.means.clone(),
-            parameters: self.design.in_user_units(&solved, settings.alpha)?,
-            column_names: self.column_names.clone(),
-        })
-    }
-
-    /// Starts from the strongest penalty whatever is pending, so that every start is the same. It
-    /// stops at a failure, which the plain loop then meets or gets past.
-    fn follow_path<F: Real>(&self, all: &[&LogisticRegression], test: &Array2<F>, fold: Fold<'_, Y>) {
-        let Ok(test) = Centred::new(test, &self.design.means) else { return };
-        let mut path: Vec<usize> = (0..all.len()).collect();
-        path.sort_by(|&a, &b| all[b].alpha.total_cmp(&all[a].alpha));
-        let mut solver = Solver::new(&self.design.problem);
-        for (position, &candidate) in path.iter().enumerate() {
-            if !path[position..].iter().any(|&later| fold.is_pending(later)) {
-                return;
-            }
-            let Ok(model) = self.solve(&mut solver, all[candidate]) else { return };
-            if fold.is_pending(candidate) {
-                fold.emit(candidate, model.predictions(&test, fold.wants()));
-            }
-        }
-    }
-}
-
 impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
     type Model = LogisticModel<Y>;
 
@@ -170,7 +111,7 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
         if self.alpha == 0.0 {
             training.design = training.design.without_collinearity()?;
         }
-        training.solve(&mut Solver::new(&training.design.problem), self)
+        self.solve(&training, &mut Solver::new(&training.design.problem))
     }
 
     fn uses_weights(&self) -> bool {
@@ -186,7 +127,7 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
             && is_path(all)
             && let Ok(training) = Training::new(train)
         {
-            training.follow_path(all, test, fold);
+            follow_path(&training, all, test, fold);
         }
     }
 
@@ -199,11 +140,34 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
             let split = folds.splits().at(fold.index());
             let Ok(mut training) = Training::of_rows(data, split.train()) else { return };
             training.design.stands_in_for_scaler = true;
-            training.follow_path(all, &data.x().select_rows(split.test(), None), fold);
+            follow_path(&training, all, &data.x().select_rows(split.test(), None), fold);
         });
     }
 }
 
 fn is_path(all: &[&LogisticRegression]) -> bool {
     all.iter().all(|settings| settings.can_join_path())
+}
+
+/// Starts from the strongest penalty whatever is pending, so that every start is the same. It
+/// stops at a failure, which the plain loop then meets or gets past.
+fn follow_path<F: Real, Y: Label>(
+    training: &Training<Y>,
+    all: &[&LogisticRegression],
+    test: &Array2<F>,
+    fold: Fold<'_, Y>,
+) {
+    let Ok(test) = Centred::new(test, &training.design.means) else { return };
+    let mut path: Vec<usize> = (0..all.len()).collect();
+    path.sort_by(|&a, &b| all[b].alpha.total_cmp(&all[a].alpha));
+    let mut solver = Solver::new(&training.design.problem);
+    for (position, &candidate) in path.iter().enumerate() {
+        if !path[position..].iter().any(|&later| fold.is_pending(later)) {
+            return;
+        }
+        let Ok(model) = all[candidate].solve(training, &mut solver) else { return };
+        if fold.is_pending(candidate) {
+            fold.emit(candidate, model.predictions(&test, fold.wants()));
+        }
+    }
 }

@@ -5,8 +5,8 @@
 
 use super::kernels::add_rows;
 use super::problem::Problem;
-use super::products::dot;
 use crate::models::algebra::{Matrix, pivoted_qr, product, tabulate};
+use crate::models::vectors::dot;
 
 /// The most directions in which the columns' correlation is followed.
 pub(super) const FACTORS: usize = 4;

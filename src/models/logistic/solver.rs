@@ -5,8 +5,10 @@ use super::curvature::Curvature;
 use super::history::History;
 use super::line_search;
 use super::path::Path;
-use super::problem::{Pass, Penalty, Point, Problem};
-use super::products::{dot, moved, sum};
+use super::penalty::Penalty;
+use super::problem::{Pass, Point, Problem};
+use super::products::{moved, sum};
+use crate::models::vectors::dot;
 
 /// The error that may be left in the scores.
 const TOLERANCE: f64 = 2e-6;
@@ -22,7 +24,7 @@ const SMALLEST_SCALE: f64 = 1e-3;
 const FLAT: f64 = 1e-12;
 
 /// Passes in `f32` end at a step of this share of the scores' size, well above their rounding.
-const LEAST_COARSE_STEP: f64 = 1e-5;
+const LEAST_COARSE_STEP: f64 = 3e-6;
 
 /// A weaker penalty would magnify that rounding too much.
 const LEAST_COARSE_STRENGTH: f64 = 1e-6;

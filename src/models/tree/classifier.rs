@@ -6,8 +6,9 @@ use ndarray::{Array1, Array2};
 
 use super::class_impurity::{Impurity, grow_classes};
 use super::grow::{Limits, Sample};
+use super::methods::{estimator_methods, limit_methods, shape_methods};
 use super::nodes::Tree;
-use super::sharing::{self, Fitted, Grower, estimator_methods, limit_methods, shape_methods};
+use super::sharing::{self, Fitted, Grower};
 use super::votes::Votes;
 use crate::data::{Coded, Dataset, Label, Predictions, Probabilities, Real, Wants};
 use crate::error::Result;

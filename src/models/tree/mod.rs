@@ -4,6 +4,7 @@ mod choice;
 mod class_impurity;
 mod classifier;
 mod grow;
+mod methods;
 mod nodes;
 mod regressor;
 mod sharing;

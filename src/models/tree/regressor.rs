@@ -3,8 +3,9 @@
 use ndarray::{Array1, Array2};
 
 use super::grow::{Limits, Sample, grow};
+use super::methods::{estimator_methods, limit_methods, shape_methods};
 use super::nodes::Tree;
-use super::sharing::{self, Fitted, Grower, estimator_methods, limit_methods, shape_methods};
+use super::sharing::{self, Fitted, Grower};
 use super::squared_error::SquaredError;
 use crate::data::{Dataset, Predictions, Real, Wants, ensure_finite};
 use crate::error::Result;

@@ -75,8 +75,7 @@ pub(super) fn across_folds<F: Real, Y: Target, G: Grower<Y>>(
     folds.for_each(|fold| {
         let split = splits.at(fold.index());
         let mut copies = vec![0; data.len()];
-        let has_weight = |row: &usize| data.weights().is_none_or(|weights| weights[*row] > 0.0);
-        split.train().filter(has_weight).for_each(|row| copies[row] += 1);
+        split.train().filter(|&row| data.weight_of(row) > 0.0).for_each(|row| copies[row] += 1);
         if copies.iter().any(|&count| count > 0) {
             let (tree, outputs) = grow_on(all[0], deepest(all, fold), data, sorted.resampled(&copies), &targets);
             emit_depths(all, &tree, &outputs, data.x().select_rows(split.test(), None).view(), fold);
@@ -128,78 +127,3 @@ fn emit_depths<F: Real, Y, G: Grower<Y>>(
         fold.emit(candidate, G::predictions(outputs, &nodes, fold.wants()));
     }
 }
-
-/// The settings that both kinds of tree have.
-macro_rules! limit_methods {
-    () => {
-        /// Allows at most this many splits from the root to a leaf; 0 gives a single leaf. By
-        /// default there is no limit.
-        #[must_use]
-        pub fn max_depth(mut self, depth: usize) -> Self {
-            self.limits.max_depth = depth;
-            self
-        }
-
-        /// Allows only splits that leave this many rows on each side, counting rows of any
-        /// positive weight once. The default, and the least, is 1.
-        #[must_use]
-        #[doc(alias = "min_samples_leaf")]
-        pub fn min_leaf_rows(mut self, rows: usize) -> Self {
-            self.limits.min_leaf_rows = rows;
-            self
-        }
-    };
-}
-
-/// What both kinds of fitted tree say of themselves.
-macro_rules! shape_methods {
-    () => {
-        /// The most splits from the root to a leaf.
-        pub fn depth(&self) -> usize {
-            self.0.tree.depth()
-        }
-
-        /// The number of leaves.
-        pub fn leaf_count(&self) -> usize {
-            self.0.tree.leaves()
-        }
-
-        /// Each column's share of the fall in weighted impurity over all splits. They sum to 1, or
-        /// are all 0 if no split gained anything.
-        pub fn feature_importances(&self) -> Vec<f64> {
-            self.0.tree.importances()
-        }
-
-        /// The names of the training columns, if they had any.
-        pub fn column_names(&self) -> Option<&[String]> {
-            self.0.column_names.as_deref()
-        }
-    };
-}
-
-/// The methods of `Estimator<Array2<F>, Y>` that are the same for both kinds of tree.
-macro_rules! estimator_methods {
-    ($model:ident) => {
-        fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<Self::Model> {
-            sharing::fit(self, self.limits, train).map($model)
-        }
-
-        fn uses_weights(&self) -> bool {
-            true
-        }
-
-        fn shares_work_with(&self, other: &Self) -> bool {
-            self.max_depth(0) == other.max_depth(0)
-        }
-
-        fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
-            sharing::across_candidates(all, train, test, fold);
-        }
-
-        fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
-            sharing::across_folds(all, data, scaling, folds);
-        }
-    };
-}
-
-pub(super) use {estimator_methods, limit_methods, shape_methods};

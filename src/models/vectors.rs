@@ -1,0 +1,44 @@
+//! Plain loops, compiled for the widest vectors that the processor has.
+
+use pulp::{Arch, Simd, WithSimd};
+
+/// No vector holds more numbers.
+pub(super) const LANES: usize = 8;
+
+/// Runs `work`, which must be `#[inline(always)]`, compiled for the best instruction set at hand.
+#[inline(always)]
+pub(super) fn vectorized(work: impl FnMut()) {
+    // pulp's own adapter calls a closure through a shim that need not be inlined.
+    struct Work<F>(F);
+
+    impl<F: FnMut()> WithSimd for Work<F> {
+        type Output = ();
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(mut self, _: S) {
+            (self.0)();
+        }
+    }
+
+    Arch::new().dispatch(Work(work));
+}
+
+/// The slices have one length. Each lane has its own sum, so the width of the vectors changes no bit.
+pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<LANES>(), right.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    vectorized(
+        #[inline(always)]
+        || {
+            // A copy, so that the sums stay in registers.
+            let mut running = sums;
+            for (left, right) in left.iter().zip(right) {
+                for lane in 0..LANES {
+                    running[lane] += left[lane] * right[lane];
+                }
+            }
+            sums = running;
+        },
+    );
+    sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f64>()
+}
