@@ -4,6 +4,9 @@
 /// The processor follows a longer slice by itself.
 const MOST_BYTES: usize = 1024;
 
+/// About what a busy loop reads while one line arrives.
+const BYTES_AHEAD: usize = 2048;
+
 const CACHE_LINE: usize = 64;
 
 /// A hint that `values` will be read soon. It does nothing but on x86-64.
@@ -13,6 +16,12 @@ pub(super) fn prefetch<T>(values: &[T]) {
     for line in 0..=last.div_ceil(CACHE_LINE) {
         fetch_line(start.wrapping_add(last.min(line * CACHE_LINE)));
     }
+}
+
+/// A hint for a loop that will go on reading the memory after `value`.
+#[inline(always)]
+pub(super) fn prefetch_ahead_of<T>(value: &T) {
+    fetch_line(std::ptr::from_ref(value).cast::<i8>().wrapping_add(BYTES_AHEAD));
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -86,3 +86,10 @@ fn one_far_outlier() -> Result<()> {
     check(&x, 8, 5, &DISTANCES)?;
     check(&x, 8, 92, &DISTANCES)
 }
+
+#[test]
+fn a_query_too_far_to_screen_with_any_number_of_rows() -> Result<()> {
+    let mut x = Noise(8).matrix(60, 2);
+    x[[0, 1]] = 1e100;
+    (3..=60).try_for_each(|rows| check(&x.slice(s![..rows, ..]).to_owned(), 2, 1, &DISTANCES[..1]))
+}

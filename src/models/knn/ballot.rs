@@ -1,12 +1,17 @@
 //! Counting a neighbourhood's votes, for any number of settings in one sweep.
 
+use super::Distance;
 use super::neighbourhood::{Neighbourhood, SUMMING_ERROR, Tier};
 use super::points::Vote;
 use super::settings::{Settings, Weighting};
 use super::training::Targets;
 
+/// The most answers that one search holds, unless a single candidate has more. It is 64 MiB.
+pub(super) const MOST_ANSWERS: usize = 1 << 23;
+
 /// What is asked of each query. Its answers are laid out one candidate after another: the class's
-/// code or the mean, and then the probabilities. An answer is NaN if the distances overflow.
+/// code or the mean, and then the probabilities. An answer is NaN if the distances overflow, or
+/// are too small for the query's space to resolve.
 #[derive(Clone, Copy)]
 pub(super) struct Questions<'a> {
     /// At least one, all of one distance. Rising `k` within each weighting is quickest.
@@ -16,6 +21,10 @@ pub(super) struct Questions<'a> {
 }
 
 impl Questions<'_> {
+    pub(super) fn distance(&self) -> Distance {
+        self.candidates[0].distance
+    }
+
     pub(super) fn largest_k(&self) -> usize {
         self.candidates.iter().map(|candidate| candidate.k).max().unwrap_or(1)
     }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2};
 
 use super::ballot::Answers;
+use super::estimator::knn_estimator;
+use super::fitted::Fitted;
 use super::settings::Settings;
-use super::task::{Fitted, Task, knn_estimator};
+use super::task::Task;
 use super::training::Targets;
 use crate::data::{Coded, Label, Predictions, Probabilities, Real, Wants};
 use crate::error::Result;
@@ -45,7 +47,8 @@ use crate::estimator::Model;
 /// # Shared work
 ///
 /// In a search, one neighbour search serves every `k` and weighting of a distance. Leave-one-out
-/// takes one search in all, also after a `StandardScaler` on `f64` features.
+/// takes one search in all, and k-fold copies no fold of large data. Both hold also after a
+/// `StandardScaler` on `f64` features.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[doc(alias = "KNeighborsClassifier")]
 pub struct KnnClassifier(Settings);

@@ -75,6 +75,10 @@ impl Metric {
         Self { distance: distance.simplified(), factors }
     }
 
+    pub(super) fn unscaled(distance: Distance, width: usize) -> Self {
+        Self::new(distance, vec![1.0; width])
+    }
+
     #[inline(always)]
     pub(super) fn between(&self, a: &[f64], b: &[f64]) -> f64 {
         self.norm(DenseGaps { a, b, factors: &self.factors })

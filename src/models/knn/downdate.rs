@@ -1,25 +1,12 @@
 //! What `StandardScaler` would learn without a few rows, from sums over all of them.
 
-use ndarray::ArrayView2;
-
+use super::space::{Scale, scaled};
 use super::training::Training;
 use crate::stats::{Standardization, is_rounding_noise};
 
 /// The least share of the weight, and of each column's sum of squares, that must remain. Below it,
 /// subtraction loses enough digits to move a tie.
 const LEAST_REMAINING: f64 = 1.0 / 16.0;
-
-/// One split's scaler.
-pub(super) struct Scale {
-    pub(super) means: Vec<f64>,
-    pub(super) factors: Vec<f64>,
-    /// The largest ratio of a factor to that of all the rows, over the smallest.
-    pub(super) distortion: f64,
-}
-
-pub(super) fn scaled(row: &[f64], means: &[f64], factors: &[f64]) -> impl Iterator<Item = f64> {
-    row.iter().zip(means).zip(factors).map(|((value, mean), factor)| (value - mean) * factor)
-}
 
 /// The weighted sums of the standardised rows and of their squares, with weights that sum to 1.
 pub(super) struct Totals {
@@ -34,7 +21,7 @@ impl Totals {
     /// range of floats.
     pub(super) fn new(training: &Training<'_>) -> Option<Self> {
         let x = &training.x;
-        let view = ArrayView2::from_shape((x.rows, x.width), x.values()).ok()?;
+        let view = x.view();
         let whole = Standardization::fit(view, training.weights.as_deref()).ok()?;
         let factors = whole.factors();
         for (column, &factor) in view.columns().into_iter().zip(&factors) {

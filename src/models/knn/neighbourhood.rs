@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::distance::Metric;
-use super::points::{Points, Remainder, Vote};
+use super::points::{Points, Vote};
+use super::space::Space;
 use super::training::{Features, Training};
 use crate::models::prefetch::prefetch;
 
@@ -16,7 +17,7 @@ pub(super) const SUMMING_ERROR: f64 = 1e-11;
 pub(super) struct Tolerance {
     epsilon: f64,
     /// The query's distance from the origin.
-    pub(super) size: f64,
+    size: f64,
 }
 
 impl Tolerance {
@@ -26,6 +27,12 @@ impl Tolerance {
     pub(super) fn at(self, distance: f64) -> f64 {
         let rounding = 4.0 * self.epsilon * (self.size + distance);
         SUMMING_ERROR * distance + rounding.min(self.epsilon.sqrt() * distance)
+    }
+
+    /// The farthest distance in a tier that starts at this one.
+    #[inline]
+    fn reach(self, distance: f64) -> f64 {
+        distance + self.at(distance)
     }
 
     /// No distance is tied with one that is more than this many times as large. It leaves room for
@@ -42,32 +49,6 @@ pub(super) struct Tier {
     /// The places that its rows take, counting from the nearest row.
     pub(super) places: Range<usize>,
     pub(super) votes: Range<usize>,
-}
-
-/// The training rows as one split sees them.
-pub(super) struct Space {
-    pub(super) metric: Metric,
-    /// The most by which the metric can change the ratio of two of the index's distances.
-    pub(super) distortion: f64,
-    /// The row that the split's scaler maps to zeros.
-    pub(super) origin: Vec<f64>,
-    /// The points that have lost rows, ascending.
-    pub(super) remainders: Vec<Remainder>,
-}
-
-impl Space {
-    /// With every row, and no scaler.
-    pub(super) fn whole(metric: Metric) -> Self {
-        Self { origin: vec![0.0; metric.factors.len()], metric, distortion: 1.0, remainders: Vec::new() }
-    }
-
-    #[inline]
-    fn voters<'a>(&'a self, points: &'a Points, point: usize) -> (usize, &'a [Vote]) {
-        match self.remainders.binary_search_by_key(&point, |remainder| remainder.point) {
-            Ok(index) => (self.remainders[index].rows, &self.remainders[index].votes),
-            Err(_) => points.voters(point),
-        }
-    }
 }
 
 /// A distance and a point in one integer, which sorts quickly: by distance, and then by point.
@@ -97,6 +78,7 @@ pub(super) struct Neighbourhood {
     pub(super) tolerance: Tolerance,
     ranked: Vec<Ranked>,
     distances: Vec<u64>,
+    last_tier: Vec<Ranked>,
 }
 
 impl Neighbourhood {
@@ -113,52 +95,64 @@ impl Neighbourhood {
         self.ranked.clear();
         let (x, metric, ranked) = (&training.x, &space.metric, &mut self.ranked);
         pulp::Arch::new().dispatch(Measure { x, points, metric, query, shortlist, ranked });
-
-        let enough = k + space.remainders.len();
-        if self.ranked.len() > 2 * enough {
-            // Selecting in a copy keeps the points of a huge tie in order, which makes sorting them quick.
-            self.distances.clear();
-            self.distances.extend(self.ranked.iter().map(|ranked| ranked.distance().to_bits()));
-            let last = f64::from_bits(*self.distances.select_nth_unstable(enough - 1).1);
-            let reach = last + self.tolerance.at(last);
-            self.ranked.retain(|ranked| ranked.distance() <= reach);
-            self.ranked.sort();
+        if !space.remainders.is_empty() {
+            self.ranked.retain(|ranked| space.voters(points, ranked.point()).0 > 0);
+        }
+        if self.ranked.len() > 2 * k {
+            self.keep_and_sort_the_nearest(k);
         } else {
             self.ranked.sort_unstable();
         }
         self.cut_into_tiers(points, space, k);
     }
 
-    /// Each tier is measured from its nearest row, so that the tiers are the same for every `k`.
+    /// Keeps the tiers of the `k` nearest points. The last of them may hold thousands, so it is not
+    /// sorted: its points all take its distance.
+    fn keep_and_sort_the_nearest(&mut self, k: usize) {
+        let Self { tolerance, ranked, distances, last_tier, .. } = self;
+        distances.clear();
+        distances.extend(ranked.iter().map(|ranked| ranked.distance().to_bits()));
+        distances.select_nth_unstable(k - 1);
+        distances[..k].sort_unstable();
+        let start_of_tier =
+            |start: f64, distance: f64| if distance > tolerance.reach(start) { distance } else { start };
+        let start = distances[..k].iter().copied().map(f64::from_bits).reduce(start_of_tier).unwrap_or_default();
+
+        let span = start..=tolerance.reach(start);
+        let tied = ranked.iter().filter(|ranked| span.contains(&ranked.distance()));
+        last_tier.extend(tied.map(|ranked| Ranked::new(start, ranked.point())));
+        ranked.retain(|ranked| ranked.distance() < start);
+        ranked.sort_unstable();
+        ranked.append(last_tier);
+    }
+
+    /// Each tier is measured from its nearest row and lists its votes by point, so that tiers and
+    /// their sums are the same for every `k`.
     fn cut_into_tiers(&mut self, points: &Points, space: &Space, k: usize) {
         self.tiers.clear();
         self.votes.clear();
-        let (mut places, mut reach) = (0, f64::NEG_INFINITY);
-        for ranked in &self.ranked {
-            let (distance, (rows, votes)) = (ranked.distance(), space.voters(points, ranked.point()));
-            if distance > reach && places >= k {
-                break;
-            }
-            if rows == 0 {
-                continue;
-            }
+        let (mut places, mut rest) = (0, &mut self.ranked[..]);
+        while places < k {
+            let distance = rest[0].distance();
+            let reach = self.tolerance.reach(distance);
+            let size = 1 + rest[1..].iter().take_while(|ranked| ranked.distance() <= reach).count();
+            let (tier, farther) = rest.split_at_mut(size);
+            tier.sort_unstable_by_key(|ranked| ranked.point());
             let (first_place, first_vote) = (places, self.votes.len());
-            votes.iter().for_each(|&vote| self.votes.push(vote));
-            places += rows;
-            match self.tiers.last_mut() {
-                Some(tier) if distance <= reach => (tier.places.end, tier.votes.end) = (places, self.votes.len()),
-                _ => {
-                    reach = distance + self.tolerance.at(distance);
-                    let (places, votes) = (first_place..places, first_vote..self.votes.len());
-                    self.tiers.push(Tier { distance, places, votes });
-                }
+            for ranked in tier {
+                let (rows, votes) = space.voters(points, ranked.point());
+                votes.iter().for_each(|&vote| self.votes.push(vote));
+                places += rows;
             }
+            self.tiers.push(Tier { distance, places: first_place..places, votes: first_vote..self.votes.len() });
+            rest = farther;
         }
     }
 
-    /// The least distance above 0 among the ranked points.
-    pub(super) fn nearest_apart(&self) -> Option<f64> {
-        self.ranked.iter().map(|ranked| ranked.distance()).find(|&distance| distance > 0.0)
+    /// Whether the nearest point that is not the query itself is far enough for the space to tell.
+    pub(super) fn is_resolved(&self, space: &Space) -> bool {
+        let apart = self.ranked.iter().map(|ranked| ranked.distance()).find(|&distance| distance > 0.0);
+        !apart.is_some_and(|apart| apart < space.least_resolved * self.tolerance.size)
     }
 }
 
@@ -181,14 +175,18 @@ impl pulp::WithSimd for Measure<'_> {
         let Self { x, points, metric, query, shortlist, ranked } = self;
         let sparse = points.sparse.as_ref().map(|rows| (rows, rows.encode(query)));
         for shortlist in shortlist.chunks(FETCHED_AT_ONCE) {
+            // Each round asks for what the one before has located.
+            for &point in shortlist {
+                points.prefetch(point);
+            }
+            for &point in shortlist {
+                prefetch(points.voters(point).1);
+            }
             for &point in shortlist {
                 match &sparse {
                     Some((rows, _)) => prefetch(rows.row(point)),
                     None => prefetch(x.row(points.rows[point])),
                 }
-            }
-            for &point in shortlist {
-                prefetch(points.voters(point).1);
             }
             for &point in shortlist {
                 let distance = match &sparse {

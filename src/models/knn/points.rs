@@ -1,9 +1,10 @@
 //! The distinct training rows and their votes. A million copies of a row cost a query no more than one.
 
-use std::ops::Range;
+use pulp::bytemuck::cast_slice;
 
 use super::sparse::SparseRows;
 use super::training::{Targets, Training};
+use crate::models::prefetch::prefetch;
 use crate::random::mix;
 use crate::stats::{binary_unit, largest_magnitude};
 
@@ -19,10 +20,11 @@ pub(super) struct Vote {
     pub(super) sum: f64,
 }
 
-#[derive(Debug, Clone)]
-struct Point {
-    members: Range<usize>,
-    votes: Range<usize>,
+/// Where a point's members and votes start, and those of the point before it end.
+#[derive(Debug, Clone, Copy, Default)]
+struct Start {
+    member: usize,
+    vote: usize,
 }
 
 /// What is left of a point once some of its rows are held out.
@@ -39,9 +41,8 @@ pub(super) struct Points {
     pub(super) rows: Vec<usize>,
     /// The same rows, if they are sparse.
     pub(super) sparse: Option<SparseRows>,
-    pub(super) target_unit: f64,
-    weight_unit: f64,
-    points: Vec<Point>,
+    units: Units,
+    starts: Vec<Start>,
     /// The training rows, by point and then by target and weight.
     members: Vec<usize>,
     votes: Vec<Vote>,
@@ -50,39 +51,83 @@ pub(super) struct Points {
 impl Points {
     pub(super) fn new(training: &Training<'_>) -> Self {
         let x = &training.x;
-        let bits = |row: usize| x.row(row).iter().map(|value| value.to_bits());
+        let bits = |row: usize| cast_slice::<f64, u64>(x.row(row));
         let mut hashed: Vec<(u64, usize)> = (0..x.rows).map(|row| (hash(x.row(row)), row)).collect();
         hashed.sort_unstable_by_key(|&(hash, _)| hash);
         for same in hashed.chunk_by_mut(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
             same.sort_unstable_by_key(|&(_, row)| training.vote_key(row));
             // Rows that differ may share a hash.
-            same.sort_by(|a, b| bits(a.1).cmp(bits(b.1)));
+            if same.iter().any(|&(_, row)| bits(row) != bits(same[0].1)) {
+                same.sort_by_key(|&(_, row)| bits(row));
+            }
         }
 
-        let (weight_unit, target_unit) = units(training);
-        let (mut rows, mut points) = (Vec::with_capacity(x.rows), Vec::with_capacity(x.rows));
-        let (mut members, mut votes) = (Vec::with_capacity(x.rows), Vec::with_capacity(x.rows));
-        for copies in hashed.chunk_by(|a, b| a.0 == b.0 && bits(a.1).eq(bits(b.1))) {
-            let (first_member, first_vote) = (members.len(), votes.len());
-            members.extend(copies.iter().map(|&(_, row)| row));
-            add_votes(training, members[first_member..].iter().copied(), (weight_unit, target_unit), &mut votes);
-            rows.push(copies[0].1);
-            points.push(Point { members: first_member..members.len(), votes: first_vote..votes.len() });
+        let mut points = Self::with_capacity(x.rows, Units::new(training));
+        for copies in hashed.chunk_by(|a, b| a.0 == b.0 && bits(a.1) == bits(b.1)) {
+            points.push(training, copies.iter().map(|&(_, row)| row));
         }
-        Self { sparse: SparseRows::new(x, &rows), rows, target_unit, weight_unit, points, members, votes }
+        points.sparse = SparseRows::new(x, &points.rows);
+        points
+    }
+
+    /// The points that these rows alone would make.
+    pub(super) fn of_rows(&self, training: &Training<'_>, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut points = Self::with_capacity(self.members.len(), self.units);
+        let mut kept = Vec::new();
+        for point in 0..self.rows.len() {
+            if points.push(training, self.members(point).iter().copied().filter(|&row| is_kept(row))) {
+                kept.push(point);
+            }
+        }
+        points.sparse = self.sparse.as_ref().map(|sparse| sparse.select(&kept));
+        points
+    }
+
+    fn with_capacity(rows: usize, units: Units) -> Self {
+        let mut starts = Vec::with_capacity(rows + 1);
+        starts.push(Start::default());
+        let (rows, members, votes) = (Vec::with_capacity(rows), Vec::with_capacity(rows), Vec::with_capacity(rows));
+        Self { rows, sparse: None, units, starts, members, votes }
+    }
+
+    /// Adds a point with these equal rows, if there are any.
+    #[inline]
+    fn push(&mut self, training: &Training<'_>, rows: impl Iterator<Item = usize>) -> bool {
+        let first = self.members.len();
+        self.members.extend(rows);
+        let Some(&row) = self.members.get(first) else { return false };
+        add_votes(training, self.members[first..].iter().copied(), self.units, &mut self.votes);
+        self.rows.push(row);
+        self.starts.push(Start { member: self.members.len(), vote: self.votes.len() });
+        true
+    }
+
+    pub(super) fn target_unit(&self) -> f64 {
+        1.0 / self.units.per_target
+    }
+
+    fn members(&self, point: usize) -> &[usize] {
+        &self.members[self.starts[point].member..self.starts[point + 1].member]
+    }
+
+    /// Asks early for what locates a point's row and votes.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, point: usize) {
+        prefetch(&self.rows[point..=point]);
+        prefetch(&self.starts[point..point + 2]);
     }
 
     /// The number of rows at a point, and their votes.
     #[inline]
     pub(super) fn voters(&self, point: usize) -> (usize, &[Vote]) {
-        let Point { members, votes } = &self.points[point];
-        (members.len(), &self.votes[votes.clone()])
+        let (start, end) = (self.starts[point], self.starts[point + 1]);
+        (end.member - start.member, &self.votes[start.vote..end.vote])
     }
 
     pub(super) fn point_of_each_row(&self) -> Vec<usize> {
         let mut points = vec![0; self.members.len()];
-        for (index, point) in self.points.iter().enumerate() {
-            self.members[point.members.clone()].iter().for_each(|&row| points[row] = index);
+        for point in 0..self.rows.len() {
+            self.members(point).iter().for_each(|&row| points[row] = point);
         }
         points
     }
@@ -90,10 +135,10 @@ impl Points {
     /// The point without the rows `held_out`, which are ascending. It is summed afresh: subtracting
     /// would leave a trace of the held-out targets in the rounding.
     pub(super) fn remainder(&self, training: &Training<'_>, point: usize, held_out: &[usize]) -> Remainder {
-        let members = &self.members[self.points[point].members.clone()];
+        let members = self.members(point);
         let (mut rows, mut votes) = (0, Vec::new());
         let left = members.iter().copied().filter(|row| held_out.binary_search(row).is_err()).inspect(|_| rows += 1);
-        add_votes(training, left, (self.weight_unit, self.target_unit), &mut votes);
+        add_votes(training, left, self.units, &mut votes);
         Remainder { point, rows, votes }
     }
 }
@@ -106,22 +151,32 @@ fn hash(row: &[f64]) -> u64 {
     mix(chains.into_iter().chain(rest.iter().map(|value| value.to_bits())).fold(0, step), 0)
 }
 
-/// Powers of two to divide the weights and the targets by. Their products then stay below
+/// Powers of two to multiply the weights and the targets by. Their products then stay below
 /// `WEIGHT_RANGE`, and as far from underflow as they can be.
-fn units(training: &Training<'_>) -> (f64, f64) {
-    let weights = training.weights.as_deref().unwrap_or(&[1.0]);
-    let (least, most) = weights.iter().fold((f64::MAX, 0.0), |(least, most), w| (w.min(least), w.max(most)));
-    let weight_unit = binary_unit(least.sqrt() * most.sqrt());
-    let largest = match &training.targets {
-        Targets::Numbers(numbers) => largest_magnitude(numbers),
-        Targets::Classes { .. } => 1.0,
-    };
-    (weight_unit, binary_unit(largest * ((most / weight_unit).clamp(1.0, WEIGHT_RANGE) / WEIGHT_RANGE)))
+#[derive(Debug, Clone, Copy)]
+struct Units {
+    per_weight: f64,
+    per_target: f64,
+}
+
+impl Units {
+    fn new(training: &Training<'_>) -> Self {
+        let weights = training.weights.as_deref().unwrap_or(&[1.0]);
+        let (least, most) = weights.iter().fold((f64::MAX, 0.0), |(least, most), w| (w.min(least), w.max(most)));
+        let weight_unit = binary_unit(least.sqrt() * most.sqrt());
+        let largest = match &training.targets {
+            Targets::Numbers(numbers) => largest_magnitude(numbers),
+            Targets::Classes { .. } => 1.0,
+        };
+        let target_unit = binary_unit(largest * ((most / weight_unit).clamp(1.0, WEIGHT_RANGE) / WEIGHT_RANGE));
+        Self { per_weight: 1.0 / weight_unit, per_target: 1.0 / target_unit }
+    }
 }
 
 /// Adds one vote for each run of rows of one class.
-fn add_votes(training: &Training<'_>, rows: impl Iterator<Item = usize>, units: (f64, f64), votes: &mut Vec<Vote>) {
-    let (per_weight, per_target) = (1.0 / units.0, 1.0 / units.1);
+#[inline]
+fn add_votes(training: &Training<'_>, rows: impl Iterator<Item = usize>, units: Units, votes: &mut Vec<Vote>) {
+    let Units { per_weight, per_target } = units;
     let mut open: Option<Vote> = None;
     for row in rows {
         let weight = (training.weight_of(row) * per_weight).clamp(1.0 / WEIGHT_RANGE, WEIGHT_RANGE);

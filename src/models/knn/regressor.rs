@@ -5,8 +5,10 @@ use std::marker::PhantomData;
 use ndarray::{Array1, Array2};
 
 use super::ballot::Answers;
+use super::estimator::knn_estimator;
+use super::fitted::Fitted;
 use super::settings::Settings;
-use super::task::{Fitted, Task, knn_estimator};
+use super::task::Task;
 use super::training::Targets;
 use crate::data::{Predictions, Real, Wants, ensure_finite};
 use crate::error::Result;

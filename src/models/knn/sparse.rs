@@ -41,6 +41,16 @@ impl SparseRows {
         Some(sparse)
     }
 
+    /// The rows at these positions.
+    pub(super) fn select(&self, positions: &[usize]) -> Self {
+        let (mut starts, mut entries) = (vec![0], Vec::new());
+        for &position in positions {
+            entries.extend_from_slice(self.row(position));
+            starts.push(entries.len());
+        }
+        Self { usual: self.usual.clone(), starts, entries }
+    }
+
     pub(super) fn encode(&self, query: &[f64]) -> Vec<Entry> {
         let mut entries = Vec::new();
         append(&self.usual, query, &mut entries);

@@ -3,8 +3,9 @@
 use ndarray::Array2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::fitted::Fitted;
 use super::settings::Settings;
-use super::task::{Fitted, Task};
+use super::task::Task;
 use super::training::Targets;
 use super::{Distance, KnnClassifierModel, KnnRegressorModel, Weighting};
 use crate::data::{Dataset, Label, Real, Target};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 
 use crate::data::{Real, ensure_finite_matrix};
 use crate::error::Result;
@@ -29,6 +29,10 @@ impl<'a> Features<'a> {
 
     pub(super) fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    pub(super) fn view(&self) -> ArrayView2<'_, f64> {
+        ArrayView2::from_shape((self.rows, self.width), &self.values).expect("the shape is that of an array")
     }
 
     #[inline(always)]

@@ -8,16 +8,13 @@ use pulp::{Simd, WithSimd};
 use super::Visit;
 use super::bound::{Formula, Margin, POWER_RANGE};
 use super::sieve::Sieve;
-
-/// The points in a tile. Their scores for two vectors of queries fill 12 of 16 registers, and for
-/// four vectors 24 of 32.
-pub(super) const TILE: usize = 6;
+use super::tiles::{Strip, TILE, Tiles};
+use crate::models::prefetch::prefetch_ahead_of;
 
 /// Shortlists the points for some queries.
 pub(super) struct Sweep<'a> {
     pub(super) formula: Formula,
-    /// Point after point, laid out as `terms` is, in whole tiles.
-    pub(super) tiles: &'a [f32],
+    pub(super) tiles: &'a Tiles,
     pub(super) points: usize,
     /// Query after query: the term with which its scores start, and then each column.
     pub(super) terms: &'a [f32],
@@ -85,7 +82,7 @@ impl<T: Step, const VECTORS: usize> WithSimd for Pass<'_, '_, T, VECTORS> {
         let mut sieves: [Sieve<S>; VECTORS] =
             std::array::from_fn(|vector| Sieve::new(simd, sweep.k, sweep.points, growths[vector], offsets[vector]));
 
-        for (index, tile) in sweep.tiles.chunks_exact(TILE * terms).enumerate() {
+        for (index, tile) in sweep.tiles.iter().enumerate() {
             let scores = score(simd, step, &columns, tile);
             for vector in 0..VECTORS {
                 sieves[vector].offer((index * TILE) as u32, scores[vector]);
@@ -95,11 +92,8 @@ impl<T: Step, const VECTORS: usize> WithSimd for Pass<'_, '_, T, VECTORS> {
             }
         }
 
-        for (vector, sieve) in sieves.into_iter().enumerate() {
-            let start = first + vector * lanes;
-            for (query, shortlist) in (start..queries).zip(&sieve.shortlists()) {
-                (sweep.visit)(query, shortlist);
-            }
+        for (sieve, start) in sieves.iter_mut().zip((first..queries).step_by(lanes)) {
+            sieve.finish(lanes.min(queries - start), &mut |lane, shortlist| (sweep.visit)(start + lane, shortlist));
         }
         VECTORS * lanes
     }
@@ -110,20 +104,20 @@ fn score<S: Simd, const VECTORS: usize>(
     simd: S,
     step: impl Step,
     queries: &[[S::f32s; VECTORS]],
-    tile: &[f32],
+    tile: &[Strip],
 ) -> [[S::f32s; TILE]; VECTORS] {
-    let rows: [&[f32]; TILE] = std::array::from_fn(|point| &tile[point * queries.len()..][..queries.len()]);
-    let mut scores = [[simd.splat_f32s(0.0); VECTORS]; TILE];
-    for point in 0..TILE {
-        for vector in 0..VECTORS {
-            scores[point][vector] = simd.add_f32s(queries[0][vector], simd.splat_f32s(rows[point][0]));
+    let mut scores = [queries[0]; TILE];
+    for (scores, &start) in scores.iter_mut().zip(&tile[0].values) {
+        for score in scores {
+            *score = simd.add_f32s(*score, simd.splat_f32s(start));
         }
     }
-    for column in 1..queries.len() {
-        for point in 0..TILE {
-            let value = simd.splat_f32s(rows[point][column]);
-            for vector in 0..VECTORS {
-                scores[point][vector] = step.take(simd, scores[point][vector], queries[column][vector], value);
+    for strip in &tile[1..] {
+        prefetch_ahead_of(strip);
+        let column = queries[strip.term as usize];
+        for (scores, &value) in scores.iter_mut().zip(&strip.values) {
+            for (score, &query) in scores.iter_mut().zip(&column) {
+                *score = step.take(simd, *score, query, simd.splat_f32s(value));
             }
         }
     }

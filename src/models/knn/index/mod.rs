@@ -7,6 +7,7 @@ mod screen;
 mod sieve;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod tree;
 
 use self::screen::Screen;

@@ -4,7 +4,8 @@ use ndarray::aview1;
 use pulp::Arch;
 
 use super::bound::{Formula, LARGEST_COORDINATE, MOST_COLUMNS, Margin};
-use super::kernel::{Sweep, TILE};
+use super::kernel::Sweep;
+use super::tiles::{TILE, Tiles};
 use super::{BLOCK, Query, Visit};
 use crate::models::knn::distance::Metric;
 use crate::models::knn::training::Features;
@@ -46,8 +47,7 @@ pub(super) struct Screen {
     formula: Formula,
     frame: Frame,
     points: usize,
-    /// Each point's terms. Points that are infinitely far fill up the last tile.
-    tiles: Vec<f32>,
+    tiles: Tiles,
 }
 
 impl Screen {
@@ -57,19 +57,14 @@ impl Screen {
 
     pub(super) fn new(x: &Features<'_>, rows: &[usize], metric: &Metric) -> Self {
         let (formula, frame) = (Formula::new(metric.distance), Frame::new(x, rows, metric));
-        let places = rows.len().next_multiple_of(TILE);
-        let (mut tiles, mut placed) = (Vec::with_capacity(places * (1 + x.width)), vec![0.0; x.width]);
-        for (point, &row) in rows.iter().enumerate() {
+        let mut placed = vec![0.0; x.width];
+        let tiles = Tiles::new(formula, rows.len(), 1 + x.width, |point, terms| {
             if let Some(&later) = rows.get(point + 8) {
                 prefetch(x.row(later));
             }
-            frame.place(x.row(row), &mut placed);
-            append_terms(formula, &placed, 1.0, &mut tiles);
-        }
-        for _ in rows.len()..places {
-            tiles.push(f32::INFINITY);
-            tiles.resize(tiles.len() + x.width, 0.0);
-        }
+            frame.place(x.row(rows[point]), &mut placed);
+            write_terms(formula, &placed, 1.0, terms);
+        });
         Self { formula, frame, points: rows.len(), tiles }
     }
 
@@ -78,22 +73,23 @@ impl Screen {
         let multiple = if formula == Formula::Products { -2.0 } else { 1.0 };
         let mut placed = vec![0.0; frame.centre.len()];
         for (block, queries) in queries.chunks(BLOCK).enumerate() {
-            let mut terms = Vec::with_capacity(queries.len() * (1 + placed.len()));
-            let prepare = |query: &Query<'_>| {
+            let mut terms = vec![0.0; queries.len() * (1 + placed.len())];
+            let rows = queries.iter().zip(terms.chunks_exact_mut(1 + placed.len()));
+            let prepare = |(query, terms): (&Query<'_>, &mut [f32])| {
                 frame.place(query.row, &mut placed);
-                append_terms(formula, &placed, multiple, &mut terms);
+                write_terms(formula, &placed, multiple, terms);
                 formula.margin(&placed, query.stretch)
             };
-            let margins: Vec<Margin> = queries.iter().map(prepare).collect();
+            let margins: Vec<Margin> = rows.map(prepare).collect();
             let visit = &mut |position, shortlist: &[usize]| visit(block * BLOCK + position, shortlist);
             arch.dispatch(Sweep { formula, tiles, points, terms: &terms, margins: &margins, k, visit });
         }
     }
 }
 
-/// Appends the term with which a row's scores start, and then a multiple of each column.
+/// Writes the term with which a row's scores start, and then a multiple of each column.
 #[inline]
-fn append_terms(formula: Formula, placed: &[f64], multiple: f32, terms: &mut Vec<f32>) {
-    terms.push(if formula == Formula::Products { aview1(placed).dot(&aview1(placed)) as f32 } else { 0.0 });
-    terms.extend(placed.iter().map(|&value| multiple * value as f32));
+fn write_terms(formula: Formula, placed: &[f64], multiple: f32, terms: &mut [f32]) {
+    terms[0] = if formula == Formula::Products { aview1(placed).dot(&aview1(placed)) as f32 } else { 0.0 };
+    terms[1..].iter_mut().zip(placed).for_each(|(term, &value)| *term = multiple * value as f32);
 }

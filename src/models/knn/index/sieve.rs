@@ -1,13 +1,19 @@
 //! Keeping the low scores of one vector of queries, without a branch for each score.
 //!
-//! Scores are dealt into buckets, each of which remembers its least. If `k` buckets are under some
-//! value then so are `k` points, and with several buckets for each of the `k`, hardly any more.
+//! Most tiles are dropped whole, by their least score. The rest wait to be sifted point by point.
+//! The scores that are kept are dealt into buckets, each of which remembers its least. If `k`
+//! buckets are under some value then so are `k` points, and with several buckets for each of the
+//! `k`, hardly any more.
 
 use pulp::bytemuck::bytes_of;
 use pulp::{Simd, WithSimd};
 
+use super::Visit;
 use super::bound::LARGEST_TRUSTED;
-use super::kernel::TILE;
+use super::tiles::TILE;
+
+/// The tiles that are sifted at once. They stay in the nearest cache.
+const WAITING: usize = 8;
 
 const BUCKETS_A_NEIGHBOUR: usize = 4;
 
@@ -25,6 +31,11 @@ pub(super) struct Sieve<S: Simd> {
     offset: S::f32s,
     /// A higher score is of no interest to its lane.
     cutoff: S::f32s,
+    /// The first `waiting` are the scores of tiles that hold a point of interest to some lane.
+    tiles: [[S::f32s; TILE]; WAITING],
+    /// The first point of each.
+    firsts: [u32; WAITING],
+    waiting: usize,
     buckets: Vec<S::f32s>,
     /// The first `kept` are the scores of the points that are of interest to some lane.
     scores: Vec<S::f32s>,
@@ -41,7 +52,23 @@ impl<S: Simd> Sieve<S> {
         let cutoff = simd.splat_f32s(f32::INFINITY);
         let buckets = vec![cutoff; (BUCKETS_A_NEIGHBOUR * k).min(points)];
         let (scores, owners) = (Vec::new(), Vec::new());
-        let mut sieve = Self { simd, k, points, growth, offset, cutoff, buckets, scores, owners, kept: 0, dealt: 0 };
+        let (tiles, firsts) = ([[cutoff; TILE]; WAITING], [0; WAITING]);
+        let mut sieve = Self {
+            simd,
+            k,
+            points,
+            growth,
+            offset,
+            cutoff,
+            tiles,
+            firsts,
+            waiting: 0,
+            buckets,
+            scores,
+            owners,
+            kept: 0,
+            dealt: 0,
+        };
         sieve.reserve_a_batch();
         sieve
     }
@@ -49,49 +76,86 @@ impl<S: Simd> Sieve<S> {
     /// Takes the scores of the points from `first` on. Call [`make_room`](Self::make_room) after each.
     #[inline(always)]
     pub(super) fn offer(&mut self, first: u32, scores: [S::f32s; TILE]) {
-        let (room, owners) = (&mut self.scores[self.kept..][..TILE], &mut self.owners[self.kept..][..TILE]);
-        let mut kept = 0;
-        for (point, &score) in scores.iter().enumerate() {
-            (room[kept], owners[kept]) = (score, first + point as u32);
-            kept += usize::from(lanes_within(self.simd, score, self.cutoff) != 0);
-        }
-        self.kept += kept;
+        let least = scores[1..].iter().fold(scores[0], |least, &score| self.simd.min_f32s(least, score));
+        // The remainder changes nothing, but spares a bounds check.
+        let place = self.waiting % WAITING;
+        (self.tiles[place], self.firsts[place]) = (scores, first);
+        self.waiting += usize::from(lanes_within(self.simd, least, self.cutoff) != 0);
     }
 
     #[inline(always)]
     pub(super) fn make_room(&mut self) {
-        if self.kept + TILE > self.scores.len() {
-            self.tighten();
-            self.reserve_a_batch();
+        if self.waiting == WAITING {
+            self.sift(false);
         }
     }
 
-    /// The points that each lane keeps, ascending.
+    /// Gives `visit` the points that each of the first `lanes` lanes keeps, ascending.
     #[inline(always)]
-    pub(super) fn shortlists(mut self) -> Vec<Vec<usize>> {
-        self.tighten();
-        let mut shortlists: Vec<_> = (0..S::F32_LANES).map(|_| Vec::with_capacity(2 * self.k)).collect();
+    pub(super) fn finish(&mut self, lanes: usize, visit: Visit<'_>) {
+        self.sift(true);
+        let (mut shortlists, mut lengths) = (vec![0; S::F32_LANES * self.kept], [0; u32::BITS as usize]);
         for (&scores, &point) in self.scores[..self.kept].iter().zip(&self.owners) {
-            let mut lanes = lanes_within(self.simd, scores, self.cutoff);
-            while lanes != 0 && (point as usize) < self.points {
-                shortlists[lanes.trailing_zeros() as usize].push(point as usize);
-                lanes &= lanes - 1;
+            let mut keepers = lanes_within(self.simd, scores, self.cutoff);
+            while keepers != 0 && (point as usize) < self.points {
+                let lane = keepers.trailing_zeros() as usize;
+                shortlists[lane * self.kept + lengths[lane]] = point as usize;
+                lengths[lane] += 1;
+                keepers &= keepers - 1;
             }
         }
-        shortlists
+        (0..lanes).for_each(|lane| visit(lane, &shortlists[lane * self.kept..][..lengths[lane]]));
     }
 
     #[inline(always)]
     fn reserve_a_batch(&mut self) {
-        let room = (self.kept + BATCH.max(self.kept).max(4 * self.buckets.len())).min(self.points) + 2 * TILE;
+        let room = self.kept + BATCH.max(self.kept).max(4 * self.buckets.len()).min(self.points) + WAITING * TILE;
         self.scores.resize(room.max(self.scores.len()), self.cutoff);
         self.owners.resize(self.scores.len(), 0);
     }
 
     /// Kept out of line, so that it does not crowd the kernel's registers.
     #[inline(never)]
+    fn sift(&mut self, is_last: bool) {
+        self.simd.vectorize(Sift { sieve: self, is_last });
+    }
+
+    /// Moves the waiting scores that are of interest among the kept ones.
+    #[inline(always)]
+    fn keep_waiting(&mut self) {
+        let (room, owners) =
+            (&mut self.scores[self.kept..][..WAITING * TILE], &mut self.owners[self.kept..][..WAITING * TILE]);
+        let (mut kept, cutoff) = (0, self.cutoff);
+        for (scores, &first) in self.tiles[..self.waiting].iter().zip(&self.firsts) {
+            for (point, &score) in scores.iter().enumerate() {
+                (room[kept], owners[kept]) = (score, first + point as u32);
+                kept += usize::from(lanes_within(self.simd, score, cutoff) != 0);
+            }
+        }
+        (self.kept, self.waiting) = (self.kept + kept, 0);
+    }
+
+    /// Lowers the cutoff, and drops the scores that no lane then wants.
+    #[inline(always)]
     fn tighten(&mut self) {
-        self.simd.vectorize(Tighten(self));
+        let simd = self.simd;
+        for scores in self.scores[self.dealt..self.kept].chunks(self.buckets.len()) {
+            for (bucket, &score) in self.buckets.iter_mut().zip(scores) {
+                *bucket = simd.min_f32s(*bucket, score);
+            }
+        }
+        let kth = self.kth_bucket();
+        let is_trusted = simd.less_than_f32s(kth, simd.splat_f32s(LARGEST_TRUSTED));
+        let cutoff = simd.select_f32s(is_trusted, simd.mul_add_e_f32s(kth, self.growth, self.offset), self.cutoff);
+
+        let (scores, owners) = (&mut self.scores[..self.kept], &mut self.owners[..self.kept]);
+        let mut kept = 0;
+        for index in 0..scores.len() {
+            let score = scores[index];
+            (scores[kept], owners[kept]) = (score, owners[index]);
+            kept += usize::from(lanes_within(simd, score, cutoff) != 0);
+        }
+        (self.cutoff, self.kept, self.dealt) = (cutoff, kept, kept);
     }
 
     /// In each lane, a value that `k` buckets are under, built from its highest bit down.
@@ -114,32 +178,25 @@ impl<S: Simd> Sieve<S> {
     }
 }
 
-/// Lowers the cutoff, and drops the scores that no lane then wants.
-struct Tighten<'a, S: Simd>(&'a mut Sieve<S>);
+/// Keeps the waiting scores, and tightens if they are the last or leave no room for more.
+struct Sift<'a, S: Simd> {
+    sieve: &'a mut Sieve<S>,
+    is_last: bool,
+}
 
-impl<S: Simd> WithSimd for Tighten<'_, S> {
+impl<S: Simd> WithSimd for Sift<'_, S> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<T: Simd>(self, _: T) {
-        let (simd, sieve) = (self.0.simd, self.0);
-        for scores in sieve.scores[sieve.dealt..sieve.kept].chunks(sieve.buckets.len()) {
-            for (bucket, &score) in sieve.buckets.iter_mut().zip(scores) {
-                *bucket = simd.min_f32s(*bucket, score);
-            }
+        let Self { sieve, is_last } = self;
+        sieve.keep_waiting();
+        if is_last {
+            sieve.tighten();
+        } else if sieve.kept + WAITING * TILE > sieve.scores.len() {
+            sieve.tighten();
+            sieve.reserve_a_batch();
         }
-        let kth = sieve.kth_bucket();
-        let is_trusted = simd.less_than_f32s(kth, simd.splat_f32s(LARGEST_TRUSTED));
-        let cutoff = simd.select_f32s(is_trusted, simd.mul_add_e_f32s(kth, sieve.growth, sieve.offset), sieve.cutoff);
-
-        let (scores, owners) = (&mut sieve.scores[..sieve.kept], &mut sieve.owners[..sieve.kept]);
-        let mut kept = 0;
-        for index in 0..scores.len() {
-            let score = scores[index];
-            (scores[kept], owners[kept]) = (score, owners[index]);
-            kept += usize::from(lanes_within(simd, score, cutoff) != 0);
-        }
-        (sieve.cutoff, sieve.kept, sieve.dealt) = (cutoff, kept, kept);
     }
 }
 

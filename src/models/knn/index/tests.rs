@@ -25,7 +25,7 @@ const QUERIES: usize = 5;
 type Shape = fn(usize, f64) -> f64;
 
 /// The first four have few ties and no second scale, so their shortlists must be short too.
-const SHAPES: [Shape; 10] = [
+const SHAPES: [Shape; 11] = [
     |_, u| u,
     |_, u| 1.7e9 + u,
     |_, u| 1e-280 * u,
@@ -36,6 +36,7 @@ const SHAPES: [Shape; 10] = [
     |row, u| if row % 3 == 0 { 1e-22 * u } else { u - 0.5 },
     |_, u| (2.0 * u - 1.0) * f64::MAX,
     |_, u| 1e-322 * u,
+    |_, u| if u < 0.85 { 5.0 } else { u },
 ];
 
 fn instruction_sets() -> Vec<Arch> {
