@@ -91,12 +91,12 @@ fn classes_that_barely_overlap_are_not_taken_for_separated() -> Result<()> {
 fn a_column_that_only_well_fitted_rows_have_is_not_taken_for_separation() -> Result<()> {
     // It flags both extremes of the first column, which hold opposite classes, so its best coefficient is finite.
     let mut noise = Noise(2);
-    let mut x = noise.matrix(1500, 170);
-    let y: Vec<bool> = x.column(0).iter().map(|&x| noise.uniform() < 1.0 / (1.0 + (-4.0 * x).exp())).collect();
-    let flags = x.column(0).mapv(|x| f64::from(x.abs() > 1.6));
+    let mut x = noise.matrix(2500, 200);
+    let y: Vec<bool> = x.column(0).iter().map(|&x| noise.uniform() < 1.0 / (1.0 + (-5.0 * x).exp())).collect();
+    let flags = x.column(0).mapv(|x| f64::from(x.abs() > 2.0));
     x.column_mut(1).assign(&flags);
     let data = Dataset::new(x, y)?;
-    assert!(UNPENALISED().fit(&data)?.coefficients(&true).unwrap()[0] > 4.0);
+    assert!(UNPENALISED().fit(&data)?.coefficients(&true).unwrap()[0] > 5.0);
     Ok(())
 }
 
