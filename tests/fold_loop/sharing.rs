@@ -78,6 +78,7 @@ impl Estimator<Array2<f64>, f64> for Partly {
     fn across_candidates(all: &[&Self], _: &Table, test: &Array2<f64>, fold: Fold<'_, f64>) {
         for (index, this) in all.iter().enumerate().filter(|(_, this)| this.0 % 2 == 0) {
             fold.emit(index, Ok(Array1::from_elem(test.nrows(), this.0.into()).into()));
+            assert!(!fold.is_pending(index));
             // Neither a second result nor one for nobody may count.
             fold.emit(index, Err(Error::custom("again")));
             fold.emit(all.len(), Err(Error::custom("nobody")));

@@ -80,9 +80,14 @@ fn whole_lines_that_are_missing_or_out_of_order_are_refused() -> Result<()> {
 
 #[test]
 fn an_inner_searchs_file_fault_ends_the_outer_search_and_is_not_blamed_on_its_candidate() {
-    let (good, count) = (scratch("fault"), AtomicUsize::new(0));
-    let (paths, on_fit) = ([good.with_file_name("missing").join("file"), good], counting(&count));
-    let outer = GridSearch::new(paths, |path| search(&OFFSETS, &on_fit).checkpoint(path), KFold::new(2), Mse);
-    assert_error(outer.jobs(1).fit_without_refit(&data()), ErrorKind::Storage, &["cannot open"]);
-    assert_eq!(count.load(SeqCst), 0);
+    let good = scratch("fault");
+    let bad = good.with_file_name("missing").join("file");
+    // Last in the list, the fault leaves no fit undone, and must be reported all the same.
+    for (paths, fits) in [([&bad, &good], 0), ([&good, &bad], 2 * (FITS + 1))] {
+        let count = AtomicUsize::new(0);
+        let on_fit = counting(&count);
+        let outer = GridSearch::new(paths, |path| search(&OFFSETS, &on_fit).checkpoint(path), KFold::new(2), Mse);
+        assert_error(outer.jobs(1).fit_without_refit(&data()), ErrorKind::Storage, &["cannot open"]);
+        assert_eq!(count.load(SeqCst), fits);
+    }
 }

@@ -81,10 +81,17 @@ settings  training gain  sd  held-out gain  sd
 
 #[test]
 fn every_small_part_has_the_classes_in_proportion() {
-    let split = PredefinedSplit::from_pairs([(Vec::from_iter(0..200), [200])]);
+    let split = PredefinedSplit::from_pairs([(1..201, [0])]);
     let parts = parts(&numbered((0..201).map(|row| row % 4 == 0)), split, &[0.02, 0.04, 0.1, 0.3]);
     let rare: Vec<usize> = parts.iter().map(|rows| rows.iter().filter(|&&row| row % 4 == 0).count()).collect();
     assert_eq!(rare, [1, 2, 5, 15]);
+}
+
+#[test]
+fn a_target_with_one_value_for_every_ten_rows_counts_as_classes() {
+    let split = PredefinedSplit::from_pairs([(1..400, [0])]);
+    let smallest = |classes: usize| parts(&numbered((0..400).map(|row| row % classes)), &split, &[0.001])[0].len();
+    assert_eq!([smallest(40), smallest(41)], [40, 1]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn a_threshold_is_tuned_around_such_a_step_but_not_after_it() -> Result<()> {
 #[test]
 fn other_steps_may_come_before_a_search_and_early_stopping_may_follow_any() -> Result<()> {
     let data = noise()?;
-    let scaled = Pipeline::new(StandardScaler::new()).then(RandomOverSampler::new()).then(search());
+    let scaled = Pipeline::new(IgnoreWeights(StandardScaler::new())).then(RandomOverSampler::new()).then(search());
     assert_eq!(cross_val_score(&scaled, &data, KFold::new(3), Accuracy)?.values().len(), 3);
 
     struct StopsEarly;
