@@ -37,9 +37,17 @@ def check_score(peer, theirs, ours, tolerance, miss):
         miss(f"the score is {ours}, but by {peer} it is {theirs}")
 
 
+def warm_workers():
+    """Starts scikit-learn's worker processes, so that a job that is timed only once does not pay for it."""
+    small = WORKLOADS["small"]
+    data = Data(*make_data(small.rows, small.columns, small.classes))
+    small.general(data.x, data.y, data.folds(small.leave_one_out), os.cpu_count())
+
+
 def python_peer(label, route, target, workload, data, ours, miss):
     """A cell for a route, with its best count of workers."""
     job = partial(route, data.x, data.y, data.folds(workload.leave_one_out))
+    warm_workers()
     runs = [environment.best_time(partial(job, jobs)) for jobs in (os.cpu_count(), 1)]
     score, seconds = min(runs, key=lambda run: run[1])
     check_score(label, score, ours["score"], workload.tolerance, miss)
@@ -107,6 +115,7 @@ def shape_row(shape, miss):
     ours = data.run_foldwise(shape.job, 2 * budget)
     weights = {} if data.weights is None else {"sample_weight": data.weights}
     job = partial(shape.peer or workload.general, data.x, data.y, data.folds(workload.leave_one_out), **weights)
+    warm_workers()
     score, seconds = environment.best_time(partial(job, os.cpu_count()), budget)
     # One worker is tried only where it could change the verdict.
     if ours["seconds"] <= seconds < 3 * ours["seconds"]:
