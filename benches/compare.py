@@ -17,6 +17,7 @@ import numpy as np
 from peers.data import FOLDER, Data
 from peers.shapes import JOBS, SHAPES
 from peers.workloads import WORKLOADS, make_data
+from sklearn.model_selection import KFold
 
 MB = 1e6
 RUST_PEERS = ["linfa", "smartcore"]
@@ -40,8 +41,7 @@ def check_score(peer, theirs, ours, tolerance, miss):
 def warm_workers():
     """Starts scikit-learn's worker processes, so that a job that is timed only once does not pay for it."""
     small = WORKLOADS["small"]
-    data = Data(*make_data(small.rows, small.columns, small.classes))
-    small.general(data.x, data.y, data.folds(small.leave_one_out), os.cpu_count())
+    small.general(*make_data(small.rows, small.columns, small.classes), KFold(10), os.cpu_count())
 
 
 def python_peer(label, route, target, workload, data, ours, miss):
