@@ -245,10 +245,10 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
 
     /// Drops the rows of weight 0, so that they equal removed rows in every respect.
     pub(crate) fn without_weightless_rows(&self) -> Result<Self> {
-        let Some(weights) = self.weights().filter(|weights| weights.contains(&0.0)) else {
+        if !self.weights().is_some_and(|weights| weights.contains(&0.0)) {
             return Ok(self.clone());
-        };
-        let rows: Vec<usize> = (0..self.len()).filter(|&row| weights[row] > 0.0).collect();
+        }
+        let rows = self.row_roles().counted_rows(self.len());
         ensure!(!rows.is_empty(), InvalidData, "{NO_TRAINING_WEIGHT}");
         Ok(self.select_rows(&rows, None))
     }

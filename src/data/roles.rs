@@ -55,6 +55,13 @@ pub struct RowRoles<'a> {
     pub(crate) weights: Option<&'a [f64]>,
 }
 
+impl RowRoles<'_> {
+    /// A row of weight 0 counts as removed.
+    pub(crate) fn counted_rows(&self, rows: usize) -> Vec<usize> {
+        (0..rows).filter(|&row| self.weights.is_none_or(|weights| weights[row] > 0.0)).collect()
+    }
+}
+
 /// Refuses a weight that is negative or not finite, and a total that overflows.
 pub(crate) fn ensure_valid_weights(weights: &[f64]) -> Result<()> {
     if let Some(row) = weights.iter().position(|weight| !(0.0..f64::INFINITY).contains(weight)) {

@@ -8,11 +8,6 @@ use crate::random::Random;
 use crate::stats::sort_positions;
 
 impl RowRoles<'_> {
-    /// A row of weight 0 counts as removed.
-    pub(crate) fn counted_rows(&self, rows: usize) -> Vec<usize> {
-        (0..rows).filter(|&row| self.weights.is_none_or(|weights| weights[row] > 0.0)).collect()
-    }
-
     /// The name of one thing that makes the rows unlike one another, or dependent.
     pub(super) fn any(&self) -> Option<&'static str> {
         let Self { groups, copies, times, weights } = self;

@@ -8,6 +8,7 @@ use super::training::Training;
 use crate::data::{Dataset, Label, Real, Rows};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::{Estimator, Fold, Folds, Scaling};
+use crate::stats::order_of;
 
 const DEFAULT_MAX_ITERATIONS: usize = 2000;
 
@@ -158,8 +159,7 @@ fn follow_path<F: Real, Y: Label>(
     fold: Fold<'_, Y>,
 ) {
     let Ok(test) = Centred::new(test, &training.design.means) else { return };
-    let mut path: Vec<usize> = (0..all.len()).collect();
-    path.sort_by(|&a, &b| all[b].alpha.total_cmp(&all[a].alpha));
+    let path = order_of(all.len(), &|a, b| all[b].alpha.total_cmp(&all[a].alpha));
     let mut solver = Solver::new(&training.design.problem);
     for (position, &candidate) in path.iter().enumerate() {
         if !path[position..].iter().any(|&later| fold.is_pending(later)) {
