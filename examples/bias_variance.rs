@@ -2,10 +2,10 @@
 //!
 //! Run it with `cargo run --release --example bias_variance`.
 
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
 use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 type Data = Dataset<Array2<f64>, f64>;
 

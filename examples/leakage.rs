@@ -4,10 +4,10 @@
 //! splitting have seen the held-out classes, and cross-validation then reports a skill that is
 //! not there.
 
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
 use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 const ROWS: usize = 50;
 const COLUMNS: usize = 5000;

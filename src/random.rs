@@ -5,8 +5,8 @@
 
 use std::fmt::{self, Write};
 
-use chacha20::ChaCha8Rng;
-use chacha20::rand_core::{Rng, SeedableRng};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 /// The seed used where the caller gives none.
 pub(crate) const DEFAULT_SEED: u64 = 0;

@@ -1,6 +1,8 @@
 //! A shortcut's view of the fold loop: what is wanted, and where to put it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::data::{Predictions, Wants};
 use crate::error::Result;
