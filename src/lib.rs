@@ -12,114 +12,64 @@
 //!
 //! | To | Start at |
 //! |---|---|
-//! | Hold data, with its groups, times and weights | [`Dataset`], [`Rows`] |
-//! | Score a model | [`cross_val_score`], [`cross_validate`], [`CrossValidation`] |
-//! | Choose a split | [`KFold`], [`StratifiedKFold`], [`HoldOut`], [`TimeSeriesSplit`], [`Splitter`] |
-//! | Choose a metric | [`Accuracy`], [`F1`], [`RocAuc`], [`Mse`], [`Scorer`] |
-//! | Preprocess inside each fold | [`Pipeline`], [`Columns`], [`Transformer`] |
-//! | Tune, then test once | [`GridSearch`], [`grid!`], [`train_test_split`] |
-//! | Say how sure a score is | [`generalization_interval`], [`compare`], [`permutation_test_score`] |
-//! | Plug in your own model | [`Estimator`], [`Model`] |
+//! | Learn the crate | [`guide`] |
+//! | Hold data, with its groups, times and weights | [`Dataset`], [`data`] |
+//! | Score a model | [`cross_val_score`], [`cross_validate`], [`evaluate`] |
+//! | Choose a split, a metric or a model | [`split`], [`metrics`], [`models`] |
+//! | Preprocess inside each fold | [`Pipeline`], [`preprocess`] |
+//! | Tune, then test once | [`GridSearch`], [`train_test_split`], [`search`] |
+//! | Say how sure a score is | [`inference`] |
+//! | Plug in your own model, step or wrapper | [`Estimator`], [`estimator`], [`interop`], [`check`] |
 //!
-//! The guide is in the repository's `docs` folder.
+//! The [`prelude`] holds the names that programs write.
 
-mod check;
-mod data;
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+pub mod check;
+pub mod data;
+#[cfg(feature = "datasets")]
+pub mod datasets;
+pub mod estimator;
+pub mod evaluate;
+pub mod guide;
+pub mod inference;
+pub mod interop;
+pub mod metrics;
+pub mod models;
+pub mod pipeline;
+#[cfg(feature = "plot")]
+pub mod plot;
+pub mod prelude;
+pub mod preprocess;
+pub mod run;
+pub mod search;
+pub mod split;
+
 mod error;
-mod estimator;
-mod evaluate;
-mod inference;
-mod interop;
 mod limits;
-mod metrics;
-mod models;
 mod pages;
 mod parallel;
-mod pipeline;
-mod preprocess;
 mod random;
-mod search;
-mod split;
 mod stats;
 #[cfg(feature = "serde")]
 mod stored;
 mod text;
 
-#[cfg(feature = "datasets")]
-pub mod datasets;
-#[cfg(feature = "plot")]
-pub mod plot;
+#[cfg(feature = "sparse")]
+pub use sprs;
+pub use {ndarray, rand};
 
-pub use ndarray;
-
-pub use self::check::*;
-pub use self::data::*;
-pub use self::error::{Error, ErrorKind, Result};
-pub use self::estimator::*;
-pub use self::evaluate::*;
-pub use self::inference::*;
-pub use self::interop::*;
-pub use self::metrics::*;
-pub use self::models::*;
-pub use self::pipeline::*;
-pub use self::preprocess::*;
-pub use self::search::*;
-pub use self::split::*;
-
-/// The crate's names, for `use foldwise::prelude::*`.
-///
-/// It leaves out a few that a program seldom has to write, such as [`End`] and [`KeepModels`].
-pub mod prelude {
-    // A private import hides its name from the globs below.
-    #[cfg(feature = "serde")]
-    #[expect(hidden_glob_reexports, unused_imports)]
-    use crate::__serde;
-    #[expect(hidden_glob_reexports, unused_imports)]
-    use crate::{Checkpointed, Dropped, End, EveryColumn, KeepModels, OverBudget, OverRows, ParamRange, ParamsRecord};
-
-    #[doc(no_inline)]
-    pub use crate::{
-        check::*,
-        data::*,
-        error::{Error, ErrorKind, Result},
-        estimator::*,
-        evaluate::*,
-        grid,
-        inference::*,
-        interop::*,
-        metrics::*,
-        models::*,
-        pipeline::*,
-        preprocess::*,
-        search::*,
-        split::*,
-    };
-}
-
-/// The programs in the README and the guide run as doctests.
-#[cfg(doctest)]
-mod guide {
-    macro_rules! pages {
-        ($($name:ident: $path:literal,)+) => {$(
-            #[doc = include_str!(concat!("../", $path))]
-            struct $name;
-        )+};
-    }
-
-    pages! {
-        Readme: "README.md",
-        Tutorial: "docs/tutorial.md",
-        Splitting: "docs/splitting.md",
-        Metrics: "docs/metrics.md",
-        Tables: "docs/tables.md",
-        Tuning: "docs/tuning.md",
-        Uncertainty: "docs/uncertainty.md",
-        OwnModels: "docs/own-models.md",
-        Checks: "docs/checks.md",
-        LongRuns: "docs/long-runs.md",
-    }
-    #[cfg(feature = "plot")]
-    pages! { Plots: "docs/plots.md", }
-    #[cfg(feature = "serde")]
-    pages! { Saving: "docs/saving.md", }
-}
+#[doc(no_inline)]
+pub use self::{
+    data::{Dataset, Predictions, Rows},
+    estimator::{Estimator, Model, Transform, Transformer},
+    evaluate::{
+        CrossValidation, HeldOut, Scores, TestSet, Verdict, cross_val_predict, cross_val_score, cross_validate,
+        train_test_split,
+    },
+    metrics::Scorer,
+    pipeline::Pipeline,
+    search::{GridSearch, Tuned},
+    split::{Splits, Splitter},
+};
+pub use error::{Error, ErrorKind, Result};

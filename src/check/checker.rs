@@ -129,7 +129,7 @@ impl Checker {
         Self { tolerance, ..self }
     }
 
-    /// Leaves a check out, such as [`Check::Weights`] for [`IgnoreWeights`](crate::IgnoreWeights).
+    /// Leaves a check out, such as [`Check::Weights`] for [`IgnoreWeights`](crate::estimator::IgnoreWeights).
     #[must_use]
     pub fn skip(mut self, check: Check) -> Self {
         self.skipped.push(check);

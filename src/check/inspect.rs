@@ -26,8 +26,8 @@ impl ColumnValues {
     }
 }
 
-/// Features whose values can be read, as [`check_transformer`](crate::check_transformer) needs of
-/// a step's output and [`audit_leaks`](crate::audit_leaks) of its data.
+/// Features whose values can be read, as [`check_transformer`](crate::check::check_transformer) needs of
+/// a step's output and [`audit_leaks`](crate::check::audit_leaks) of its data.
 ///
 /// Matrices of numbers have it, and a `Vec` of anything `Debug` reads as one column of texts.
 ///

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::Table;
 
-/// One thing that a [`Checker`](crate::Checker) checks. An error names the one that failed.
+/// One thing that a [`Checker`](crate::check::Checker) checks. An error names the one that failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Check {

@@ -169,15 +169,36 @@ impl<X, Y> Dataset<X, Y> {
         self.roles.context.seed
     }
 
+    /// A generator that starts from [`seed`](Self::seed). It is ChaCha8, so its raw stream is the same
+    /// on every platform.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// use foldwise::rand::RngExt;
+    ///
+    /// let train = Dataset::new(vec!['a', 'b'], [0, 1])?;
+    /// assert_eq!(train.rng().random_range(0..1000), train.rng().random_range(0..1000));
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    pub fn rng(&self) -> impl rand::Rng + Clone + Send + Sync + use<X, Y> {
+        <rand_chacha::ChaCha8Rng as rand::SeedableRng>::seed_from_u64(self.seed())
+    }
+
     /// Whether the run that this training set belongs to was cancelled or is out of time. A long
     /// fit can check it, and give up with an error of kind [`Stopped`](crate::ErrorKind::Stopped).
     pub fn is_stopped(&self) -> bool {
         self.roles.context.enclosing_run().is_some_and(|run| run.is_stopped())
     }
 
-    /// Turns the position given to [`Error::in_row`] into that row's [number](Self::row_number).
+    /// Turns the position given to [`Error::in_row`] into that row's [number](Self::row_number), and
+    /// names the column given to [`Error::in_column`].
     pub fn locate(&self, error: Error) -> Error {
-        error.renumber(|position| self.row_number(position))
+        self.name_column(error.renumber(|position| self.row_number(position)))
+    }
+
+    /// Names the column of an error that may be about other rows than these.
+    pub(crate) fn name_column(&self, error: Error) -> Error {
+        error.name_column(self.roles.column_names.as_deref())
     }
 
     /// [`row_number`](Self::row_number), for a position known to be in range.

@@ -57,12 +57,12 @@ fn if_supported<T>(result: Option<Result<T>>) -> Result<Option<T>> {
 macro_rules! forward_model {
     (|$this:ident, $x:ident, $call:ident| $body:expr) => {
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict() -> ndarray::Array1<Y>);
-        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_proba() -> $crate::Probabilities<Y>);
-        $crate::estimator::forward_model!(@one $this, $x, $call, $body, decision_scores() -> $crate::DecisionScores<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_proba() -> $crate::data::Probabilities<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, decision_scores() -> $crate::data::DecisionScores<Y>);
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_all(wants) -> $crate::Predictions<Y>);
     };
     (@one $this:ident, $x:ident, $call:ident, $body:expr, $method:ident($($wants:ident)?) -> $output:ty) => {
-        fn $method(&self, $x: &X $(, $wants: $crate::Wants)?) -> $crate::Result<$output> {
+        fn $method(&self, $x: &X $(, $wants: $crate::data::Wants)?) -> $crate::Result<$output> {
             let $this = self;
             let $call = |model, x| $crate::Model::<_, Y>::$method(model, x $(, $wants)?);
             $body

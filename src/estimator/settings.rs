@@ -139,6 +139,12 @@ pub trait Estimator<X, Y>: Sync {
     {
     }
 
+    /// Whether [`across_folds`](Self::across_folds) applies this deferred step itself. By default it
+    /// does not: the hook is then only ever given [`Scaling::None`], and a pipeline runs the step in each fold.
+    fn applies(&self, _scaling: Scaling) -> bool {
+        false
+    }
+
     /// A shortcut that serves several folds from one look at all the rows, such as leave-one-out
     /// from leverages. Whatever it does not [emit](Folds::emit) runs fold by fold.
     ///

@@ -7,13 +7,14 @@ use ndarray::Array1;
 
 use super::fold_loop::FoldLoop;
 use super::keeping::Keeping;
-use super::run::Failures;
-use super::{Answers, HeldOut, RunOptions, ScoreBoard, Scores, Verdict, run_option_methods};
+use super::{Answers, HeldOut, ScoreBoard, Scores, Verdict};
 use crate::data::{Dataset, Rows, Target, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
+use crate::run::Failures;
+use crate::run::{RunOptions, run_option_methods};
 use crate::split::{Splits, Splitter};
 use crate::text::counted;
 

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::run::Run;
 use crate::data::{Dataset, EnclosingRun, Predictions, Rows, Target, Wants};
 use crate::error::{Error, Result, ensure};
 use crate::estimator::{Estimator, Folds, Outlet, Scaling, offer_folds, partition, run_folds};
 use crate::limits::ensure_fits;
+use crate::run::Run;
 use crate::split::Splits;
 
 pub(super) struct FoldLoop<'a, X, Y> {

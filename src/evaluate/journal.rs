@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::RunOptions;
-use super::run::{Checkpoint, Identity, Spread, Stored};
 use crate::data::Dataset;
 use crate::error::{Error, Result};
 use crate::random::digest_of;
+use crate::run::RunOptions;
+use crate::run::{Checkpoint, Identity, Spread, Stored};
 
 /// How far a repeated score may be from the stored one, relative to it: rounding on another
 /// processor, or a solver's tolerance once its path has more candidates.

@@ -8,7 +8,6 @@ mod fold_loop;
 mod held_out;
 mod journal;
 mod keeping;
-mod run;
 mod score_board;
 mod score_sheet;
 mod scores;
@@ -22,10 +21,6 @@ pub use cross_validation::{CrossValidation, KeepModels, cross_val_predict, cross
 pub use curves::*;
 pub use held_out::HeldOut;
 pub(crate) use journal::Journal;
-#[cfg(feature = "mpi")]
-pub use run::Cluster;
-pub use run::{CancelHandle, FinishedFit};
-pub(crate) use run::{Identity, RunOptions, run_option_methods};
 pub(crate) use score_board::ScoreBoard;
 pub use scores::Scores;
 pub use test_set::{TestSet, Verdict, train_test_split};

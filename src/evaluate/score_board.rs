@@ -6,15 +6,16 @@ use std::sync::{Arc, Mutex};
 
 use super::fold_loop::FoldLoop;
 use super::journal::ensure_repeated;
-use super::run::{Checkpoint, Record, Run, Spread, Stored};
 use super::score_sheet::ScoreSheet;
-use super::{Answers, Journal, RunOptions, Scores};
+use super::{Answers, Journal, Scores};
 use crate::data::{Dataset, EnclosingRun, Predictions, Rows, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::estimator::{Estimator, partition};
 use crate::metrics::Scorer;
 use crate::parallel::lock;
 use crate::random::{digest_of, mix};
+use crate::run::RunOptions;
+use crate::run::{Checkpoint, Record, Run, Spread, Stored};
 use crate::split::Splits;
 use crate::stats;
 

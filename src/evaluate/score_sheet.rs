@@ -6,10 +6,10 @@ use std::sync::atomic::{
 };
 
 use super::Answers;
-use super::run::{Failures, Record};
 use crate::error::{Error, Result, error};
 use crate::limits::ensure_fits;
 use crate::metrics::{Pooling, Scorer};
+use crate::run::{Failures, Record};
 
 // Scores are finite, which leaves these free as marks.
 const TO_COME: u64 = f64::NAN.to_bits();

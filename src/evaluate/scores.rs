@@ -36,7 +36,7 @@ impl Layout {
     }
 }
 
-/// One metric's value on each fold, or on each repeat if it is [`Pooled`](crate::Pooled).
+/// One metric's value on each fold, or on each repeat if it is [`Pooled`](crate::metrics::Pooled).
 ///
 /// It prints as `accuracy 0.958 (sd 0.021, 10 folds)`; a precision, as in `{scores:.5}`, sets the
 /// decimals. The standard deviation is the spread of the folds, not a confidence interval.

@@ -3,8 +3,9 @@
 use crate::data::{Dataset, Predictions, Real, Rows, Target, ensure_finite};
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::estimator::Estimator;
-use crate::evaluate::{RunOptions, ScoreBoard, Scores};
+use crate::evaluate::{ScoreBoard, Scores};
 use crate::metrics::Scorer;
+use crate::run::RunOptions;
 use crate::split::Splitter;
 
 /// As `cross_val_score`, under options whose clock and pool the run's other stages share.

@@ -103,7 +103,7 @@ macro_rules! using_weights {
     ($($adapter:ident),+) => {$(
         impl<M> $adapter<Linfa, M> {
             /// Declares that the algorithm honours linfa's row weights, as its trees do. Most
-            /// others accept them and ignore them: [`check_estimator`](crate::check_estimator) tells.
+            /// others accept them and ignore them: [`check_estimator`](crate::check::check_estimator) tells.
             #[must_use]
             pub fn using_weights(mut self) -> Self {
                 self.declared.uses_weights = true;

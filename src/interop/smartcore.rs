@@ -22,7 +22,7 @@ const LARGEST_FEATURE: f64 = 1e150;
 ///
 /// `SVC` and `SVR` are not supported: they borrow their training data and parameters, so they
 /// cannot outlive a fit. For `XGRegressor`, which lacks smartcore's `Predictor` trait, and for
-/// models of integer features, use an [`FnEstimator`](crate::FnEstimator).
+/// models of integer features, use an [`FnEstimator`](crate::interop::FnEstimator).
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -7,6 +7,7 @@ mod pooled;
 mod regression;
 mod scorer;
 mod scores;
+mod sides;
 #[cfg(feature = "serde")]
 mod stored;
 mod sum;
@@ -21,4 +22,5 @@ pub(crate) use pooled::pooling_refused;
 pub use regression::*;
 pub use scorer::{Goal, Pooling, Scorer};
 pub use scores::*;
+pub use sides::{Side, TestSides};
 pub use zero_division::ZeroDivision;

@@ -1,5 +1,8 @@
 //! The trait behind every metric.
 
+use std::ops::RangeInclusive;
+
+use super::TestSides;
 use crate::data::{Predictions, Wants};
 use crate::error::Result;
 
@@ -79,6 +82,20 @@ pub trait Scorer<Y>: Sync {
         Pooling::Allowed
     }
 
+    /// The values that it can take, which no interval's bound leaves. By default, any.
+    fn range(&self) -> RangeInclusive<f64> {
+        f64::NEG_INFINITY..=f64::INFINITY
+    }
+
+    /// For each test side, whether the metric is itself there: defined, and the same quantity as on
+    /// many rows. RMSE on one row is an absolute error, and balanced accuracy without a class is another average.
+    ///
+    /// If it is not so on every side, a run pools each repeat; where pooling is refused, it uses
+    /// the sides that hold. By default a side needs two rows.
+    fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        sides.iter().map(|side| side.counted().nth(1).is_some()).collect()
+    }
+
     /// The score of these rows. The fold loop turns a NaN or an infinity into an error.
     ///
     /// # Errors
@@ -133,8 +150,16 @@ macro_rules! scorer_behind {
                 (**self).pooling()
             }
 
+            fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+                (**self).holds_on(sides)
+            }
+
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 (**self).score(truth, predicted, weights)
+            }
+
+            fn range(&self) -> RangeInclusive<f64> {
+                (**self).range()
             }
 
             fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {

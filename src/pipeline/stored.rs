@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::stored::stored;
 
 /// Gives a loaded model its closures, which no file can hold, from the settings that it was fitted
-/// with. [`Fields`](crate::Fields) and [`FnStep`](crate::FnStep) refuse to run until then.
+/// with. [`Fields`](crate::preprocess::Fields) and [`FnStep`](crate::preprocess::FnStep) refuse to run until then.
 ///
 /// Only names can be checked: the closures must compute what they did in training. A step or model
 /// of your own takes part with `impl<S> WithClosures<S> for Mine {}`.

@@ -14,7 +14,7 @@ const MOST_JOINED_FOLDS: usize = 20;
 ///
 /// If the models were scored on the same splits, and there are at most 20, lines join each fold's
 /// dots. Lines that slope one way show a difference that the spread of the folds would hide;
-/// [`compare`](crate::compare) tests it.
+/// [`compare`](crate::inference::compare) tests it.
 ///
 /// ```
 /// # use foldwise::{plot, prelude::*};

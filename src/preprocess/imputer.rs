@@ -50,7 +50,7 @@ impl Imputer {
     }
 
     /// Fills with the most frequent value, or the smallest of several. This one also fills the
-    /// `None`s of [categorical fields](crate::Columns::categorical).
+    /// `None`s of [categorical fields](crate::preprocess::Columns::categorical).
     pub fn most_frequent() -> Self {
         Self { fill: Fill::MostFrequent, indicators: false }
     }

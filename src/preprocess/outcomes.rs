@@ -4,12 +4,12 @@ use super::encode::plain_text;
 use crate::data::{Coded, Label, Real, ensure_finite};
 use crate::error::Result;
 
-/// Marks a [`SelectKBest`](crate::SelectKBest) or [`TargetEncoder`](crate::TargetEncoder) whose
+/// Marks a [`SelectKBest`](crate::preprocess::SelectKBest) or [`TargetEncoder`](crate::preprocess::TargetEncoder) whose
 /// target is a class label.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ForClassification;
 
-/// Marks a [`SelectKBest`](crate::SelectKBest) or [`TargetEncoder`](crate::TargetEncoder) whose
+/// Marks a [`SelectKBest`](crate::preprocess::SelectKBest) or [`TargetEncoder`](crate::preprocess::TargetEncoder) whose
 /// target is a number.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ForRegression;

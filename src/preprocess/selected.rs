@@ -7,8 +7,8 @@ use crate::data::{ColumnNames, Real, ensure_width};
 use crate::error::Result;
 use crate::estimator::Transform;
 
-/// The columns that a fitted [`VarianceThreshold`](crate::VarianceThreshold) or
-/// [`ColumnSubset`](crate::ColumnSubset) keeps.
+/// The columns that a fitted [`VarianceThreshold`](crate::preprocess::VarianceThreshold) or
+/// [`ColumnSubset`](crate::preprocess::ColumnSubset) keeps.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SelectedColumns {
     pub(super) inputs: usize,

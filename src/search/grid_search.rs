@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::selection::Selection;
 use super::{Candidates, Checkpointed, Finalist, Halving, OverBudget, OverRows, Racing};
 use crate::error::Result;
-use crate::evaluate::{RunOptions, run_option_methods};
+use crate::run::{RunOptions, run_option_methods};
 
 /// Cross-validates each candidate on the same splits, and refits the best on all the rows.
 ///

@@ -9,8 +9,9 @@ use super::{GridSearch, Tuned};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
 use crate::estimator::{Estimator, Model, fit_checked};
-use crate::evaluate::{FoldScorer, RunOptions, Scores, run_option_methods, score_on};
+use crate::evaluate::{FoldScorer, Scores, score_on};
 use crate::metrics::Scorer;
+use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
 use crate::text::{Table, number, with_short_numbers};
 

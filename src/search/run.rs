@@ -13,9 +13,10 @@ use super::{Dropped, GridSearch, SearchTable, Tuned};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{ErrorKind, Result};
 use crate::estimator::{Estimator, fit_checked};
-use crate::evaluate::{Identity, Journal, RunOptions, ScoreBoard};
+use crate::evaluate::{Journal, ScoreBoard};
 use crate::metrics::{Goal, Scorer};
 use crate::random::digest_of;
+use crate::run::{Identity, RunOptions};
 use crate::split::{Splits, Splitter};
 
 /// Scores these candidates on these splits of a board. It hides the estimators' type, so that

@@ -21,7 +21,7 @@ pub struct Finalist<'a, P> {
     pub params: &'a P,
     /// Its scores by the scorer that ranks.
     pub scores: &'a Scores,
-    /// As [`SearchRow::reported`](crate::SearchRow::reported).
+    /// As [`SearchRow::reported`](crate::search::SearchRow::reported).
     pub reported: &'a [Result<Scores>],
 }
 

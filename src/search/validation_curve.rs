@@ -6,9 +6,10 @@ use super::Candidates;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
 use crate::estimator::Estimator;
-use crate::evaluate::{Curve, CurvePoint, FoldScorer, RunOptions, run_option_methods};
+use crate::evaluate::{Curve, CurvePoint, FoldScorer};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
+use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
 
 /// Training and held-out scores for each value of a setting, on the same splits. Where both are

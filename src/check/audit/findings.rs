@@ -35,7 +35,7 @@ pub enum LeakFinding {
     },
 }
 
-/// The result of [`audit_leaks`](crate::audit_leaks). Printing it says what to do.
+/// The result of [`audit_leaks`](crate::check::audit_leaks). Printing it says what to do.
 #[derive(Debug, Clone, PartialEq)]
 #[must_use = "an audit prints nothing; print it, or ask `is_clean`"]
 pub struct LeakAudit {

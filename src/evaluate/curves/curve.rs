@@ -6,8 +6,8 @@ use crate::evaluate::Scores;
 use crate::text::{Table, number_or_dash};
 
 /// Training and held-out scores at each of several training sizes, from
-/// [`learning_curve`](crate::learning_curve), or settings, from
-/// [`validation_curve`](crate::validation_curve). It prints as a table.
+/// [`learning_curve`](crate::evaluate::learning_curve), or settings, from
+/// [`validation_curve`](crate::search::validation_curve). It prints as a table.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Curve<T> {

@@ -7,7 +7,7 @@ use ndarray::Array2;
 
 use crate::data::Dataset;
 
-/// The features of `X` that [`PermutationImportance`](crate::PermutationImportance) shuffles, one at
+/// The features of `X` that [`PermutationImportance`](crate::evaluate::PermutationImportance) shuffles, one at
 /// a time: [`EveryColumn`], a [`FieldSet`], or your own.
 ///
 /// ```

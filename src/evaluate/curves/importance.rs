@@ -6,10 +6,10 @@ use super::{EveryColumn, FeatureSet, FoldScorer, Importance, Importances, score_
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
-use crate::evaluate::{RunOptions, run_option_methods};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::random::{DEFAULT_SEED, Random, mix};
+use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
 use crate::stats;
 use crate::text::metric_title;
@@ -70,7 +70,7 @@ impl<M> PermutationImportance<M> {
 }
 
 impl<M, F> PermutationImportance<M, F> {
-    /// Shuffles these features in place of columns, such as a [`FieldSet`](crate::FieldSet).
+    /// Shuffles these features in place of columns, such as a [`FieldSet`](crate::evaluate::FieldSet).
     #[must_use]
     pub fn features<G>(self, features: G) -> PermutationImportance<M, G> {
         let Self { scorer, repeats, seed, options, .. } = self;

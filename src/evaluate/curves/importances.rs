@@ -6,7 +6,7 @@ use crate::stats;
 use crate::stats::order_of;
 use crate::text::{Table, number, number_or_dash};
 
-/// What [`permutation_importance`](crate::permutation_importance) finds. It prints as a table, most
+/// What [`permutation_importance`](crate::evaluate::permutation_importance) finds. It prints as a table, most
 /// important first.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

@@ -4,8 +4,8 @@ use super::{Curve, CurvePoint, FoldScorer, Subsampler};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
-use crate::evaluate::{RunOptions, run_option_methods};
 use crate::metrics::Scorer;
+use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
 use crate::text::counted;
 

@@ -3,8 +3,9 @@
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
-use crate::evaluate::{Answers, RunOptions, Scores, Truth};
+use crate::evaluate::{Answers, Scores, Truth};
 use crate::metrics::{Pooling, Scorer};
+use crate::run::RunOptions;
 use crate::split::Splits;
 
 /// Gives some numbers for a split's training and test sides.

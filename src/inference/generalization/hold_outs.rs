@@ -4,7 +4,7 @@ use super::study::{Finding, Run, Study};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
-use crate::evaluate::{RunOptions, Scores, cross_val_score};
+use crate::evaluate::{Scores, cross_val_score};
 use crate::inference::compare::corrected_t;
 use crate::inference::draws::stream;
 use crate::inference::fitting::score_stage;
@@ -12,6 +12,7 @@ use crate::inference::interval::normal_margin;
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::random::Random;
+use crate::run::RunOptions;
 use crate::split::Splits;
 use crate::text::counted;
 

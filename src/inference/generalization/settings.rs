@@ -4,11 +4,11 @@ use super::study::{Finding, Study};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
-use crate::evaluate::{RunOptions, run_option_methods};
 use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, wilson_bounds};
 use crate::inference::options::{codes, draw_methods, ensure_one_a_row};
 use crate::metrics::Scorer;
 use crate::random::DEFAULT_SEED;
+use crate::run::{RunOptions, run_option_methods};
 use crate::text::metric_title;
 
 /// A 95% interval for the model's expected score on new data, by Nadeau and Bengio's

@@ -2,10 +2,10 @@
 
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Error, Result};
-use crate::evaluate::RunOptions;
 use crate::inference::fitting::suggest_strata;
 use crate::inference::units::Units;
 use crate::metrics::Scorer;
+use crate::run::RunOptions;
 use crate::split::Splits;
 
 /// The seed, the confidence level and the options of a run.

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::plan::Plan;
 use crate::data::{Dataset, RowRoles, Rows};
 use crate::error::{Result, ensure};
-use crate::evaluate::{RunOptions, run_option_methods};
 use crate::inference::options::{codes, draw_methods, ensure_one_a_row};
 use crate::inference::units::Units;
 use crate::limits::ensure_fits;
 use crate::random::DEFAULT_SEED;
+use crate::run::{RunOptions, run_option_methods};
 
 /// The resamples in one job, which share their buffers.
 const BATCH: usize = 32;

@@ -150,7 +150,7 @@ macro_rules! regression_scorer {
     ($metric:ty, $goal:ident, |$named:pat_param| $name:expr, |$scored:pat_param, $output:ident| $score:expr) => {
         impl $metric {
             #[inline]
-            fn on_slices<Y: $crate::Quantity>(
+            fn on_slices<Y: $crate::metrics::Quantity>(
                 &self,
                 truth: &[Y],
                 predicted: &[Y],
@@ -161,14 +161,14 @@ macro_rules! regression_scorer {
             }
         }
 
-        impl<Y: $crate::Quantity> $crate::Scorer<Y> for $metric {
+        impl<Y: $crate::metrics::Quantity> $crate::Scorer<Y> for $metric {
             fn name(&self) -> String {
                 let $named = self;
                 $name.into()
             }
 
-            fn goal(&self) -> $crate::Goal {
-                $crate::Goal::$goal
+            fn goal(&self) -> $crate::metrics::Goal {
+                $crate::metrics::Goal::$goal
             }
 
             $crate::metrics::scorer::score_on_slices!();

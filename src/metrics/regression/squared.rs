@@ -34,7 +34,7 @@ regression_scorer!(Rmse, Minimize, |_| "RMSE", |_, output| Ok(MeanSquare::of(out
 /// The coefficient of determination: 1 less the mean squared error over the truth's variance.
 ///
 /// It is 1 for perfect predictions, 0 for the mean of the scored rows, and negative for worse. It is
-/// undefined if the truth does not vary, as on one row; [`Pooled`](crate::Pooled) helps then.
+/// undefined if the truth does not vary, as on one row; [`Pooled`](crate::metrics::Pooled) helps then.
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -184,7 +184,7 @@ macro_rules! compute_on_probabilities {
         ///
         /// # Errors
         /// If the input is invalid, or the score is undefined on it.
-        pub fn compute<Y: Label>(&self, truth: &[Y], probabilities: &$crate::Probabilities<Y>) -> Result<f64> {
+        pub fn compute<Y: Label>(&self, truth: &[Y], probabilities: &$crate::data::Probabilities<Y>) -> Result<f64> {
             self.on_table(&ScoreTable::of_probabilities(truth, probabilities, None)?)
         }
 
@@ -195,7 +195,7 @@ macro_rules! compute_on_probabilities {
         pub fn compute_weighted<Y: Label>(
             &self,
             truth: &[Y],
-            probabilities: &$crate::Probabilities<Y>,
+            probabilities: &$crate::data::Probabilities<Y>,
             weights: &[f64],
         ) -> Result<f64> {
             self.on_table(&ScoreTable::of_probabilities(truth, probabilities, Some(weights))?)

@@ -12,14 +12,14 @@ macro_rules! knn_estimator {
             /// Sets how much each neighbour counts.
             #[must_use]
             #[doc(alias = "weights")]
-            pub fn weighting(self, weighting: $crate::Weighting) -> Self {
+            pub fn weighting(self, weighting: $crate::models::Weighting) -> Self {
                 Self(Settings { weighting, ..self.0 })
             }
 
             /// Sets how rows are compared.
             #[must_use]
             #[doc(alias = "metric")]
-            pub fn distance(self, distance: $crate::Distance) -> Self {
+            pub fn distance(self, distance: $crate::models::Distance) -> Self {
                 Self(Settings { distance, ..self.0 })
             }
         }
@@ -43,17 +43,21 @@ macro_rules! knn_estimator {
                 all: &[&Self],
                 train: &$crate::Dataset<Array2<F>, Y>,
                 test: &Array2<F>,
-                fold: $crate::Fold<'_, Y>,
+                fold: $crate::estimator::Fold<'_, Y>,
             ) {
                 let all: Vec<Settings> = all.iter().map(|candidate| candidate.0).collect();
                 super::shortcuts::across_candidates::<F, Y, $task>(&all, train, test, fold);
             }
 
+            fn applies(&self, scaling: $crate::estimator::Scaling) -> bool {
+                scaling == $crate::estimator::Scaling::Standard
+            }
+
             fn across_folds(
                 all: &[&Self],
                 data: &$crate::Dataset<Array2<F>, Y>,
-                scaling: $crate::Scaling,
-                folds: $crate::Folds<'_, Y>,
+                scaling: $crate::estimator::Scaling,
+                folds: $crate::estimator::Folds<'_, Y>,
             ) {
                 let all: Vec<Settings> = all.iter().map(|candidate| candidate.0).collect();
                 super::shortcuts::across_folds::<F, Y, $task>(&all, data, scaling, folds);

@@ -16,7 +16,7 @@ use crate::estimator::Model;
 
 /// Predicts the mean target of the `k` nearest training rows. The search is exact.
 ///
-/// Tied distances, weights and shared work are as for [`KnnClassifier`](crate::KnnClassifier).
+/// Tied distances, weights and shared work are as for [`KnnClassifier`](crate::models::KnnClassifier).
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -63,8 +63,10 @@ macro_rules! linear_estimator {
     ($settings:ty) => {
         const _: () = {
             use ndarray::Array2;
+            use $crate::data::{Dataset, Real};
+            use $crate::error::Result;
+            use $crate::estimator::{Estimator, Fold, Folds, Scaling};
             use $crate::models::linear::{LinearModel, hooks, sample::Sample};
-            use $crate::{Dataset, Estimator, Fold, Folds, Real, Result, Scaling};
 
             impl<F: Real, Y: Real> Estimator<Array2<F>, Y> for $settings {
                 type Model = LinearModel<Y>;
@@ -95,9 +97,11 @@ macro_rules! linear_estimator {
                     }
                 }
 
+                fn applies(&self, scaling: Scaling) -> bool {
+                    scaling == Scaling::Standard
+                }
+
                 fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
-                    // A match, so that a new kind of scaling cannot be taken for one of these.
-                    let (Scaling::None | Scaling::Standard) = scaling;
                     if let Ok(sample) = Sample::new(data) {
                         let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
                         hooks::across_folds(&penalties, &sample, scaling, folds);

@@ -133,6 +133,10 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
     }
 
     /// The solver standardises each fold's training rows anyway, so a scaler need not do it first.
+    fn applies(&self, scaling: Scaling) -> bool {
+        scaling == Scaling::Standard
+    }
+
     fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
         if scaling != Scaling::Standard || !is_path(all) {
             return;

@@ -11,7 +11,7 @@ use crate::preprocess::closure::{Closure, missing_closures};
 use crate::preprocess::common::run_once;
 use crate::preprocess::encode::{Categories, CategoryColumn};
 
-/// A step that picks named fields from a `Vec<T>`. [`Columns`](crate::Columns) starts one, and
+/// A step that picks named fields from a `Vec<T>`. [`Columns`](crate::preprocess::Columns) starts one, and
 /// shows an example.
 ///
 /// It learns nothing, so it is its own fitted form. Candidates in a search share it if its closures
@@ -46,7 +46,7 @@ impl<T, Value> Fields<T, Value> {
 }
 
 impl<T> NumericFields<T> {
-    /// Adds a field, as [`Columns::numeric`](crate::Columns::numeric) does.
+    /// Adds a field, as [`Columns::numeric`](crate::preprocess::Columns::numeric) does.
     #[must_use]
     pub fn numeric<Value: Into<Option<f64>>>(
         self,
@@ -58,7 +58,7 @@ impl<T> NumericFields<T> {
 }
 
 impl<T> CategoricalFields<T> {
-    /// Adds a field, as [`Columns::categorical`](crate::Columns::categorical) does.
+    /// Adds a field, as [`Columns::categorical`](crate::preprocess::Columns::categorical) does.
     #[must_use]
     pub fn categorical<L: Ord + Debug + ?Sized>(
         self,
@@ -68,7 +68,7 @@ impl<T> CategoricalFields<T> {
         self.with(name.into(), move |rows| CategoryColumn::of_labels(&rows.iter().map(&field).collect::<Vec<_>>()))
     }
 
-    /// Adds a computed category, as [`Columns::categorical_with`](crate::Columns::categorical_with) does.
+    /// Adds a computed category, as [`Columns::categorical_with`](crate::preprocess::Columns::categorical_with) does.
     #[must_use]
     pub fn categorical_with<L: Ord + Debug>(
         self,

@@ -11,7 +11,7 @@ use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_
 /// Gives the same rows to each of its branches, and puts their columns side by side, as `f64`.
 ///
 /// A branch is a step or a pipeline of steps, which usually starts by picking
-/// [`Columns`](crate::Columns). One that changes rows or weights is an error, since the branches
+/// [`Columns`](crate::preprocess::Columns). One that changes rows or weights is an error, since the branches
 /// would no longer line up: rebalance before or after the join.
 ///
 /// ```

@@ -7,7 +7,7 @@ use super::{CategoricalFields, ColumnSubset, Fields, NumericFields};
 /// Starts a set of columns: fields of your own structs, or some of a matrix's columns.
 ///
 /// A set is all numeric or all categorical. It is the first step of a pipeline of its own, and
-/// [`Join`](crate::Join) puts the results side by side. Only the first closure needs a type.
+/// [`Join`](crate::preprocess::Join) puts the results side by side. Only the first closure needs a type.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -45,7 +45,7 @@ impl Columns {
     }
 
     /// A numeric field: `f64`, or `Option<f64>`, whose `None` becomes NaN for an
-    /// [`Imputer`](crate::Imputer) to fill.
+    /// [`Imputer`](crate::preprocess::Imputer) to fill.
     pub fn numeric<T, Value: Into<Option<f64>>>(
         self,
         name: impl Into<String>,

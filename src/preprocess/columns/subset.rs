@@ -15,7 +15,7 @@ use crate::text::counted;
 const MAX_LISTED: usize = 1_000_000;
 
 /// A step that keeps the listed columns of an `Array2`, gaps and all.
-/// [`Columns::at`](crate::Columns::at) and [`Columns::named`](crate::Columns::named) make one.
+/// [`Columns::at`](crate::preprocess::Columns::at) and [`Columns::named`](crate::preprocess::Columns::named) make one.
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -11,7 +11,7 @@ use crate::data::{Coded, Label, Real, Rows};
 use crate::error::{Result, error};
 use crate::text::unquoted;
 
-/// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::Columns::categorical)
+/// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::preprocess::Columns::categorical)
 /// picks them.
 ///
 /// A category is known by its `Debug` text and ordered by its `Ord`. Fields of any types can

@@ -16,7 +16,7 @@ use crate::preprocess::common::{lightest_first, name_of};
 /// A category that training lacks is 0 in every column. Rare ones share a column, `island=(rare)`,
 /// so that by default no input makes more than 100. A missing value is a category of its own.
 ///
-/// It takes [categorical fields](crate::Columns::categorical), a `Vec` of labels, or an `Array2` of
+/// It takes [categorical fields](crate::preprocess::Columns::categorical), a `Vec` of labels, or an `Array2` of
 /// floats that stand for categories.
 ///
 /// ```

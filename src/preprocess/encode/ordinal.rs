@@ -14,7 +14,7 @@ use crate::preprocess::common::weighted_rows;
 ///
 /// The order is the label type's own, so an enum's variants rank as they are declared. A missing
 /// value is a category, and ranks first. It takes the same input as
-/// [`OneHotEncoder`](crate::OneHotEncoder).
+/// [`OneHotEncoder`](crate::preprocess::OneHotEncoder).
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -24,7 +24,7 @@ use crate::split::{Splits, inner_splits};
 /// ignore time. The earliest have no mean to fall back on, so with times every encoding is given less
 /// the overall mean, and 0 is "nothing known".
 ///
-/// It takes the same input as [`OneHotEncoder`](crate::OneHotEncoder).
+/// It takes the same input as [`OneHotEncoder`](crate::preprocess::OneHotEncoder).
 ///
 /// ```
 /// # use foldwise::prelude::*;

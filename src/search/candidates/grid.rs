@@ -7,8 +7,8 @@ use crate::error::{Result, ensure};
 
 /// Every combination of some named values, the last varying fastest.
 ///
-/// Each field takes anything iterable, or a [`logspace`](crate::logspace) or
-/// [`linspace`](crate::linspace). A candidate is a struct with those fields.
+/// Each field takes anything iterable, or a [`logspace`](crate::search::logspace) or
+/// [`linspace`](crate::search::linspace). A candidate is a struct with those fields.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -22,8 +22,8 @@ macro_rules! grid {
     ($($field:ident = $values:expr),+ $(,)?) => {{
         $crate::__params_record!(GridParams: $($field),+);
         let mut lengths = ::std::vec::Vec::new();
-        let axes = GridParams { $($field: $crate::Grid::axis(::core::stringify!($field), $values, &mut lengths)),+ };
-        $crate::Grid::product(lengths, |position| GridParams {
+        let axes = GridParams { $($field: $crate::search::Grid::axis(::core::stringify!($field), $values, &mut lengths)),+ };
+        $crate::search::Grid::product(lengths, |position| GridParams {
             $($field: ::core::clone::Clone::clone(&axes.$field[position()])),+
         })
     }};

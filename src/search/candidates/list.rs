@@ -5,7 +5,7 @@ use crate::error::{Result, ensure};
 /// The most candidates that one search takes.
 const MAX_CANDIDATES: usize = 1_000_000;
 
-/// Settings for a search to try: a [`Grid`](crate::Grid), a [`RandomGrid`](crate::RandomGrid), or
+/// Settings for a search to try: a [`Grid`](crate::search::Grid), a [`RandomGrid`](crate::search::RandomGrid), or
 /// anything iterable.
 ///
 /// ```

@@ -1,7 +1,7 @@
 //! The struct with named fields that each use of a grid macro declares.
 
 /// A candidate made by [`grid!`](crate::grid) or [`random_grid!`](crate::random_grid). Each use of
-/// those declares its own struct, and [`Grid::chain`](crate::Grid::chain) converts between them.
+/// those declares its own struct, and [`Grid::chain`](crate::search::Grid::chain) converts between them.
 pub trait ParamsRecord {
     /// The fields' names, in order.
     const NAMES: &'static str;
@@ -44,7 +44,7 @@ macro_rules! __params_record {
         }
 
         #[allow(non_camel_case_types, non_snake_case)]
-        impl<$($field),+> $crate::ParamsRecord for $record<$($field),+> {
+        impl<$($field),+> $crate::search::ParamsRecord for $record<$($field),+> {
             const NAMES: &'static ::core::primitive::str = ::core::concat!($(::core::stringify!($field), " "),+);
 
             type Values = ($($field,)+);
@@ -70,12 +70,12 @@ macro_rules! __params_record {
 macro_rules! __serialize_record {
     ($record:ident: $($field:ident),+) => {
         #[allow(non_camel_case_types)]
-        impl<$($field: $crate::__serde::Serialize),+> $crate::__serde::Serialize for $record<$($field),+> {
+        impl<$($field: $crate::search::__serde::Serialize),+> $crate::search::__serde::Serialize for $record<$($field),+> {
             fn serialize<__S>(&self, to: __S) -> ::core::result::Result<__S::Ok, __S::Error>
             where
-                __S: $crate::__serde::Serializer,
+                __S: $crate::search::__serde::Serializer,
             {
-                use $crate::__serde::ser::SerializeStruct as _;
+                use $crate::search::__serde::ser::SerializeStruct as _;
                 let mut record = to.serialize_struct("Params", [$(::core::stringify!($field)),+].len())?;
                 $(record.serialize_field(::core::stringify!($field).trim_start_matches("r#"), &self.$field)?;)+
                 record.end()

@@ -7,8 +7,8 @@ use super::{Candidates, Grid, ParamsRecord, unit_cube};
 use crate::error::{Result, ensure};
 use crate::random::{DEFAULT_SEED, Random};
 
-/// A number of candidates, with each field drawn from a range: [`uniform`](crate::uniform),
-/// [`log_uniform`](crate::log_uniform), [`integer`](crate::integer) or [`choice`](crate::choice).
+/// A number of candidates, with each field drawn from a range: [`uniform`](crate::search::uniform),
+/// [`log_uniform`](crate::search::log_uniform), [`integer`](crate::search::integer) or [`choice`](crate::search::choice).
 ///
 /// A candidate is a struct with those fields, as in [`grid!`](crate::grid). If every range is
 /// discrete, one may be drawn twice.
@@ -25,9 +25,9 @@ macro_rules! random_grid {
     ($count:expr; $($field:ident = $range:expr),+ $(,)?) => {{
         $crate::__params_record!(GridParams: $($field),+);
         let ranges = GridParams { $($field: $range),+ };
-        $crate::RandomGrid::new($count, [$(::core::stringify!($field)),+].len(), move |quantile| {
+        $crate::search::RandomGrid::new($count, [$(::core::stringify!($field)),+].len(), move |quantile| {
             ::core::result::Result::Ok(GridParams {
-                $($field: $crate::ParamRange::at(&ranges.$field, ::core::stringify!($field), quantile())?),+
+                $($field: $crate::search::ParamRange::at(&ranges.$field, ::core::stringify!($field), quantile())?),+
             })
         })
     }};

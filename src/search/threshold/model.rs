@@ -48,7 +48,7 @@ impl Scale {
     }
 }
 
-/// A fitted [`ThresholdTuner`](crate::ThresholdTuner). Its probabilities and decision scores are the
+/// A fitted [`ThresholdTuner`](crate::search::ThresholdTuner). Its probabilities and decision scores are the
 /// classifier's own; only its labels differ.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ThresholdModel<M, Y> {

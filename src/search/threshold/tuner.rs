@@ -9,8 +9,8 @@ use super::sweep::{Case, Sweep};
 use crate::data::{Dataset, Label, Rows, Wants};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Estimator, Model, fit_checked};
-use crate::evaluate::{RunOptions, run_option_methods};
 use crate::metrics::Scorer;
+use crate::run::{RunOptions, run_option_methods};
 use crate::split::{Splits, Splitter};
 
 /// Wraps a two-class classifier, and moves its decision threshold to suit a metric.

@@ -24,7 +24,7 @@ const LATEST: Latest = Latest { gap: Span::Rows(0), across_groups: false };
 
 impl HoldOut<Latest> {
     /// Tests the latest rows: this fraction of all, rounded up to whole timestamps as long as one
-    /// is left to train on. Times and groups are treated as in [`TimeSeriesSplit`](crate::TimeSeriesSplit).
+    /// is left to train on. Times and groups are treated as in [`TimeSeriesSplit`](crate::split::TimeSeriesSplit).
     ///
     /// ```
     /// # use foldwise::prelude::*;

@@ -18,7 +18,7 @@ use crate::split::{Splits, Splitter};
 /// included. Rows whose labels share a moment with a test row's are purged, and an
 /// [`embargo`](Self::embargo) drops more after them. It trains on later rows by design, and its
 /// splits declare that. Times and groups are otherwise treated as in
-/// [`TimeSeriesSplit`](crate::TimeSeriesSplit). The scheme is López de Prado's.
+/// [`TimeSeriesSplit`](crate::split::TimeSeriesSplit). The scheme is López de Prado's.
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -28,7 +28,7 @@ impl RunOptions {
         Ok(Self { begun: Some(self.run(data)?), ..Self::default() })
     }
 
-    pub(in crate::evaluate) fn run<X, Y>(&self, data: &Dataset<X, Y>) -> Result<Arc<Run>> {
+    pub(crate) fn run<X, Y>(&self, data: &Dataset<X, Y>) -> Result<Arc<Run>> {
         self.begun.clone().map_or_else(|| Run::new(self, data.context()).map(Arc::new), Ok)
     }
 }
@@ -55,7 +55,7 @@ macro_rules! run_option_methods {
 
         /// Calls `observer` after each fit, those of nested runs too, on the thread that ran it.
         #[must_use]
-        pub fn observe(mut self, observer: impl Fn(&$crate::FinishedFit<'_>) + Send + Sync + 'static) -> Self {
+        pub fn observe(mut self, observer: impl Fn(&$crate::run::FinishedFit<'_>) + Send + Sync + 'static) -> Self {
             self.options.observers.push(std::sync::Arc::new(observer));
             self
         }
@@ -71,7 +71,7 @@ macro_rules! run_option_methods {
 
         /// Stops when the handle is cancelled, as [`time_budget`](Self::time_budget) does.
         #[must_use]
-        pub fn cancel_with(mut self, handle: &$crate::CancelHandle) -> Self {
+        pub fn cancel_with(mut self, handle: &$crate::run::CancelHandle) -> Self {
             self.options.cancel = Some(handle.clone());
             self
         }

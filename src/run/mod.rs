@@ -14,12 +14,12 @@ mod spread;
 mod state;
 
 pub(crate) use checkpoint::Identity;
-pub(super) use checkpoint::{Checkpoint, Stored};
+pub(crate) use checkpoint::{Checkpoint, Stored};
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
-pub(super) use failures::Failures;
+pub(crate) use failures::Failures;
 pub use observer::{CancelHandle, FinishedFit};
 pub(crate) use options::{RunOptions, run_option_methods};
-pub(super) use record::Record;
-pub(super) use spread::Spread;
-pub(super) use state::Run;
+pub(crate) use record::Record;
+pub(crate) use spread::Spread;
+pub(crate) use state::Run;

@@ -1,0 +1,33 @@
+//! A short manual, by task. Start with the [`tutorial`].
+//!
+//! The pages are those of the repository's `docs` folder, and their programs run as tests.
+
+macro_rules! pages {
+    ($($(#[$only_with:meta])? $name:ident: $path:literal,)+) => {$(
+        $(#[$only_with])?
+        #[doc = include_str!(concat!("../", $path))]
+        pub mod $name {}
+    )+};
+}
+
+pages! {
+    tutorial: "docs/tutorial.md",
+    splitting: "docs/splitting.md",
+    metrics: "docs/metrics.md",
+    tables: "docs/tables.md",
+    tuning: "docs/tuning.md",
+    uncertainty: "docs/uncertainty.md",
+    own_models: "docs/own-models.md",
+    checks: "docs/checks.md",
+    #[cfg(feature = "plot")]
+    plots: "docs/plots.md",
+    #[cfg(feature = "serde")]
+    saving: "docs/saving.md",
+    long_runs: "docs/long-runs.md",
+    from_scikit_learn: "docs/from-scikit-learn.md",
+    speed: "docs/speed.md",
+    limits: "docs/limits.md",
+    architecture: "docs/architecture.md",
+    #[cfg(doctest)]
+    readme: "README.md",
+}

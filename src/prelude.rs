@@ -1,0 +1,34 @@
+//! The names that programs write, for `use foldwise::prelude::*`.
+//!
+//! It leaves out markers, bounds that only signatures name, and the tools for writing a search
+//! strategy. Take those from their modules.
+
+// A private import hides its name from the globs below.
+#[cfg(feature = "serde")]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::search::__serde;
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::{
+    evaluate::{EveryColumn, KeepModels},
+    pipeline::End,
+    search::{Checkpointed, Dropped, OverBudget, OverRows, ParamRange, ParamsRecord},
+};
+
+#[doc(no_inline)]
+pub use crate::{
+    check::*,
+    data::*,
+    error::{Error, ErrorKind, Result},
+    estimator::*,
+    evaluate::*,
+    grid,
+    inference::*,
+    interop::*,
+    metrics::*,
+    models::*,
+    pipeline::*,
+    preprocess::*,
+    run::*,
+    search::*,
+    split::*,
+};
