@@ -39,7 +39,7 @@ proptest! {
     fn no_training_time_is_at_or_after_a_test_time(times in vec(-15..15_i64, 30..70), folds in 1..4_usize) {
         let series = TimeSeriesSplit::new(folds);
         let splitters: [AnySplitter; 3] =
-            [Box::new(series), Box::new(series.horizon(3).gap(1).window(12)), Box::new(HoldOut::latest(0.3))];
+            [Box::new(series), Box::new(series.horizon(3).gap(Span::Rows(1)).window(12)), Box::new(HoldOut::latest(0.3))];
         for splitter in splitters {
             let splits = splitter.split(&timed(&times))?;
             for split in &splits {
@@ -176,7 +176,7 @@ fn impossible_forward_folds_are_refused_with_the_numbers() {
     refused(two.horizon(usize::MAX), "take all 8 rows");
     refused(two.horizon(0), "the horizon is 0 rows");
     refused(two.horizon(Span::Time(5)), "fold 1 of 2: no row falls in its horizon of 5 time units");
-    refused(two.gap(3), "a gap of 3 rows leaves none of the 4 earlier rows");
+    refused(two.gap(Span::Rows(3)), "a gap of 3 rows leaves none of the 4 earlier rows");
     refused(two.gap(Span::Time(-1)), "the gap is -1 time units");
     refused(two.horizon(3).window(1), "a window of 1 row holds no whole timestamp");
     assert_error(two.gap(Span::Time(1)).split(&rows(9)), ErrorKind::InvalidSetting, &["no times"]);

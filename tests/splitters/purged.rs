@@ -85,3 +85,24 @@ fn impossible_purges_are_refused_with_the_numbers() {
     );
     assert_error(PurgedKFold::with_label_ends(2, 0..4).split(&rows(4)), ErrorKind::InvalidSetting, &["no times"]);
 }
+
+#[test]
+fn a_bare_number_is_ambiguous_where_timestamps_repeat() -> Result<()> {
+    let panel = timed(&Vec::from_iter((0..90).map(|row| row / 3)));
+    let refused = |splitter: &dyn Splitter<_, _>, part| {
+        assert_error(splitter.split(&panel), ErrorKind::InvalidSetting, &[part, "`Span::Time(4)`", "`Span::Rows(4)`"]);
+    };
+    refused(&PurgedKFold::new(3, 4), "the label span of 4 is ambiguous");
+    refused(&PurgedKFold::new(3, Span::Time(4)).embargo(4), "the embargo of 4 is ambiguous");
+    refused(&TimeSeriesSplit::new(3).gap(4), "the gap of 4 is ambiguous");
+    refused(&HoldOut::latest(0.2).gap(4), "the gap of 4 is ambiguous");
+
+    let trained_on =
+        |gap: Span, data| Ok::<_, Error>(HoldOut::latest_rows(3).gap(gap).split(data)?.get(0).unwrap().train_len());
+    assert_eq!(trained_on(Span::Time(4), &panel)?, 75);
+    assert_eq!(trained_on(Span::Rows(4), &panel)?, 81);
+    assert_eq!(trained_on(0.into(), &panel)?, 87);
+    let with_a_copy = timed(&Vec::from_iter(0..9)).select(&[0, 0, 1, 2, 3, 4, 5, 6, 7, 8])?;
+    assert_eq!(trained_on(4.into(), &with_a_copy)?, 3);
+    Ok(())
+}

@@ -58,8 +58,8 @@ impl HoldOut<Latest> {
 
     fn split_layout(&self, layout: Layout<'_>) -> Result<Splits> {
         let (n_rows, gap) = (layout.n_rows, self.by.gap);
-        gap.ensure_valid("gap", 0, &layout)?;
         let timeline = Timeline::new(layout, self.by.across_groups)?;
+        gap.ensure_separates("gap", &timeline)?;
         ensure_two_sides(timeline.blocks(), &timeline)?;
         let start = timeline.cut_before(n_rows - self.size.of(n_rows)?).max(timeline.cut_after(1));
         let train = 0..training_end(&timeline, start, gap)?;

@@ -81,8 +81,8 @@ impl PurgedKFold {
 
     fn split_layout(&self, layout: Layout<'_>, number: &dyn Fn(usize) -> usize) -> Result<Splits> {
         let (folds, n_rows) = (self.folds, layout.n_rows);
-        self.embargo.ensure_valid("embargo", 0, &layout)?;
         let timeline = Timeline::new(layout, self.across_groups)?;
+        self.embargo.ensure_separates("embargo", &timeline)?;
         ensure_folds(folds, timeline.blocks(), &timeline)?;
         let reach = self.reach(&timeline, number)?;
         let mut splits = timeline.no_splits((folds - 1) * n_rows, true)?;
@@ -120,10 +120,10 @@ impl PurgedKFold {
         let places = 0..timeline.len();
         match &self.labels {
             Labels::Lasting(span) => {
-                span.ensure_valid("label span", 0, timeline.layout())?;
+                span.ensure_separates("label span", timeline)?;
                 let end = |place| match *span {
                     Span::Time(length) => timeline.time(place) + i128::from(length),
-                    Span::Rows(rows) => {
+                    Span::Rows(rows) | Span::Bare(rows) => {
                         // Counted from the last row of the timestamp, since its rows have no order.
                         let last = timeline.place_of(timeline.time(place) + 1) - 1;
                         timeline.time(last.saturating_add(rows).min(timeline.len() - 1))
@@ -161,7 +161,7 @@ impl PurgedKFold {
     /// Where training resumes, after test labels that end at this time.
     fn resumption(&self, timeline: &Timeline<'_>, last_reach: i128) -> usize {
         timeline.cut_after(match self.embargo {
-            Span::Rows(rows) => timeline.place_of(last_reach + 1).saturating_add(rows),
+            Span::Rows(rows) | Span::Bare(rows) => timeline.place_of(last_reach + 1).saturating_add(rows),
             Span::Time(length) => timeline.place_of(last_reach + 1 + i128::from(length)),
         })
     }

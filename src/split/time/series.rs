@@ -80,7 +80,7 @@ impl TimeSeriesSplit {
             counted(folds, "forward fold"),
             folds as u128 + 1
         );
-        self.gap.ensure_valid("gap", 0, layout)?;
+        self.gap.ensure_separates("gap", timeline)?;
         self.window.map_or(Ok(()), |window| window.ensure_valid("window", 1, layout))?;
         self.horizon.map_or(Ok(()), |horizon| horizon.ensure_valid("horizon", 1, layout))?;
 
@@ -132,8 +132,10 @@ impl TimeSeriesSplit {
             return Ok((0..end, test));
         };
         let start = timeline.cut_after(match (window, self.gap) {
-            (Span::Rows(rows), _) => end.saturating_sub(rows),
-            (Span::Time(length), Span::Rows(_)) => timeline.place_of(timeline.time(end) - i128::from(length)),
+            (Span::Rows(rows) | Span::Bare(rows), _) => end.saturating_sub(rows),
+            (Span::Time(length), Span::Rows(_) | Span::Bare(_)) => {
+                timeline.place_of(timeline.time(end) - i128::from(length))
+            }
             (Span::Time(length), Span::Time(gap)) => {
                 timeline.place_of(timeline.time(test.start) - i128::from(gap) - i128::from(length))
             }

@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use crate::error::{Result, ensure};
+use super::Timeline;
+use crate::error::{Result, ensure, error};
 use crate::split::layout::Layout;
 use crate::text::counted;
 
-/// The length of a window, gap, horizon or embargo. A bare number counts rows.
+/// The length of a window, gap, horizon or embargo.
+///
+/// A bare number counts rows. Where timestamps repeat, 20 rows are less than 20 steps of time, so as
+/// a gap, a label's span or an embargo it is refused there: name the unit.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -14,40 +18,58 @@ use crate::text::counted;
 /// let splitter = TimeSeriesSplit::new(5).window(1000).gap(Span::Time(2 * DAY));
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Span {
     /// This many rows, in order of time.
     Rows(usize),
     /// This many of the units of [`Dataset::with_times`](crate::Dataset::with_times).
     Time(i64),
+    /// A number given without a unit, which counts rows.
+    Bare(usize),
 }
 
 impl Span {
     /// Refuses a length below `least`, and units of time where there are none. `name` is the setting's.
     pub(super) fn ensure_valid(self, name: &str, least: u8, layout: &Layout<'_>) -> Result<()> {
         let is_long_enough = match self {
-            Self::Rows(rows) => rows >= least.into(),
+            Self::Rows(rows) | Self::Bare(rows) => rows >= least.into(),
             Self::Time(length) => length >= least.into(),
         };
         ensure!(is_long_enough, InvalidSetting, "the {name} is {self}; it must be at least {least}");
         ensure!(
-            layout.times.is_some() || matches!(self, Self::Rows(_)),
+            layout.times.is_some() || !matches!(self, Self::Time(_)),
             InvalidSetting,
             "the {name} is {self}, but the data has no times; add them with `with_times`, or count rows"
         );
+        Ok(())
+    }
+
+    /// As [`ensure_valid`](Self::ensure_valid), for a length that keeps training away from the test rows.
+    pub(super) fn ensure_separates(self, name: &str, timeline: &Timeline<'_>) -> Result<()> {
+        self.ensure_valid(name, 0, timeline.layout())?;
+        if let Self::Bare(length @ 1..) = self
+            && let Some(time) = timeline.repeated_time()
+        {
+            return Err(error!(
+                InvalidSetting,
+                "the {name} of {length} is ambiguous, since several rows have the time {time}; write \
+                 `Span::Time({length})` for units of time, or `Span::Rows({length})` for rows"
+            ));
+        }
         Ok(())
     }
 }
 
 impl From<usize> for Span {
     fn from(rows: usize) -> Self {
-        Self::Rows(rows)
+        Self::Bare(rows)
     }
 }
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Rows(rows) => f.write_str(&counted(rows, "row")),
+            Self::Rows(rows) | Self::Bare(rows) => f.write_str(&counted(rows, "row")),
             Self::Time(1) => f.write_str("1 time unit"),
             Self::Time(length) => write!(f, "{length} time units"),
         }

@@ -110,6 +110,15 @@ impl<'a> Timeline<'a> {
         self.times[place].into()
     }
 
+    /// A timestamp that rows share, other than as copies of one row.
+    pub(super) fn repeated_time(&self) -> Option<i64> {
+        self.layout.times?;
+        let original = |place| self.layout.copies.map_or(place, |copies| copies[self.row(place)]);
+        let repeats =
+            |&place: &usize| self.times[place - 1] == self.times[place] && original(place - 1) != original(place);
+        (1..self.len()).find(repeats).map(|place| self.times[place])
+    }
+
     /// The first place whose time is not before this one.
     pub(super) fn place_of(&self, time: i128) -> usize {
         self.times.partition_point(|&other| i128::from(other) < time)
@@ -128,7 +137,7 @@ impl<'a> Timeline<'a> {
     /// The cut that lies at least this far before the row at a place, or else the start.
     pub(super) fn cut_back(&self, place: usize, span: Span) -> usize {
         self.cut_before(match span {
-            Span::Rows(rows) => place.saturating_sub(rows),
+            Span::Rows(rows) | Span::Bare(rows) => place.saturating_sub(rows),
             Span::Time(length) => self.place_of(self.time(place) - i128::from(length)),
         })
     }
