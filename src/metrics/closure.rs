@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::scorer::score_on_slices;
 use super::weights::Weights;
-use super::{Goal, Scorer};
+use super::{Goal, Scorer, TestSides};
 use crate::data::Target;
 use crate::error::{Result, ensure, error};
 
@@ -98,6 +98,13 @@ impl<Y: Target> Scorer<Y> for FnScorer<'_, Y> {
 
     fn goal(&self) -> Goal {
         self.goal
+    }
+
+    fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        match self.closure {
+            Closure::Row(_) => sides.suit_a_mean(),
+            Closure::Slices(_) | Closure::WeightedSlices(_) => sides.have_rows(2),
+        }
     }
 
     score_on_slices!();

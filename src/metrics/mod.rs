@@ -2,6 +2,7 @@
 
 mod closure;
 mod labels;
+mod needs;
 mod of_class;
 mod pooled;
 mod regression;

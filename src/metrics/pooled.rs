@@ -1,21 +1,23 @@
 //! Scoring a repeat's held-out rows together.
 
-use super::{Goal, Pooling, Scorer};
+use std::ops::RangeInclusive;
+
+use super::{Goal, Pooling, Scorer, TestSides};
 use crate::data::{Predictions, Wants};
 use crate::error::{Error, Result, error};
 
 /// Scores each repeat's held-out rows together, in place of each fold's on their own.
 ///
-/// Use it where folds are too small for the metric, as with R² or F1 under leave-one-out. There is
-/// one value a repeat, and their spread is no standard error, so comparing, racing and the
+/// A run does so by itself where a fold is too small for the metric; this asks for it on any folds.
+/// There is one value a repeat, and their spread is no standard error, so comparing, racing and the
 /// one-standard-error rule refuse it. Ranking metrics such as AUC refuse to be pooled.
 ///
 /// ```
 /// # use foldwise::prelude::*;
 /// let data = Dataset::new(vec![(); 5], [3.0, 9.0, 1.0, 7.0, 5.0])?;
-/// let one_row_each = KFold::new(5);
-/// assert!(cross_val_score(&MeanBaseline, &data, &one_row_each, R2).is_err());
-/// assert_eq!(cross_val_score(&MeanBaseline, &data, &one_row_each, Pooled(R2))?.mean(), -0.5625);
+/// let halves = KFold::new(2).in_order();
+/// assert_eq!(cross_val_score(&MeanBaseline, &data, halves, MaxError)?.values().len(), 2);
+/// assert_eq!(cross_val_score(&MeanBaseline, &data, halves, Pooled(MaxError))?.values(), [5.0]);
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,6 +38,14 @@ impl<Y, S: Scorer<Y>> Scorer<Y> for Pooled<S> {
 
     fn pooling(&self) -> Pooling {
         Pooling::Always
+    }
+
+    fn range(&self) -> RangeInclusive<f64> {
+        self.0.range()
+    }
+
+    fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        self.0.holds_on(sides)
     }
 
     fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {

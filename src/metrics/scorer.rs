@@ -6,6 +6,9 @@ use super::TestSides;
 use crate::data::{Predictions, Wants};
 use crate::error::Result;
 
+/// The range of an error or a loss.
+pub(super) const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=f64::INFINITY;
+
 /// Which way a score is better. A loss keeps its sign.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -93,7 +96,7 @@ pub trait Scorer<Y>: Sync {
     /// If it is not so on every side, a run pools each repeat; where pooling is refused, it uses
     /// the sides that hold. By default a side needs two rows.
     fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
-        sides.iter().map(|side| side.counted().nth(1).is_some()).collect()
+        sides.have_rows(2)
     }
 
     /// The score of these rows. The fold loop turns a NaN or an infinity into an error.
@@ -191,4 +194,18 @@ macro_rules! score_on_slices {
     };
 }
 
-pub(super) use score_on_slices;
+/// The `range` and `holds_on` of a [`Scorer<Y>`].
+macro_rules! range_and_needs {
+    ($range:expr, |$this:pat_param, $sides:ident| $holds:expr) => {
+        fn range(&self) -> std::ops::RangeInclusive<f64> {
+            $range
+        }
+
+        fn holds_on(&self, $sides: &$crate::metrics::TestSides<'_, Y>) -> Vec<bool> {
+            let $this = self;
+            $holds
+        }
+    };
+}
+
+pub(super) use {range_and_needs, score_on_slices};

@@ -13,7 +13,7 @@ const MOST_SPLITS: usize = 1_000_000;
 /// Tests each row on its own, in order. If the data has groups and any has several rows, it tests each
 /// group, in ascending order.
 ///
-/// Metrics such as R² and F1 have no value on one row: score with `Pooled`. Data with times is refused.
+/// Metrics that are not themselves on one row, such as R² and F1, are pooled. Data with times is refused.
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -77,16 +77,16 @@ fn a_literal_names_a_class_of_any_matching_type() -> Result<()> {
 
 #[test]
 fn a_zero_denominator_is_an_error_with_its_reason_and_remedies() {
-    let parts = ["precision of 1", "no row is predicted", "stratified", "Pooled", ".zero_division("];
+    let parts = ["precision of 1", "no row is predicted", ".zero_division("];
     assert_error(Precision::of(1).compute(&[1, 0], &[0, 0]), Undefined, &parts);
     assert_error(Precision::macro_average().compute(&[1, 0], &[0, 0]), Undefined, &parts);
     assert_error(Recall::of(1).compute(&[0, 0], &[1, 0]), Undefined, &["no row is of the class"]);
     assert_error(Specificity::of(1).compute(&[1, 1], &[1, 0]), Undefined, &["every row is of the class"]);
     assert_error(F1::of(1).compute(&[0], &[0]), Undefined, &["F1 of 1"]);
-    assert_error(Mcc.compute(&[1, 1], &[1, 0]), Undefined, &["Pooled(Mcc)"]);
+    assert_error(Mcc.compute(&[1, 1], &[1, 0]), Undefined, &["one class", "stratified"]);
     assert_error(Mcc.compute(&[1, 0], &[1, 1]), Undefined, &["zero_division"]);
-    assert_error(CohenKappa.compute(&[1, 1], &[1, 1]), Undefined, &["Pooled(CohenKappa)"]);
-    assert_error(BalancedAccuracy.compute(&[1, 1], &[1, 0]), Undefined, &["Pooled(BalancedAccuracy)"]);
+    assert_error(CohenKappa.compute(&[1, 1], &[1, 1]), Undefined, &["one class"]);
+    assert_error(BalancedAccuracy.compute(&[1, 1], &[1, 0]), Undefined, &["one class"]);
 }
 
 #[test]
@@ -99,14 +99,12 @@ fn zero_division_stands_in_for_the_undefined_class_alone() -> Result<()> {
 }
 
 #[test]
-fn zero_division_leaves_the_rates_of_an_absent_class_that_have_a_denominator() -> Result<()> {
+fn a_misspelt_class_is_an_error_even_with_a_stand_in() {
     let others = [0, 0, 2];
-    assert_eq!(Specificity::of(1).zero_division(0.5).compute(&others, &others)?, 1.0);
-    assert_eq!(FalsePositiveRate::of(1).zero_division(0.5).compute(&others, &others)?, 0.0);
-    assert_eq!(F1::of(1).zero_division(0.5).compute(&others, &others)?, 0.5);
+    assert_error(Specificity::of(1).zero_division(0.5).compute(&others, &others), Undefined, &["spelling"]);
+    assert_error(F1::of(1).zero_division(0.5).compute(&others, &others), Undefined, &["spelling"]);
     assert_error(Specificity::of(1).compute(&others, &others), Undefined, &["spelling"]);
     assert_eq!(Specificity::of(1).proportion(&others, &others.to_vec().into()), None);
-    Ok(())
 }
 
 #[test]
@@ -194,5 +192,18 @@ fn every_row_is_a_true_negative_of_a_class_that_does_not_occur() -> Result<()> {
         (counts.true_negatives, counts.true_positives + counts.false_positives + counts.false_negatives),
         (3.0, 0.0)
     );
+    Ok(())
+}
+
+#[test]
+fn several_labels_a_row_are_not_taken_for_one_class() -> Result<()> {
+    let (truth, predicted) = ([[true, true], [true, false]], [[true, false], [true, true]]);
+    let (kind, parts) = (foldwise::ErrorKind::Unsupported, ["[true, true] holds several labels"]);
+    assert_error(F1::micro_average().compute(&truth, &predicted), kind, &parts);
+    assert_error(Mcc.zero_division(0.0).compute(&truth, &predicted), kind, &parts);
+    let tags = [std::collections::BTreeSet::from(["new"]), ["new", "used"].into()];
+    assert_error(BalancedAccuracy.compute(&tags, &tags), kind, &["several labels"]);
+    assert_eq!(Accuracy.compute(&truth, &[[true, true]; 2])?, 0.5);
+    assert_eq!(F1::micro_average().compute(&["[a]", "{b}"], &["[a]", "[a]"])?, 0.5);
     Ok(())
 }

@@ -8,8 +8,8 @@ use crate::scorers;
 
 #[test]
 fn r2_is_undefined_unless_the_truth_varies() -> Result<()> {
-    assert_error(R2.compute(&[0.1; 3], &[0.1, 0.2, 0.3]), Undefined, &["constant at 0.1", "Pooled(R2)"]);
-    assert_error(R2.compute(&[1.0], &[1.0]), Undefined, &["single row", "Pooled(R2)"]);
+    assert_error(R2.compute(&[0.1; 3], &[0.1, 0.2, 0.3]), Undefined, &["constant at 0.1", "`Mse`"]);
+    assert_error(R2.compute(&[1.0], &[1.0]), Undefined, &["single row", "`Mse`"]);
     assert_error(ExplainedVariance.compute(&[[1.0, 2.0], [3.0, 2.0]], &[[0.0; 2]; 2]), Undefined, &["output 1"]);
     assert_eq!(R2.zero_division(0.0).compute(&[0.1; 3], &[0.1, 0.2, 0.3])?, 0.0);
     Ok(())

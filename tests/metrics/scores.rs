@@ -6,7 +6,7 @@ use foldwise::prelude::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::common::{assert_close, assert_error, seeded};
+use crate::common::{assert_close, assert_error, column, seeded};
 
 #[test]
 fn tied_scores_count_as_one_threshold() -> Result<()> {
@@ -137,5 +137,48 @@ fn any_number_of_bins_costs_no_memory() -> Result<()> {
     for bins in [CalibrationBins::Uniform(usize::MAX), CalibrationBins::Quantile(usize::MAX)] {
         assert_eq!(CalibrationCurve::new(&1, &[1, 0], &[0.75, 0.25], bins)?.predicted(), [0.25, 0.75]);
     }
+    Ok(())
+}
+
+#[test]
+fn quantile_bins_of_the_two_classes_mirror_each_other() -> Result<()> {
+    let (truth, bins) = ([0, 1, 1, 1, 1, 1, 1, 1, 1, 0], CalibrationBins::Quantile(5));
+    let one_low: Vec<f64> = (0..10).map(|row| if row == 0 { 0.1 } else { 0.9 }).collect();
+    // The second list has ties whose middle is on an edge.
+    for of_1 in [one_low, vec![0.1, 0.2, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]] {
+        let of_0: Vec<f64> = of_1.iter().map(|p| 1.0 - p).collect();
+        let (one, zero) =
+            (CalibrationCurve::new(&1, &truth, &of_1, bins)?, CalibrationCurve::new(&0, &truth, &of_0, bins)?);
+        assert!(one.shares().len() > 1);
+        assert_close(one.shares(), zero.shares().iter().rev(), 1e-15);
+    }
+    Ok(())
+}
+
+#[test]
+fn probabilities_that_round_to_1_are_ranked_by_the_decision_scores() -> Result<()> {
+    let model = LogisticRegression::new(1.0).fit(&Dataset::new(column([-2.0, -1.0, 1.0, 2.0]), [0, 0, 1, 1])?)?;
+    let far = Dataset::new(column([60.0, 70.0, 80.0, 90.0, 0.0]), [0, 0, 1, 1, 0])?;
+    let (_, test) = train_test_split(far, PredefinedSplit::from_pairs([(vec![4], vec![0, 1, 2, 3])]))?;
+    let verdict = test.evaluate(&model)?;
+    assert_eq!(verdict.all_predictions().probabilities()?.of(&1), array![1.0, 1.0, 1.0, 1.0]);
+    for class in [0, 1] {
+        assert_eq!([verdict.score(RocAuc::of(class))?, verdict.score(AveragePrecision::of(class))?], [1.0; 2]);
+        assert_eq!(
+            [verdict.roc_curve(&class)?.auc(), verdict.precision_recall_curve(&class)?.average_precision()],
+            [1.0; 2]
+        );
+    }
+    assert_eq!(verdict.score(RocAuc::one_vs_one())?, 1.0);
+    assert_eq!(verdict.roc_curve(&1)?.thresholds(), [f64::INFINITY, 1.0, 1.0, 1.0, 1.0]);
+    Ok(())
+}
+
+#[test]
+fn probabilities_that_round_to_0_keep_their_order_in_a_shortlist() -> Result<()> {
+    let table = Probabilities::new([0, 1, 2], array![[0.0, 0.0, 1.0]])?;
+    let predicted =
+        Predictions::new(None, Some(table), Some(DecisionScores::new([0, 1, 2], array![[-800.0, -900.0, 800.0]])?));
+    assert_eq!([0, 1].map(|class| TopKAccuracy::new(2).score(&[class], &predicted, None).ok()), [Some(1.0), Some(0.0)]);
     Ok(())
 }

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::{ClassCounts, ConfusionMatrix};
 use crate::data::{Label, Predictions};
 use crate::error::{Result, ensure};
-use crate::metrics::scorer::score_on_slices;
+use crate::metrics::scorer::{range_and_needs, score_on_slices};
 use crate::metrics::sum::{RunningSum, pairwise};
 use crate::metrics::weights::Weights;
 use crate::metrics::{Goal, Scorer, ZeroDivision};
 
-const MORE_CLASSES: &str = "use stratified folds, or score the folds together with";
+const MORE_CLASSES: &str = "score rows of several classes, as stratified splits give";
 
 /// The share of rows whose class is predicted right.
 ///
@@ -47,6 +47,8 @@ impl<Y: Label> Scorer<Y> for Accuracy {
         Goal::Maximize
     }
 
+    range_and_needs!(0.0..=1.0, |_, sides| sides.suit_a_mean());
+
     score_on_slices!();
 
     fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
@@ -56,13 +58,14 @@ impl<Y: Label> Scorer<Y> for Accuracy {
     }
 }
 
-/// Makes a scorer, to be maximised, from a name and a score of every class's counts. Each closure is
-/// given the metric.
+/// Makes a scorer, to be maximised, from its least value, a name and a score of every class's counts.
+/// Each closure is given the metric.
 macro_rules! counts_scorer {
-    ($metric:ty, |$named:pat_param| $name:expr, |$scored:pat_param, $classes:ident| $score:expr) => {
+    ($metric:ty, $least:literal, |$named:pat_param| $name:expr, |$scored:pat_param, $classes:ident| $score:expr) => {
         impl $metric {
             fn on_slices<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
-                let ($scored, $classes) = (self, &ConfusionMatrix::checked(truth, predicted, weights)?.scaled_counts());
+                let ($scored, $classes) =
+                    (self, &ConfusionMatrix::of_single_labels(truth, predicted, weights)?.scaled_counts());
                 $score
             }
         }
@@ -76,6 +79,8 @@ macro_rules! counts_scorer {
             fn goal(&self) -> Goal {
                 Goal::Maximize
             }
+
+            range_and_needs!($least..=1.0, |_, sides| sides.have_every_class());
 
             score_on_slices!();
         }
@@ -94,14 +99,14 @@ macro_rules! counts_scorer {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct BalancedAccuracy;
 
-counts_scorer!(BalancedAccuracy, |_| "balanced accuracy", |_, classes| balanced_accuracy(classes));
+counts_scorer!(BalancedAccuracy, 0.0, |_| "balanced accuracy", |_, classes| balanced_accuracy(classes));
 
 fn balanced_accuracy(classes: &[ClassCounts]) -> Result<f64> {
     let recalls: Vec<f64> = classes.iter().filter_map(|class| class.recall().ok()).collect();
     ensure!(
         recalls.len() > 1,
         Undefined,
-        "balanced accuracy is undefined, since every row is of one class; {MORE_CLASSES} `Pooled(BalancedAccuracy)`"
+        "balanced accuracy is undefined, since every row is of one class; {MORE_CLASSES}"
     );
     Ok(crate::stats::mean(&recalls))
 }
@@ -119,24 +124,22 @@ fn balanced_accuracy(classes: &[ClassCounts]) -> Result<f64> {
 #[doc(alias = "matthews_corrcoef")]
 pub struct Mcc;
 
-counts_scorer!(Mcc, |_| "MCC", |_, classes| matthews(classes));
-counts_scorer!(ZeroDivision<Mcc>, |this| this.full_name::<Y>(), |this, classes| this.or_stand_in(matthews(classes)));
+counts_scorer!(Mcc, -1.0, |_| "MCC", |_, classes| matthews(classes));
+counts_scorer!(ZeroDivision<Mcc>, -1.0, |this| this.full_name::<Y>(), |this, classes| {
+    this.or_stand_in(matthews(classes))
+});
 
 fn matthews(classes: &[ClassCounts]) -> Result<f64> {
     // The covariance and the variances of the one-hot columns, summed over the classes.
     let covariance = sum(classes, |c| c.true_positives * c.true_negatives - c.false_positives * c.false_negatives);
     let of_truth = sum(classes, |class| class.support() * class.negatives());
     let of_predictions = sum(classes, |class| class.predicted_positives() * class.predicted_negatives());
-    ensure!(
-        of_truth > 0.0,
-        Undefined,
-        "MCC is undefined, since every row is of one class; {MORE_CLASSES} `Pooled(Mcc)`"
-    );
+    ensure!(of_truth > 0.0, Undefined, "MCC is undefined, since every row is of one class; {MORE_CLASSES}");
     ensure!(
         of_predictions > 0.0,
         Undefined,
         "MCC is undefined, since every row is predicted as one class; count that as chance with \
-         `Mcc.zero_division(0.0)`, or score the folds together with `Pooled(Mcc)`"
+         `Mcc.zero_division(0.0)`"
     );
     // Equal variances skip the roots, so that perfect predictions give exactly 1.
     let spread = if of_truth == of_predictions { of_truth } else { of_truth.sqrt() * of_predictions.sqrt() };
@@ -155,8 +158,8 @@ fn matthews(classes: &[ClassCounts]) -> Result<f64> {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct CohenKappa;
 
-counts_scorer!(CohenKappa, |_| "Cohen's kappa", |_, classes| kappa(classes));
-counts_scorer!(ZeroDivision<CohenKappa>, |this| this.full_name::<Y>(), |this, classes| {
+counts_scorer!(CohenKappa, -1.0, |_| "Cohen's kappa", |_, classes| kappa(classes));
+counts_scorer!(ZeroDivision<CohenKappa>, -1.0, |this| this.full_name::<Y>(), |this, classes| {
     this.or_stand_in(kappa(classes))
 });
 
@@ -166,8 +169,7 @@ fn kappa(classes: &[ClassCounts]) -> Result<f64> {
     ensure!(
         wrong_by_chance > 0.0,
         Undefined,
-        "Cohen's kappa is undefined, since every row is of one class and predicted so; {MORE_CLASSES} \
-         `Pooled(CohenKappa)`"
+        "Cohen's kappa is undefined, since every row is of one class and predicted so; {MORE_CLASSES}"
     );
     Ok(1.0 - wrong / wrong_by_chance)
 }

@@ -96,6 +96,20 @@ impl<Y: Label> ConfusionMatrix<Y> {
         Ok(Self::tally(truth, predicted, weights))
     }
 
+    /// For a metric over all classes, which would take each combination of several labels for a class.
+    pub(super) fn of_single_labels(truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<Self> {
+        let matrix = Self::checked(truth, predicted, weights)?;
+        // Lists and sets are `Ord` like any label, and only their printed form tells them apart.
+        let first = format!("{:?}", truth[0]);
+        ensure!(
+            !first.starts_with(['[', '{']),
+            Unsupported,
+            "the target {first} holds several labels, and this metric takes one class a row; score each label on \
+             its own, use `Accuracy` for exact matches, or wrap the target in a struct if each combination is a class"
+        );
+        Ok(matrix)
+    }
+
     /// From slices of one length, and valid weights. If those are all 0, it has no classes.
     pub(crate) fn tally(truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Self {
         let mut sums: BTreeMap<[&Y; 2], RunningSum> = BTreeMap::new();

@@ -1,13 +1,14 @@
 //! Mistakes that differ in price.
 
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
 use super::ConfusionMatrix;
 use crate::data::Label;
 use crate::error::{Result, ensure, error};
 use crate::metrics::scorer::score_on_slices;
 use crate::metrics::sum::RunningSum;
-use crate::metrics::{Goal, Scorer};
+use crate::metrics::{Goal, Scorer, TestSides};
 
 /// The mean cost of a row, given the cost of predicting each class as each other.
 ///
@@ -68,6 +69,15 @@ impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for CostMatrix<C> {
 
     fn goal(&self) -> Goal {
         Goal::Minimize
+    }
+
+    fn range(&self) -> RangeInclusive<f64> {
+        let costs = || self.costs.iter().flatten().copied();
+        costs().reduce(f64::min).unwrap_or(f64::NEG_INFINITY)..=costs().reduce(f64::max).unwrap_or(f64::INFINITY)
+    }
+
+    fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        sides.suit_a_mean()
     }
 
     score_on_slices!();

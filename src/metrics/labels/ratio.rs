@@ -2,6 +2,7 @@
 //! for a named class or averaged over all.
 
 use std::fmt::{self, Debug};
+use std::ops::RangeInclusive;
 
 use super::{ClassCounts, ConfusionMatrix};
 use crate::data::Label;
@@ -9,7 +10,7 @@ use crate::error::{Result, ensure, error};
 use crate::metrics::sum::RunningSum;
 use crate::metrics::weights::Weights;
 use crate::metrics::zero_division::{ensure_valid_stand_in, name_with_stand_in};
-use crate::metrics::{Goal, OfClass};
+use crate::metrics::{Goal, OfClass, TestSides};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Ratio {
@@ -119,6 +120,10 @@ impl<S> RatioScore<S> {
         Self { ratio, classes, zero_division: None }
     }
 
+    pub(super) fn range(&self) -> RangeInclusive<f64> {
+        self.zero_division.map_or(0.0, |value| value.min(0.0))..=1.0
+    }
+
     fn ensure_valid(&self) -> Result<()> {
         if let Ratio::FBeta(beta) = self.ratio {
             ensure!(beta > 0.0 && beta.is_finite(), InvalidSetting, "beta is {beta}; give a finite number above 0");
@@ -130,8 +135,7 @@ impl<S> RatioScore<S> {
         self.ratio.value(counts).or(self.zero_division).ok_or_else(|| {
             error!(
                 Undefined,
-                "{} of {class:?} is undefined, since {}; use stratified folds, score the folds together with \
-                 `Pooled(..)`, or set `.zero_division(value)`",
+                "{} of {class:?} is undefined, since {}; set `.zero_division(value)`, or score more rows",
                 self.ratio,
                 self.ratio.why_undefined()
             )
@@ -148,6 +152,14 @@ impl<C: Debug> RatioScore<OfClass<C>> {
         self.of_class(&self.classes.0, &self.counts(truth, predicted, weights)?)
     }
 
+    pub(super) fn holds_on<Y: PartialEq<C>>(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        let class = &self.classes.0;
+        match self.ratio {
+            Ratio::Recall => sides.suit_a_mean_over(|y| y == class),
+            _ => sides.have_class_and_rest(class),
+        }
+    }
+
     pub(super) fn proportion<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y]) -> Option<(usize, usize)> {
         if matches!(self.ratio, Ratio::FBeta(_)) {
             return None;
@@ -160,12 +172,12 @@ impl<C: Debug> RatioScore<OfClass<C>> {
         self.ensure_valid()?;
         let (class, weights) = (&self.classes.0, Weights::checked(truth.len(), predicted.len(), weights)?);
         let counts = ClassCounts::tally(class, truth, predicted, weights);
-        // Specificity would be a perfect 1 here, and hide a misspelt class.
+        // A stand-in, or a perfect specificity, would hide a misspelt class.
         ensure!(
-            counts.support() + counts.false_positives > 0.0 || self.zero_division.is_some(),
+            counts.support() + counts.false_positives > 0.0,
             Undefined,
             "{} of {class:?} is undefined, since no row is of the class or predicted as it; check its spelling, \
-             use stratified folds, score the folds together with `Pooled(..)`, or set `.zero_division(value)`",
+             or score rows that hold it, as stratified splits give",
             self.ratio
         );
         Ok(counts)
@@ -179,7 +191,17 @@ impl RatioScore<ClassAverage> {
 
     pub(super) fn score<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         self.ensure_valid()?;
-        self.of_matrix(&ConfusionMatrix::checked(truth, predicted, weights)?)
+        self.of_matrix(&ConfusionMatrix::of_single_labels(truth, predicted, weights)?)
+    }
+
+    pub(super) fn holds_on<Y: Label>(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        match (self.classes.0, self.ratio) {
+            // Each of these equals accuracy.
+            (Average::Micro, Ratio::Precision | Ratio::Recall | Ratio::FBeta(_))
+            | (Average::Weighted, Ratio::Recall) => sides.suit_a_mean(),
+            (Average::Micro, Ratio::Jaccard) => sides.have_rows(2),
+            _ => sides.have_every_class(),
+        }
     }
 
     /// The matrix must hold a row.

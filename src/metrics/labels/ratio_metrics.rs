@@ -1,12 +1,13 @@
 //! Precision, recall and the other ratios of one class's counts.
 
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
 use super::ratio::{Average, ClassAverage, Ratio, RatioScore};
 use crate::data::{Label, Predictions};
 use crate::error::Result;
 use crate::metrics::scorer::score_on_slices;
-use crate::metrics::{Goal, OfClass, Scorer};
+use crate::metrics::{Goal, OfClass, Scorer, TestSides};
 
 /// Declares a metric with its constructors, which take `$setting` last if there is one.
 macro_rules! ratio_metric {
@@ -53,7 +54,7 @@ macro_rules! ratio_metric {
         impl<S> $metric<S> {
             /// Gives a class this score, in place of an error, where its denominator is 0.
             ///
-            /// Rows that lack a named class are then accepted, so a misspelt class goes unnoticed.
+            /// A named class that is neither true nor predicted in any row is still an error.
             #[must_use]
             pub fn zero_division(mut self, value: f64) -> Self {
                 self.0.zero_division = Some(value);
@@ -70,6 +71,14 @@ macro_rules! ratio_metric {
                 self.0.ratio.goal()
             }
 
+            fn range(&self) -> RangeInclusive<f64> {
+                self.0.range()
+            }
+
+            fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+                self.0.holds_on(sides)
+            }
+
             score_on_slices!();
 
             fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
@@ -84,6 +93,14 @@ macro_rules! ratio_metric {
 
             fn goal(&self) -> Goal {
                 self.0.ratio.goal()
+            }
+
+            fn range(&self) -> RangeInclusive<f64> {
+                self.0.range()
+            }
+
+            fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+                self.0.holds_on(sides)
             }
 
             score_on_slices!();

@@ -15,7 +15,7 @@ use crate::stats::weighted_median;
 #[doc(alias = "mean_absolute_error")]
 pub struct Mae;
 
-regression_scorer!(Mae, Minimize, |_| "MAE", |_, output| Ok(output.mean(|y, p| (y - p).abs())));
+regression_scorer!(Mae, mean, |_| "MAE", |_, output| Ok(output.mean(|y, p| (y - p).abs())));
 
 /// The median absolute error, which a few wild predictions do not move.
 ///
@@ -27,7 +27,8 @@ regression_scorer!(Mae, Minimize, |_| "MAE", |_, output| Ok(output.mean(|y, p| (
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct MedianAbsoluteError;
 
-regression_scorer!(MedianAbsoluteError, Minimize, |_| "median absolute error", |_, output| {
+// The median of two errors is their mean.
+regression_scorer!(MedianAbsoluteError, rows(3), |_| "median absolute error", |_, output| {
     output.ensure_finite()?;
     // Checked weights always leave a row.
     Ok(weighted_median(output.terms(|y, p| (y - p).abs())).unwrap_or(f64::NAN))
@@ -43,7 +44,7 @@ regression_scorer!(MedianAbsoluteError, Minimize, |_| "median absolute error", |
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct MaxError;
 
-regression_scorer!(MaxError, Minimize, |_| "maximum error", |_, output| {
+regression_scorer!(MaxError, rows(2), |_| "maximum error", |_, output| {
     output.ensure_finite()?;
     Ok(output.largest(|y, p| y - p))
 });
@@ -70,7 +71,7 @@ impl Pinball {
     }
 }
 
-regression_scorer!(Pinball, Minimize, |loss| format!("pinball loss at {}", loss.quantile), |loss, output| {
+regression_scorer!(Pinball, mean, |loss| format!("pinball loss at {}", loss.quantile), |loss, output| {
     let quantile = loss.quantile;
     ensure!((0.0..=1.0).contains(&quantile), InvalidSetting, "the quantile is {quantile}; give one from 0 to 1");
     Ok(output.mean(|y, p| if y > p { quantile * (y - p) } else { (1.0 - quantile) * (p - y) }))

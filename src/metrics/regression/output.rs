@@ -3,6 +3,7 @@
 use crate::data::Real;
 use crate::error::{Error, Result, ensure, error};
 use crate::metrics::weights::Weights;
+use crate::metrics::{Side, TestSides};
 
 /// A target that regression metrics score: `f32`, `f64`, or an array of either with one number an
 /// output. The score of an array is the plain mean of its outputs' scores.
@@ -145,9 +146,41 @@ impl<Y: Quantity> Output<'_, Y> {
     }
 }
 
-/// Makes a scorer from a name, a goal, and the score of one [`Output`]. Each closure is given the metric.
+/// Whether each side has two rows, and a truth that varies in every output that varies among all the sides.
+pub(super) fn have_varied_truth<Y: Quantity>(sides: &TestSides<'_, Y>) -> Vec<bool> {
+    let varies = |side: &Side<'_, Y>, index: usize| {
+        let mut values = side.counted().map(|y| y.output(index));
+        values.next().is_some_and(|first| values.any(|value| value != first))
+    };
+    let varied: Vec<usize> = (0..Y::COUNT).filter(|&index| varies(sides.held_out(), index)).collect();
+    sides.each(|side| side.counted().nth(1).is_some() && varied.iter().all(|&index| varies(side, index)))
+}
+
+/// Makes a scorer from its kind, its name, and the score of one [`Output`]. Each closure is given the metric.
+///
+/// A `mean` is a loss averaged over rows, `rows(n)` one that is itself from `n` rows on, and
+/// `explained` a share of the truth's variance.
 macro_rules! regression_scorer {
-    ($metric:ty, $goal:ident, |$named:pat_param| $name:expr, |$scored:pat_param, $output:ident| $score:expr) => {
+    (@mean) => {
+        regression_scorer!(@rules Minimize, $crate::metrics::scorer::NOT_NEGATIVE, |sides| sides.suit_a_mean());
+    };
+    (@rows $least:literal) => {
+        regression_scorer!(@rules Minimize, $crate::metrics::scorer::NOT_NEGATIVE, |sides| sides.have_rows($least));
+    };
+    (@explained) => {
+        regression_scorer!(@rules Maximize, f64::NEG_INFINITY..=1.0, |sides| super::output::have_varied_truth(sides));
+    };
+    (@rules $goal:ident, $range:expr, |$sides:ident| $holds:expr) => {
+        fn goal(&self) -> $crate::metrics::Goal {
+            $crate::metrics::Goal::$goal
+        }
+
+        $crate::metrics::scorer::range_and_needs!($range, |_, $sides| $holds);
+    };
+    (
+        $metric:ty, $kind:ident $(($least:literal))?,
+        |$named:pat_param| $name:expr, |$scored:pat_param, $output:ident| $score:expr
+    ) => {
         impl $metric {
             #[inline]
             fn on_slices<Y: $crate::metrics::Quantity>(
@@ -167,9 +200,7 @@ macro_rules! regression_scorer {
                 $name.into()
             }
 
-            fn goal(&self) -> $crate::metrics::Goal {
-                $crate::metrics::Goal::$goal
-            }
+            regression_scorer!(@$kind $($least)?);
 
             $crate::metrics::scorer::score_on_slices!();
         }

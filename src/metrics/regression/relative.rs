@@ -14,7 +14,7 @@ use crate::error::Result;
 #[doc(alias = "mean_absolute_percentage_error")]
 pub struct Mape;
 
-regression_scorer!(Mape, Minimize, |_| "MAPE", |_, output| {
+regression_scorer!(Mape, mean, |_| "MAPE", |_, output| {
     output.ensure_domain("MAPE", "it divides by the truth, so use `Mae` if that can be 0", |y, _| y != 0.0)?;
     Ok(output.mean(|y, p| ((y - p) / y).abs()))
 });
@@ -30,7 +30,7 @@ regression_scorer!(Mape, Minimize, |_| "MAPE", |_, output| {
 #[doc(alias = "mean_squared_log_error")]
 pub struct Msle;
 
-regression_scorer!(Msle, Minimize, |_| "MSLE", |_, output| {
+regression_scorer!(Msle, mean, |_| "MSLE", |_, output| {
     output.ensure_domain("MSLE", "keep both above -1, or use `Mse`", |y, p| y > -1.0 && p > -1.0)?;
     Ok(output.mean(|y, p| (y.ln_1p() - p.ln_1p()).powi(2)))
 });
@@ -46,7 +46,7 @@ regression_scorer!(Msle, Minimize, |_| "MSLE", |_, output| {
 #[doc(alias = "mean_poisson_deviance")]
 pub struct PoissonDeviance;
 
-regression_scorer!(PoissonDeviance, Minimize, |_| "Poisson deviance", |_, output| {
+regression_scorer!(PoissonDeviance, mean, |_| "Poisson deviance", |_, output| {
     let rule = "keep the truth at 0 or more and predictions above 0, or use `Mse`";
     output.ensure_domain("Poisson deviance", rule, |y, p| y >= 0.0 && p > 0.0)?;
     Ok(2.0 * output.mean(|y, p| if y == 0.0 { p } else { y * log_ratio(y, p) - (y - p) }))
@@ -63,7 +63,7 @@ regression_scorer!(PoissonDeviance, Minimize, |_| "Poisson deviance", |_, output
 #[doc(alias = "mean_gamma_deviance")]
 pub struct GammaDeviance;
 
-regression_scorer!(GammaDeviance, Minimize, |_| "gamma deviance", |_, output| {
+regression_scorer!(GammaDeviance, mean, |_| "gamma deviance", |_, output| {
     output.ensure_domain("gamma deviance", "keep both above 0, or use `Mse`", |y, p| y > 0.0 && p > 0.0)?;
     Ok(2.0 * output.mean(|y, p| (y - p) / p - log_ratio(y, p)))
 });

@@ -16,7 +16,7 @@ use crate::stats::binary_unit;
 #[doc(alias = "mean_squared_error")]
 pub struct Mse;
 
-regression_scorer!(Mse, Minimize, |_| "MSE", |_, output| Ok(output.mean(|y, p| (y - p) * (y - p))));
+regression_scorer!(Mse, mean, |_| "MSE", |_, output| Ok(output.mean(|y, p| (y - p) * (y - p))));
 
 /// The root of the mean squared error, in the target's units.
 ///
@@ -29,12 +29,12 @@ regression_scorer!(Mse, Minimize, |_| "MSE", |_, output| Ok(output.mean(|y, p| (
 #[doc(alias = "root_mean_squared_error")]
 pub struct Rmse;
 
-regression_scorer!(Rmse, Minimize, |_| "RMSE", |_, output| Ok(MeanSquare::of(output, |y, p| y - p).root()));
+regression_scorer!(Rmse, rows(2), |_| "RMSE", |_, output| Ok(MeanSquare::of(output, |y, p| y - p).root()));
 
 /// The coefficient of determination: 1 less the mean squared error over the truth's variance.
 ///
 /// It is 1 for perfect predictions, 0 for the mean of the scored rows, and negative for worse. It is
-/// undefined if the truth does not vary, as on one row; [`Pooled`](crate::metrics::Pooled) helps then.
+/// undefined if the truth does not vary, as on one row.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -45,14 +45,14 @@ regression_scorer!(Rmse, Minimize, |_| "RMSE", |_, output| Ok(MeanSquare::of(out
 #[doc(alias = "r2_score")]
 pub struct R2;
 
-regression_scorer!(R2, Maximize, |_| "R²", |_, output| r2(output));
-regression_scorer!(ZeroDivision<R2>, Maximize, |this| this.full_name::<Y>(), |this, output| {
+regression_scorer!(R2, explained, |_| "R²", |_, output| r2(output));
+regression_scorer!(ZeroDivision<R2>, explained, |this| this.full_name::<Y>(), |this, output| {
     output.ensure_finite()?;
     this.or_stand_in(r2(output))
 });
 
 fn r2<Y: Quantity>(output: &Output<'_, Y>) -> Result<f64> {
-    Ok(1.0 - MeanSquare::of(output, |y, p| y - p).over(variance_of_truth(output, "R²", "R2")?))
+    Ok(1.0 - MeanSquare::of(output, |y, p| y - p).over(variance_of_truth(output, "R²")?))
 }
 
 /// 1 less the errors' variance over the truth's. Unlike [`R2`], it forgives a constant offset.
@@ -65,30 +65,25 @@ fn r2<Y: Quantity>(output: &Output<'_, Y>) -> Result<f64> {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ExplainedVariance;
 
-regression_scorer!(ExplainedVariance, Maximize, |_| "explained variance", |_, output| explained_variance(output));
-regression_scorer!(ZeroDivision<ExplainedVariance>, Maximize, |this| this.full_name::<Y>(), |this, output| {
+regression_scorer!(ExplainedVariance, explained, |_| "explained variance", |_, output| explained_variance(output));
+regression_scorer!(ZeroDivision<ExplainedVariance>, explained, |this| this.full_name::<Y>(), |this, output| {
     output.ensure_finite()?;
     this.or_stand_in(explained_variance(output))
 });
 
 fn explained_variance<Y: Quantity>(output: &Output<'_, Y>) -> Result<f64> {
-    let total = variance_of_truth(output, "explained variance", "ExplainedVariance")?;
+    let total = variance_of_truth(output, "explained variance")?;
     Ok(1.0 - MeanSquare::about_mean(output, |y, p| y - p).over(total))
 }
 
-fn variance_of_truth<Y: Quantity>(output: &Output<'_, Y>, name: &str, type_name: &str) -> Result<MeanSquare> {
+fn variance_of_truth<Y: Quantity>(output: &Output<'_, Y>, name: &str) -> Result<MeanSquare> {
     let mut truth = output.terms(|y, _| y).map(|(y, _)| y).peekable();
     let first = truth.next().unwrap_or_default();
-    ensure!(
-        truth.peek().is_some(),
-        Undefined,
-        "{name} is undefined on a single row; score the folds together with `Pooled({type_name})`"
-    );
+    ensure!(truth.peek().is_some(), Undefined, "{name} is undefined on a single row; score more rows, or use `Mse`");
     ensure!(
         truth.any(|y| y != first),
         Undefined,
-        "{name} is undefined, since the truth is constant at {first}; score the folds together with \
-         `Pooled({type_name})`, or use `Mse`"
+        "{name} is undefined, since the truth is constant at {first}; score rows that differ, or use `Mse`"
     );
     Ok(MeanSquare::about_mean(output, |y, _| y))
 }

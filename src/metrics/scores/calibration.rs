@@ -13,18 +13,22 @@ use crate::metrics::sum::RunningSum;
 pub enum CalibrationBins {
     /// This many bins of equal width from 0 to 1. A probability on an edge goes to the lower bin.
     Uniform(usize),
-    /// This many bins of equal weight, as nearly as ties allow.
+    /// This many bins of equal weight, as nearly as ties allow. Tied rows go where their middle falls.
     Quantile(usize),
 }
 
 impl CalibrationBins {
-    /// A number for the bin of a probability that has this share of the rows below it.
-    fn bin(self, probability: f64, share_below: f64) -> f64 {
+    /// A number for the bin of a probability whose rows are centred on this quantile.
+    fn bin(self, probability: f64, quantile: f64) -> f64 {
         // A few ulps of slack keep 0.7 on the edge of ten bins, however 0.7 * 10 is rounded.
         const SLACK: f64 = 4.0 * f64::EPSILON;
         match self {
             Self::Uniform(bins) => (probability * bins as f64 * (1.0 - SLACK)).ceil().max(1.0).min(bins as f64),
-            Self::Quantile(bins) => (share_below * bins as f64 * (1.0 + SLACK)).floor().min(bins as f64 - 1.0),
+            Self::Quantile(bins) => {
+                // An edge belongs to the bin nearer the median, so that a class's bins mirror those of the rest.
+                let inward = if quantile < 0.5 - SLACK { SLACK } else { -SLACK };
+                ((quantile + inward) * bins as f64).floor()
+            }
         }
     }
 }
@@ -87,7 +91,7 @@ impl CalibrationCurve {
         steps.reverse();
         let mut below = RunningSum::default();
         for (bin, step) in &mut steps {
-            *bin = bins.bin(step.score, below.value() / total);
+            *bin = bins.bin(step.score, (below.value() + weight_of(step) / 2.0) / total);
             below.add(weight_of(step));
         }
         let point = |bin: &[(f64, Step)]| {

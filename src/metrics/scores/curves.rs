@@ -60,14 +60,15 @@ impl RocCurve {
     pub(crate) fn from_scores(scores: &ClassScores<'_>) -> Result<Self> {
         let ranking = scores.two_sided_ranking("the ROC curve")?;
         let (positives, negatives) = (ranking.positives(), ranking.negatives());
-        let points =
-            ranking.steps().map(|step| (step.score, step.false_positives / negatives, step.true_positives / positives));
+        let points = ranking.steps().map(|step| {
+            (scores.threshold(step.score), step.false_positives / negatives, step.true_positives / positives)
+        });
         let (thresholds, false_positive_rates, true_positive_rates) =
             once((f64::INFINITY, 0.0, 0.0)).chain(points).collect();
         Ok(Self { thresholds, false_positive_rates, true_positive_rates, auc: ranking.area_under_roc() })
     }
 
-    /// Each point's threshold, in descending order.
+    /// Each point's threshold, in descending order. Points whose probabilities round to one number share it.
     pub fn thresholds(&self) -> &[f64] {
         &self.thresholds
     }
@@ -115,12 +116,12 @@ impl PrecisionRecallCurve {
         let ranking = scores.two_sided_ranking("the precision-recall curve")?;
         let (thresholds, precisions, recalls) = ranking
             .steps()
-            .map(|step| (step.score, step.precision(), step.true_positives / ranking.positives()))
+            .map(|step| (scores.threshold(step.score), step.precision(), step.true_positives / ranking.positives()))
             .collect();
         Ok(Self { thresholds, precisions, recalls, average_precision: ranking.average_precision() })
     }
 
-    /// Each point's threshold, in descending order.
+    /// Each point's threshold, in descending order. Points whose probabilities round to one number share it.
     pub fn thresholds(&self) -> &[f64] {
         &self.thresholds
     }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use ndarray::{Array1, ArrayView2};
 
 use super::ranking::Ranking;
+use super::saturation::{Untied, rank_key};
 use crate::data::{Label, Predictions, Probabilities, Real, Wants};
 use crate::error::{Error, Result, ensure, error};
 use crate::metrics::weights::Weights;
@@ -19,6 +20,8 @@ pub(super) struct ScoreTable<'a, Y> {
     /// Ascending.
     pub(super) classes: &'a [Y],
     pub(super) values: ArrayView2<'a, f64>,
+    /// Decision scores, if `values` are probabilities that are only to be ranked.
+    tie_breakers: Option<ArrayView2<'a, f64>>,
 }
 
 impl<'a, Y: Label> ScoreTable<'a, Y> {
@@ -30,10 +33,13 @@ impl<'a, Y: Label> ScoreTable<'a, Y> {
         Self::new(truth, table.classes(), table.values(), weights)
     }
 
-    /// The probabilities if there are any, and otherwise the decision scores.
+    /// The probabilities, with decision scores to order those that saturate; or else the decision scores alone.
     pub(super) fn of_any(truth: &'a [Y], predicted: &'a Predictions<Y>, weights: Option<&'a [f64]>) -> Result<Self> {
         if predicted.holds().probabilities {
-            return Self::of_probabilities(truth, predicted.probabilities()?, weights);
+            let table = Self::of_probabilities(truth, predicted.probabilities()?, weights)?;
+            let scores = predicted.holds().decision_scores.then(|| predicted.decision_scores()).transpose()?;
+            let scores = scores.filter(|it| it.classes() == table.classes && it.values().dim() == table.values.dim());
+            return Ok(Self { tie_breakers: scores.map(|scores| scores.values()), ..table });
         }
         ensure!(
             predicted.holds().decision_scores,
@@ -46,7 +52,22 @@ impl<'a, Y: Label> ScoreTable<'a, Y> {
     }
 
     fn new(truth: &'a [Y], classes: &'a [Y], values: ArrayView2<'a, f64>, weights: Option<&'a [f64]>) -> Result<Self> {
-        Ok(Self { truth, weights: Weights::checked(truth.len(), values.nrows(), weights)?, classes, values })
+        let weights = Weights::checked(truth.len(), values.nrows(), weights)?;
+        Ok(Self { truth, weights, classes, values, tie_breakers: None })
+    }
+
+    /// What orders a cell among the others of its row.
+    pub(super) fn key(&self, cell: [usize; 2]) -> (f64, f64) {
+        rank_key(self.values[cell], self.tie_breakers.map_or(0.0, |scores| scores[cell]))
+    }
+
+    /// What orders the rows in a column, and if that is their ranks, the probability at each.
+    pub(super) fn ordering(&self, column: usize) -> (Array1<f64>, Option<Vec<f64>>) {
+        let values = self.values.column(column);
+        match self.tie_breakers.as_ref().and_then(|scores| Untied::new(values, scores.column(column))) {
+            Some(untied) => (untied.ranks, Some(untied.probabilities)),
+            None => (values.to_owned(), None),
+        }
     }
 
     /// `None` for a class that training never saw.
@@ -66,8 +87,8 @@ impl<'a, Y: Label> ScoreTable<'a, Y> {
         Y: PartialEq<C>,
     {
         let column = self.classes.iter().position(|known| known == class);
-        let scores = column.map_or_else(|| Array1::zeros(self.truth.len()), |at| self.values.column(at).to_owned());
-        let one_class = ClassScores::new(class, self.truth, scores, self.weights);
+        let (scores, by_rank) = column.map_or_else(|| (Array1::zeros(self.truth.len()), None), |at| self.ordering(at));
+        let one_class = ClassScores { by_rank, ..ClassScores::new(class, self.truth, scores, self.weights) };
         ensure!(
             column.is_some() || one_class.positive.contains(&true),
             Undefined,
@@ -84,6 +105,8 @@ pub(crate) struct ClassScores<'a> {
     class: String,
     positive: Vec<bool>,
     scores: Array1<f64>,
+    /// If `scores` are ranks, the probability at each.
+    by_rank: Option<Vec<f64>>,
     weights: Weights<'a>,
 }
 
@@ -94,7 +117,8 @@ impl<'a> ClassScores<'a> {
         scores: Array1<f64>,
         weights: Weights<'a>,
     ) -> Self {
-        Self { class: format!("{class:?}"), positive: truth.iter().map(|y| y == class).collect(), scores, weights }
+        let positive = truth.iter().map(|y| y == class).collect();
+        Self { class: format!("{class:?}"), positive, scores, by_rank: None, weights }
     }
 
     pub(super) fn of_slice<Y: PartialEq<C>, C: Debug + ?Sized, F: Real>(
@@ -118,7 +142,7 @@ impl<'a> ClassScores<'a> {
         scores.ensure_each(|score| (0.0..=1.0).contains(&score), "probability", "be from 0 to 1")
     }
 
-    /// From the probabilities if there are any, and otherwise from the decision scores.
+    /// For ranking alone, as by [`ScoreTable::of_any`].
     pub(crate) fn of_any<Y: Label + PartialEq<C>, C: Debug + ?Sized>(
         class: &C,
         truth: &'a [Y],
@@ -149,6 +173,11 @@ impl<'a> ClassScores<'a> {
     /// The weighted mean of a term of whether each row is of the class, and its score.
     pub(super) fn mean(&self, term: impl Fn(bool, f64) -> f64 + Sync) -> f64 {
         self.weights.mean(|rows| rows.map(|row| term(self.positive[row], self.scores[row])))
+    }
+
+    /// A score of the [`ranking`](Self::ranking), as the model gave it.
+    pub(super) fn threshold(&self, score: f64) -> f64 {
+        self.by_rank.as_ref().map_or(score, |probabilities| probabilities[score as usize])
     }
 
     pub(super) fn ranking(&self) -> Ranking {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
 use super::inputs::{ClassScores, ScoreTable, compute_on_probabilities, compute_on_scores};
 use crate::data::{Label, Predictions, Real, Wants};
 use crate::error::Result;
-use crate::metrics::{Goal, Scorer};
+use crate::metrics::scorer::{NOT_NEGATIVE, range_and_needs};
+use crate::metrics::{Goal, Scorer, TestSides};
 
 /// The mean negative log of the probability given to the true class.
 ///
@@ -66,6 +68,15 @@ impl Brier {
         let over_two = table.classes.iter().chain(truth).any(|class| classes.insert(class) && classes.len() > 2);
         Ok(if over_two { sum } else { sum / 2.0 })
     }
+
+    /// Among more than two classes, a side that shows only two would be halved if its model knew no other.
+    fn holds_on_one_scale<Y: Label>(sides: &TestSides<'_, Y>) -> Vec<bool> {
+        if sides.data().classes().len() <= 2 {
+            sides.suit_a_mean()
+        } else {
+            sides.each(|side| side.classes().len() > 2)
+        }
+    }
 }
 
 /// The log loss or the Brier score of one class against all the others, from [`LogLoss::of`] or
@@ -114,7 +125,7 @@ impl<C: Debug> ClassLoss<C> {
 }
 
 macro_rules! loss_scorer {
-    ($metric:ident, $loss:expr) => {
+    ($metric:ident, $loss:expr, $range:expr, $holds_on:path) => {
         impl $metric {
             /// The loss of one class against all the others.
             pub fn of<C>(class: C) -> ClassLoss<C> {
@@ -130,6 +141,7 @@ macro_rules! loss_scorer {
             }
 
             loss_scorer!(@rules);
+            range_and_needs!($range, |_, sides| $holds_on(sides));
 
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 self.on_table(&ScoreTable::of_probabilities(truth, predicted.probabilities()?, weights)?)
@@ -147,8 +159,8 @@ macro_rules! loss_scorer {
     };
 }
 
-loss_scorer!(LogLoss, Loss::Log);
-loss_scorer!(Brier, Loss::Brier);
+loss_scorer!(LogLoss, Loss::Log, NOT_NEGATIVE, TestSides::suit_a_mean);
+loss_scorer!(Brier, Loss::Brier, 0.0..=2.0, Brier::holds_on_one_scale);
 
 impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for ClassLoss<C> {
     fn name(&self) -> String {
@@ -156,6 +168,14 @@ impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for ClassLoss<C> {
     }
 
     loss_scorer!(@rules);
+
+    fn range(&self) -> RangeInclusive<f64> {
+        if self.loss == Loss::Brier { 0.0..=1.0 } else { NOT_NEGATIVE }
+    }
+
+    fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        sides.suit_a_mean()
+    }
 
     fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
         Ok(self.loss.mean(&ClassScores::of_probabilities(&self.class, truth, predicted.probabilities()?, weights)?))

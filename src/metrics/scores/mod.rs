@@ -6,6 +6,7 @@ mod inputs;
 mod losses;
 mod ranking;
 mod ranking_metrics;
+mod saturation;
 mod top_k;
 
 pub use calibration::{CalibrationBins, CalibrationCurve};

@@ -8,6 +8,7 @@ use super::inputs::{compute_on_probabilities, compute_on_scores};
 use super::ranking::Ranking;
 use crate::data::{Label, Predictions, Real, Wants};
 use crate::error::Result;
+use crate::metrics::scorer::range_and_needs;
 use crate::metrics::sum::RunningSum;
 use crate::metrics::{Goal, OfClass, Pooling, Scorer};
 use crate::stats::weighted_mean;
@@ -15,8 +16,9 @@ use crate::stats::weighted_mean;
 /// The area under the ROC curve: the chance that a row of the class scores above one that is not,
 /// with a tie as half.
 ///
-/// It ranks the model's probabilities, or its decision scores if it gives none. It needs both
-/// classes in every fold, and refuses to pool folds, whose scores come from different models.
+/// It ranks the model's probabilities, and its decision scores where those round to 0 or 1 or there
+/// are none. It refuses to pool folds, whose scores come from different models, so a run uses the
+/// folds that hold every class that it needs.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -104,10 +106,11 @@ impl RankingAverage {
             let support = support.value();
             let ranking = match table.column_of(class) {
                 Some(column) => {
+                    let (scores, _) = table.ordering(column);
                     let rows = table.weights.present().map(|(row, weight)| {
                         let truth = &table.truth[row];
                         let weight = self.row_weight(weight, support, || supports[truth].value());
-                        (truth == class, table.values[[row, column]], weight)
+                        (truth == class, scores[row], weight)
                     });
                     Ranking::new(rows, self.pairwise || table.weights.are_given())
                 }
@@ -172,6 +175,7 @@ macro_rules! ranking_scorer {
             }
 
             ranking_scorer!(@rules);
+            range_and_needs!(0.0..=1.0, |this, sides| sides.have_class_and_rest(&this.0.0));
 
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 Ok($measure(&ClassScores::of_any(&self.0.0, truth, predicted, weights)?.two_sided_ranking($name)?))
@@ -184,6 +188,7 @@ macro_rules! ranking_scorer {
             }
 
             ranking_scorer!(@rules);
+            range_and_needs!(0.0..=1.0, |_, sides| sides.have_every_class());
 
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 self.on_table(&ScoreTable::of_any(truth, predicted, weights)?)

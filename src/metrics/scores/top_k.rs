@@ -3,6 +3,7 @@
 use super::inputs::{ANY_SCORES, ScoreTable, compute_on_probabilities};
 use crate::data::{Label, Predictions, Wants};
 use crate::error::{Result, ensure};
+use crate::metrics::scorer::range_and_needs;
 use crate::metrics::{Goal, Scorer};
 
 /// The share of rows whose true class is among the `k` with the highest probability, or decision
@@ -36,9 +37,9 @@ impl TopKAccuracy {
         ensure!(self.k > 0, InvalidSetting, "k is 0, so no class would count; give 1 or more");
         Ok(table.mean(|row, true_column| {
             let Some(column) = true_column else { return 0.0 };
-            let scores = table.values.row(row);
-            let above = scores.iter().filter(|&&score| score > scores[column]).count();
-            let tied = scores.iter().filter(|&&score| score == scores[column]).count();
+            let (own, keys) = (table.key([row, column]), (0..table.classes.len()).map(|at| table.key([row, at])));
+            let above = keys.clone().filter(|&key| key > own).count();
+            let tied = keys.filter(|&key| key == own).count();
             self.k.saturating_sub(above).min(tied) as f64 / tied as f64
         }))
     }
@@ -56,6 +57,8 @@ impl<Y: Label> Scorer<Y> for TopKAccuracy {
     fn wants(&self) -> Wants {
         ANY_SCORES
     }
+
+    range_and_needs!(0.0..=1.0, |_, sides| sides.suit_a_mean());
 
     fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
         self.on_table(&ScoreTable::of_any(truth, predicted, weights)?)
