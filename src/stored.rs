@@ -12,18 +12,25 @@ use crate::error::{Error, Result, ensure, error};
 /// fields and builds the value.
 ///
 /// The parameters named after `holding` are saved as part of the value, so they get serde's bounds.
+///
+/// Fields after a semicolon are those that version 2 adds, as `name: Type = value => what v1 means`.
+/// A value that version 1 can hold is written in it.
 macro_rules! stored {
     (
         $name:ident $(<$($parameter:ident $(: $bound:ident)?),+>)? $(holding $($held:ident),+)?;
-        save |$this:pat_param| { $($field:ident: $type:ty = $value:expr),* $(,)? }
+        save |$this:pat_param| {
+            $($field:ident: $type:ty = $value:expr),* $(,)?
+            $(; $($added:ident: $added_type:ty = $added_value:expr => $in_v1:expr),+ $(,)?)?
+        }
         load $load:block
     ) => {
         #[allow(non_camel_case_types, reason = "each field's type parameter has the field's name")]
         const _: () = {
             #[derive(serde::Serialize, serde::Deserialize)]
             #[serde(deny_unknown_fields, rename_all = "lowercase")]
-            enum Stored<$($field),*> {
+            enum Stored<$($field,)* $($($added),+)?> {
                 V1 { $($field: $field),* },
+                V2 { $($field: $field,)* $($($added: $added),+)? },
             }
 
             impl<$($($parameter $(: $bound)?),+)?> serde::Serialize for $name<$($($parameter),+)?>
@@ -32,8 +39,14 @@ macro_rules! stored {
             {
                 fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                     let $this = self;
-                    // Naming the types holds both directions to one form.
-                    serde::Serialize::serialize(&Stored::<$(&$type),*>::V1 { $($field: &$value),* }, serializer)
+                    $(let $field: &$type = &$value;)*
+                    $($(let $added: &$added_type = &$added_value;)+)?
+                    let is_v1 = [$($({ let in_v1: $added_type = $in_v1; *$added == in_v1 }),+)?];
+                    let stored = match is_v1.iter().all(|&is_v1: &bool| is_v1) {
+                        true => Stored::V1 { $($field),* },
+                        false => Stored::V2 { $($field,)* $($($added),+)? },
+                    };
+                    serde::Serialize::serialize(&stored, serializer)
                 }
             }
 
@@ -42,7 +55,15 @@ macro_rules! stored {
                 $($($held: serde::Deserialize<'de>),+)?
             {
                 fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let Stored::<$($type),*>::V1 { $($field),* } = serde::Deserialize::deserialize(deserializer)?;
+                    let added: &[&str] = &[$($(stringify!($added)),+)?];
+                    let stored: Stored<$($type,)* $($($added_type),+)?> = serde::Deserialize::deserialize(deserializer)?;
+                    let ($($field,)* $($($added,)+)?) = match stored {
+                        Stored::V1 { $($field),* } => ($($field,)* $($($in_v1,)+)?),
+                        Stored::V2 { .. } if added.is_empty() => {
+                            return Err(serde::de::Error::unknown_variant("v2", &["v1"]));
+                        }
+                        Stored::V2 { $($field,)* $($($added),+)? } => ($($field,)* $($($added,)+)?),
+                    };
                     let load = move || -> $crate::error::Result<Self> { $load };
                     load().map_err(|error| $crate::stored::damaged(stringify!($name), &error))
                 }

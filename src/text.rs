@@ -74,12 +74,12 @@ fn unescaped(mut rest: &str) -> Option<String> {
 }
 
 /// Rows of cells in aligned columns, without a final newline.
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     rows: Vec<Vec<String>>,
     left_aligned: Vec<usize>,
 }
 
-impl Table {
+impl TextTable {
     /// Columns are right-aligned, but for those listed in `left_aligned`.
     pub(crate) fn new(header: impl IntoIterator<Item: ToString>, left_aligned: &[usize]) -> Self {
         let mut table = Self { rows: Vec::new(), left_aligned: left_aligned.to_vec() };
@@ -93,7 +93,7 @@ impl Table {
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in &self.rows {

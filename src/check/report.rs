@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::Table;
+use crate::text::TextTable;
 
 /// One thing that a [`Checker`](crate::check::Checker) checks. An error names the one that failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,7 +95,7 @@ impl CheckReport {
 
 impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = Table::new(["check", "result", ""], &[0, 1, 2]);
+        let mut table = TextTable::new(["check", "result", ""], &[0, 1, 2]);
         for (check, outcome) in &self.0 {
             let (result, note) = match outcome {
                 Outcome::Passed(note) => ("passed", note.as_str()),

@@ -8,7 +8,7 @@ use crate::error::{Result, ensure, error};
 use crate::evaluate::Scores;
 use crate::limits::ensure_fits;
 use crate::stats::CorrectedT;
-use crate::text::{Table, number};
+use crate::text::{TextTable, number};
 
 /// Tests whether two models' scores on the same splits differ, by Nadeau and Bengio's corrected paired t.
 ///
@@ -195,7 +195,7 @@ impl ComparisonTable {
 impl fmt::Display for ComparisonTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let difference = format!("difference in {}", self.rows[0].comparison.title);
-        let mut table = Table::new(["first", "second", &difference, "standard error", "t", "p", "Holm p"], &[0, 1]);
+        let mut table = TextTable::new(["first", "second", &difference, "standard error", "t", "p", "Holm p"], &[0, 1]);
         for ComparisonRow { names, comparison: pair, adjusted } in &self.rows {
             let figures = [pair.difference(), pair.standard_error(), pair.t(), pair.p_value(), *adjusted];
             table.push(names.iter().cloned().chain(figures.map(number)));

@@ -13,7 +13,7 @@ use crate::random::DEFAULT_SEED;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Bootstrap;
 use crate::stats::weighted_mean;
-use crate::text::{Table, number};
+use crate::text::{TextTable, number};
 
 /// The share of the distinct rows that a bootstrap draw holds.
 const IN_BAG: f64 = 0.632;
@@ -174,7 +174,7 @@ impl OutOfBagScores {
 
 impl fmt::Display for OutOfBagScores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = Table::new([format!("estimate ({} fits)", self.fits()), self.draws.title()], &[0]);
+        let mut table = TextTable::new([format!("estimate ({} fits)", self.fits()), self.draws.title()], &[0]);
         let names = ["apparent", ".632", ".632+", "out of bag", "no information"];
         let scores = [self.apparent, self.point_632(), self.point_632_plus(), self.out_of_bag(), self.no_information];
         names.into_iter().zip(scores).for_each(|(name, score)| table.push([name, &number(score)]));

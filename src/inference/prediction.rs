@@ -12,7 +12,7 @@ use crate::error::{Error, Result, ensure, error};
 use crate::estimator::{Estimator, Model};
 use crate::evaluate::{CrossValidation, HeldOut};
 use crate::split::{LeaveOneOut, Splitter};
-use crate::text::{Table, counted, number};
+use crate::text::{TextTable, counted, number};
 
 /// New rows are predicted this many at a time, so that memory does not grow with folds × new rows.
 const ROWS_AT_ONCE: usize = 256;
@@ -180,7 +180,7 @@ impl fmt::Display for PredictionIntervals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (level, fits) = (percent(self.level), counted(self.fits, "fit"));
         writeln!(f, "{level} intervals (CV+, {fits}); each covers its row's target, on average over rows")?;
-        let mut table = Table::new(["row", "low", "high"], &[]);
+        let mut table = TextTable::new(["row", "low", "high"], &[]);
         for (row, (&low, &high)) in self.low.iter().zip(&self.high).enumerate() {
             table.push([row.to_string(), number(low), number(high)]);
         }

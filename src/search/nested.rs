@@ -13,7 +13,7 @@ use crate::evaluate::{FoldScorer, Scores, score_on};
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
-use crate::text::{Table, number, with_short_numbers};
+use crate::text::{TextTable, number, with_short_numbers};
 
 /// Runs the whole search on each outer training side, and scores its winner on the test side.
 ///
@@ -137,7 +137,7 @@ impl<P> NestedScores<P> {
 impl<P: Debug> fmt::Display for NestedScores<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let outer = format!("outer {}", self.scores.title());
-        let mut table = Table::new(["fold", "winner", "inner score", &outer], &[1]);
+        let mut table = TextTable::new(["fold", "winner", "inner score", &outer], &[1]);
         for (fold, winner) in self.winners().into_iter().enumerate() {
             let [inner, outer] = [self.inner_means[fold], self.scores.values()[fold]].map(number);
             table.push([(fold + 1).to_string(), with_short_numbers(&format!("{winner:?}")), inner, outer]);

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, error};
 use crate::evaluate::Scores;
 use crate::stats;
 use crate::stats::order_of;
-use crate::text::{Table, metric_title, number, number_or_dash, with_short_numbers};
+use crate::text::{TextTable, metric_title, number, number_or_dash, with_short_numbers};
 
 /// Every candidate's result, in the order given. It prints as a table: the ranked candidates best
 /// first, then those that were dropped, then those that failed.
@@ -185,7 +185,7 @@ impl fmt::Display for SearchTable {
         let title = self.best_scores.title();
         let mut header = ["rank", "settings", &title, "sd"].map(String::from).to_vec();
         header.extend(self.reported_names.iter().map(|name| metric_title(name, self.best_scores.is_weighted())));
-        let mut table = Table::new(&header, &[1, header.len()]);
+        let mut table = TextTable::new(&header, &[1, header.len()]);
 
         let key = |index: usize| (self.rows[index].rank.unwrap_or(usize::MAX), self.rows[index].failure().is_some());
         for (position, index) in order_of(self.rows.len(), &|a, b| key(a).cmp(&key(b))).into_iter().enumerate() {

@@ -7,7 +7,7 @@ use super::strata::Strata;
 use super::{Split, Splits};
 use crate::data::{Dataset, Label};
 use crate::error::Result;
-use crate::text::{Table, counted};
+use crate::text::{TextTable, counted};
 
 /// Longer lists are cut short.
 const MOST_SPLITS: usize = 12;
@@ -57,13 +57,13 @@ impl Splits {
         Ok(self.clone().knowing_groups(data.groups()).knowing_strata(Some(Strata::of_classes(data.y()))).to_string())
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> TextTable {
         let Known { groups, strata } = self.known();
         let classes = strata.as_ref().map_or(&[][..], |strata| &strata.names[..strata.names.len().min(MOST_CLASSES)]);
         let mut header = vec!["fold", "train", "test"];
         header.extend(groups.iter().flat_map(|_| ["train groups", "test groups"]));
         header.extend(classes.iter().map(|(_, name)| name.as_str()));
-        let mut table = Table::new(header, &[]);
+        let mut table = TextTable::new(header, &[]);
         let shown = if self.len() <= MOST_SPLITS { self.len() } else { MOST_SPLITS / 2 };
         for (index, split) in self.iter().enumerate().take(shown) {
             let mut cells = vec![index + 1, split.train_len(), split.test().len()];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::stats;
 use crate::stats::order_of;
-use crate::text::{Table, number, number_or_dash};
+use crate::text::{TextTable, number, number_or_dash};
 
 /// What [`permutation_importance`](crate::evaluate::permutation_importance) finds. It prints as a table, most
 /// important first.
@@ -58,7 +58,7 @@ impl Importances {
 impl fmt::Display for Importances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = format!("worsens {} ({}) by", self.metric, number(self.baseline));
-        let mut table = Table::new(["shuffling", &title, "sd"], &[0]);
+        let mut table = TextTable::new(["shuffling", &title, "sd"], &[0]);
         for feature in self.ranked() {
             table.push([feature.name.clone(), number(feature.mean()), number_or_dash(feature.std())]);
         }

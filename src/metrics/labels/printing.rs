@@ -7,7 +7,7 @@ use super::confusion_matrix::Cells;
 use super::ratio::{Average, ClassAverage, Ratio, RatioScore};
 use super::{ConfusionMatrix, NormalizedMatrix};
 use crate::data::Label;
-use crate::text::{Table, number, number_or_dash, unquoted};
+use crate::text::{TextTable, number, number_or_dash, unquoted};
 
 /// With more classes, a matrix prints as a list of the pairs that occur.
 const MOST_CLASSES_IN_A_GRID: usize = 40;
@@ -22,16 +22,16 @@ fn count(value: f64) -> String {
 }
 
 impl<Y: Debug> Cells<Y> {
-    fn table(&self, heading: &str, show: fn(f64) -> String) -> Table {
+    fn table(&self, heading: &str, show: fn(f64) -> String) -> TextTable {
         let labels: Vec<String> = self.classes.iter().map(label).collect();
         if labels.len() > MOST_CLASSES_IN_A_GRID {
-            let mut table = Table::new(["true", "predicted", heading], &[0, 1]);
+            let mut table = TextTable::new(["true", "predicted", heading], &[0, 1]);
             for (&(truth, predicted), &value) in &self.values {
                 table.push([&labels[truth], &labels[predicted], &show(value)]);
             }
             return table;
         }
-        let mut table = Table::new(once("true \\ predicted").chain(labels.iter().map(String::as_str)), &[0]);
+        let mut table = TextTable::new(once("true \\ predicted").chain(labels.iter().map(String::as_str)), &[0]);
         for (truth, label) in labels.iter().enumerate() {
             table.push(once(label.clone()).chain((0..labels.len()).map(|predicted| show(self.at((truth, predicted))))));
         }
@@ -87,7 +87,7 @@ impl<Y: Label> Display for ClassReport<Y> {
         let line = |name: String, values: [Option<f64>; 3], support: f64| {
             once(name).chain(values.map(number_or_dash)).chain([count(support)])
         };
-        let mut table = Table::new(["class", "precision", "recall", "F1", "support"], &[0]);
+        let mut table = TextTable::new(["class", "precision", "recall", "F1", "support"], &[0]);
         for (class, counts) in matrix.classes().iter().zip(&matrix.counts) {
             table.push(line(label(class), ratios.map(|ratio| ratio.value(counts)), counts.support()));
         }
