@@ -56,7 +56,7 @@ pub(crate) fn unquoted(printed: &str) -> String {
 }
 
 /// The escapes of control characters, such as `\n`, stay, since they cannot be shown.
-fn unescaped(mut rest: &str) -> Option<String> {
+pub(crate) fn unescaped(mut rest: &str) -> Option<String> {
     let mut text = String::new();
     while let Some((plain, escape)) = rest.split_once('\\') {
         text.push_str(plain);

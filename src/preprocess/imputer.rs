@@ -4,6 +4,7 @@ use ndarray::Array2;
 
 use super::Categories;
 use super::common::{lightest_first, name_of, present_values, run_once, weighted_rows};
+use super::encode::can_fill_gaps;
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformer};
@@ -179,9 +180,11 @@ impl<Y> Transformer<Categories, Y> for Imputer {
              the imputer out, so that `None` is a category of its own"
         );
         let rows = lightest_first(train)?;
-        let fills = train.x().columns.iter().map(|column| {
-            heaviest(column.tally(&rows).filter(|(text, _)| text.starts_with("Some("))).map(str::to_owned)
-        });
+        let fills = train
+            .x()
+            .columns
+            .iter()
+            .map(|column| heaviest(column.tally(&rows).filter(|(text, _)| can_fill_gaps(text))).map(str::to_owned));
         Ok(FittedCategoryImputer { fills: fills.collect() })
     }
 

@@ -33,16 +33,19 @@ fn one_hot_columns_are_named_by_field_and_category() {
 
 #[test]
 fn many_categories_make_few_columns_by_default() {
-    assert_eq!(names(OneHotEncoder::new(), &rows_of((0..5000).collect::<Vec<_>>())), ["x0=(rare)"]);
+    let shops = rows_of((0..120 * 12).map(|row| row % 120).collect::<Vec<_>>());
+    assert_eq!(names(OneHotEncoder::new(), &shops).len(), 100);
     let graded = rows_of((1..=150).collect::<Vec<_>>()).with_weights((1..=150).map(f64::from)).unwrap();
     let columns = names(OneHotEncoder::new(), &graded);
     assert_eq!((columns.len(), &columns[0][..], &columns[99][..]), (100, "x0=52", "x0=(rare)"));
 }
 
 #[test]
-fn categories_tied_for_the_last_column_are_all_rare() {
+fn of_categories_tied_for_the_last_columns_the_smallest_keep_theirs() {
+    let even = rows_of("ddccbbaa".chars().collect::<Vec<_>>());
+    assert_eq!(names(OneHotEncoder::new().max_categories(3), &even), ["x0=a", "x0=b", "x0=(rare)"]);
     let data = rows_of("aaabbccd".chars().collect::<Vec<_>>());
-    assert_eq!(names(OneHotEncoder::new().max_categories(3), &data), ["x0=a", "x0=(rare)"]);
+    assert_eq!(names(OneHotEncoder::new().max_categories(3), &data), ["x0=a", "x0=b", "x0=(rare)"]);
     assert_eq!(names(OneHotEncoder::new().max_categories(4), &data), ["x0=a", "x0=b", "x0=c", "x0=d"]);
 }
 
@@ -90,11 +93,39 @@ fn categories_of_equal_weight_tie_in_any_row_order() -> Result<()> {
     // Summed as they stand, the weights of 'b' come to one ulp more than those of 'a'.
     let data = Dataset::new("aaabbbc".chars().map(Some).chain([None]).collect::<Vec<_>>(), 0..8)?
         .with_weights([0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 5.0, 0.1])?;
-    assert_eq!(names(OneHotEncoder::new().max_categories(3), &data), ["x0=c", "x0=(rare)"]);
+    assert_eq!(names(OneHotEncoder::new().max_categories(3), &data), ["x0=a", "x0=c", "x0=(rare)"]);
 
     let data = data.select(&[0, 1, 2, 3, 4, 5, 7])?;
     let letter = Columns::new().categorical("letter", |letter: &Option<char>| letter);
     let filled = output(Pipeline::new(letter).then(Imputer::most_frequent()), &data);
     assert_eq!(filled.column(0).unwrap().last(), Some("Some('a')"));
+    Ok(())
+}
+
+#[test]
+fn a_category_is_the_same_in_an_option_or_another_type() -> Result<()> {
+    let towns = OrdinalEncoder::new().fit(&rows_of(vec!["Bath", "Ely", "None"]))?;
+    assert_eq!(towns.transform(&vec![Some("Ely"), None, Some("None"), Some("York")])?, column([1.0, -1.0, 2.0, -1.0]));
+
+    let codes = OrdinalEncoder::new().fit(&rows_of(vec![None, Some(7u32), Some(12)]))?;
+    assert_eq!(codes.transform(&vec!["12", "7"])?, column([2.0, 1.0]));
+    assert_eq!(codes.transform(&column([12.0, f64::NAN, 3.0]))?, column([2.0, 0.0, -1.0]));
+    assert_error(codes.transform(&vec!["7", "Ely"]), ErrorKind::InvalidData, &["row 1, column 0", "another type"]);
+    assert_error(towns.transform(&vec![7]), ErrorKind::InvalidData, &["another type", "\"Bath\""]);
+    Ok(())
+}
+
+#[test]
+fn a_category_is_the_same_whether_or_not_the_compiler_escapes_it() -> Result<()> {
+    #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+    struct Printed(&'static str);
+    impl std::fmt::Debug for Printed {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str(self.0)
+        }
+    }
+    let older = OrdinalEncoder::new().fit(&rows_of(vec![Printed(r#""\u{20c1}""#), Printed(r#"(1, "\u{20c1}")"#)]))?;
+    let newer = vec![Printed("(1, \"\u{20c1}\")"), Printed("\"\u{20c1}\"")];
+    assert_eq!(older.transform(&newer)?, column([1.0, 0.0]));
     Ok(())
 }

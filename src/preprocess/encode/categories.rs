@@ -9,13 +9,13 @@ use ndarray::Array2;
 
 use crate::data::{Coded, Label, Real, Rows};
 use crate::error::{Result, error};
-use crate::text::unquoted;
 
 /// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::preprocess::Columns::categorical)
 /// picks them.
 ///
 /// A category is known by its `Debug` text and ordered by its `Ord`. Fields of any types can
-/// therefore share an encoder, and a fitted encoder holds only text and numbers.
+/// therefore share an encoder, and a fitted encoder holds only text and numbers. `Some`, quotes and
+/// escapes make no difference to it: `Some("7")`, `"7"` and `7` are one category.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -94,11 +94,6 @@ impl CategoryColumn {
             (None, _) => {}
         }
     }
-}
-
-/// A label's `Debug` text as a column name shows it: `Some("male")` is `male`.
-pub(in crate::preprocess) fn plain_text(text: &str) -> String {
-    unquoted(text.strip_prefix("Some(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(text))
 }
 
 impl Rows for Categories {

@@ -1,6 +1,7 @@
 //! Turning categories into numbers.
 
 mod categories;
+mod identity;
 mod one_hot;
 mod ordinal;
 #[cfg(feature = "serde")]
@@ -9,7 +10,8 @@ mod target;
 mod vocabulary;
 
 pub use categories::Categories;
-pub(super) use categories::{CategoryColumn, plain_text};
+pub(super) use categories::CategoryColumn;
+pub(super) use identity::{can_fill_gaps, plain_text};
 pub use one_hot::{FittedOneHotEncoder, OneHotEncoder};
 pub use ordinal::{FittedOrdinalEncoder, OrdinalEncoder};
 pub use target::{FittedTargetEncoder, TargetEncoder};

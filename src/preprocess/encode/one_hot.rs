@@ -10,6 +10,7 @@ use crate::error::{Result, ensure};
 use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
 use crate::preprocess::common::{lightest_first, name_of};
+use crate::stats::order_of;
 
 /// Gives each training category a column, such as `island=Dream`, that is 1 for its rows.
 ///
@@ -46,7 +47,7 @@ impl OneHotEncoder {
     }
 
     /// The most columns that one input may make, the shared one included. The most frequent
-    /// categories keep their own; those tied for the last place are all rare.
+    /// categories keep their own; of those tied for the last places, the smallest labels do.
     #[must_use]
     pub fn max_categories(self, max_categories: usize) -> Self {
         Self { max_categories, ..self }
@@ -61,17 +62,15 @@ impl OneHotEncoder {
 
     fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
         let tally: Vec<(&str, f64)> = column.tally(rows).collect();
-        let mut weights: Vec<f64> = tally.iter().map(|&(_, weight)| weight).collect();
-        let heaviest_rare = if weights.len() > self.max_categories {
-            *weights.select_nth_unstable_by(self.max_categories - 1, |a, b| b.total_cmp(a)).1
-        } else {
-            0.0
-        };
-        let (common, rare): (Vec<_>, Vec<_>) =
-            tally.into_iter().partition(|&(_, weight)| weight > heaviest_rare && weight >= self.min_count as f64);
-        let own_slots = common.iter().map(|&(text, _)| text).zip(0..);
-        let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&(text, _)| (text, common.len()))));
-        let labels = common.iter().map(|&(text, _)| plain_text(text)).chain(rare.first().map(|_| "(rare)".to_owned()));
+        let mut ranked = order_of(tally.len(), &|a, b| tally[b].1.total_cmp(&tally[a].1).then(a.cmp(&b)));
+        let room = if tally.len() > self.max_categories { self.max_categories - 1 } else { tally.len() };
+        let frequent = ranked.partition_point(|&index| tally[index].1 >= self.min_count as f64);
+        let (common, rare) = ranked.split_at_mut(frequent.min(room));
+        common.sort_unstable();
+        let [common, rare] = [common, rare].map(|part| part.iter().map(|&index| tally[index].0).collect::<Vec<_>>());
+        let own_slots = common.iter().copied().zip(0..);
+        let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&text| (text, common.len()))));
+        let labels = common.iter().map(|&text| plain_text(text)).chain(rare.first().map(|_| "(rare)".to_owned()));
         Block { known, labels: labels.collect() }
     }
 }
@@ -97,8 +96,8 @@ impl FittedOneHotEncoder {
         let remedy = "lower `max_categories`, or use a `TargetEncoder`";
         ensure_fits::<f64>(&[x.rows, width], &format!("{width} one-hot columns of {} rows", x.rows), remedy)?;
         let (mut output, mut start) = (Array2::zeros((x.rows, width)), 0);
-        for (block, column) in self.blocks.iter().zip(&x.columns) {
-            for (row, slot) in block.known.slots(column).enumerate() {
+        for (input, (block, column)) in self.blocks.iter().zip(&x.columns).enumerate() {
+            for (row, slot) in block.known.slots(column, input)?.into_iter().enumerate() {
                 if let Some(slot) = slot {
                     output[[row, start + slot]] = 1.0;
                 }

@@ -64,8 +64,8 @@ impl<X: Categorical> Transform<X> for FittedOrdinalEncoder {
         let x = x.categories()?;
         ensure_width(x.columns.len(), self.columns.len())?;
         let mut output = Array2::zeros((x.rows, self.columns.len()));
-        for ((known, column), cells) in self.columns.iter().zip(&x.columns).zip(output.columns_mut()) {
-            for (cell, rank) in cells.into_iter().zip(known.slots(column)) {
+        for (input, (known, column)) in self.columns.iter().zip(&x.columns).enumerate() {
+            for (cell, rank) in output.column_mut(input).into_iter().zip(known.slots(column, input)?) {
                 *cell = rank.map_or(-1.0, |rank| rank as f64);
             }
         }

@@ -13,7 +13,7 @@ impl Vocabulary {
     /// The categories in each slot.
     fn by_slot(&self, slots: usize) -> Vec<Vec<String>> {
         let mut texts = vec![Vec::new(); slots];
-        self.0.iter().for_each(|(text, &slot)| texts[slot].push(text.clone()));
+        self.by_text.iter().for_each(|(text, &slot)| texts[slot].push(text.clone()));
         texts
     }
 

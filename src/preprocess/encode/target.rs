@@ -115,12 +115,12 @@ impl Training {
             Outcomes::Classes { codes, names } => (codes.into_iter().map(|class| (class, 1.0)).collect(), names),
         };
         ensure_room(x, classes.len())?;
-        let inputs = x.columns.iter().map(|column| {
+        let inputs = x.columns.iter().enumerate().map(|(input, column)| {
             let known = Vocabulary::ranked(column, &rows);
-            let slots: Vec<_> = known.slots(column).collect();
-            (known, rows.iter().filter_map(|&(row, _)| slots[row]).collect())
+            let slots = known.slots(column, input)?;
+            Ok((known, rows.iter().filter_map(|&(row, _)| slots[row]).collect()))
         });
-        Ok(Self { inputs: inputs.collect(), rows, targets, classes, smoothing, centred })
+        Ok(Self { inputs: inputs.collect::<Result<_>>()?, rows, targets, classes, smoothing, centred })
     }
 
     fn outputs(&self) -> usize {
@@ -199,7 +199,7 @@ impl FittedTargetEncoder {
         let mut output = Array2::zeros((x.rows, self.inputs.len() * outputs));
         for (input, ((known, table), column)) in self.inputs.iter().zip(&x.columns).enumerate() {
             let mut block = output.slice_mut(s![.., input * outputs..(input + 1) * outputs]);
-            for (mut cells, slot) in block.rows_mut().into_iter().zip(known.slots(column)) {
+            for (mut cells, slot) in block.rows_mut().into_iter().zip(known.slots(column, input)?) {
                 cells.assign(&table.row(slot.unwrap_or(known.len())));
             }
         }
