@@ -25,7 +25,7 @@ fn every_built_in_splitter_passes() -> Result<()> {
         check_splitter(&splitter, &plain)?;
         check_splitter(&splitter, &grouped)?;
     }
-    let in_time: [Any; 3] = [&TimeSeriesSplit::new(3), &HoldOut::latest(0.3), &PurgedKFold::new(3, 1)];
+    let in_time: [Any; 3] = [&TimeSeriesSplit::new(3), &HoldOut::latest(0.3), &PurgedKFold::new(3, Span::Time(1))];
     for splitter in in_time {
         check_splitter(&splitter, &timed)?;
     }
