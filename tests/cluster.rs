@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use common::assert_error;
-use fixture::*;
+use fixture::{Table, *};
 use foldwise::prelude::*;
 
 const RANKS: usize = 3;

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use ndarray::Array2;
 use num_traits::ToPrimitive;
 
-use crate::data::{Label, Real, Rows, Target};
+use crate::data::{Label, Real, Rows, Table, Target};
 use crate::preprocess::{ForClassification, ForRegression};
 
 /// One value for each row, as [`Inspect`] gives them.
@@ -29,7 +29,7 @@ impl ColumnValues {
 /// Features whose values can be read, as [`check_transformer`](crate::check::check_transformer) needs of
 /// a step's output and [`audit_leaks`](crate::check::audit_leaks) of its data.
 ///
-/// Matrices of numbers have it, and a `Vec` of anything `Debug` reads as one column of texts.
+/// Tables and matrices of numbers have it, and a `Vec` of anything `Debug` reads as one column of texts.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -68,6 +68,15 @@ impl<T: Debug + Clone + Send + Sync> Inspect for Vec<T> {
     fn column_values(&self) -> impl Iterator<Item = ColumnValues> {
         // The alternate form keeps ndarray from abridging an array inside an item.
         [ColumnValues::Texts(self.iter().map(|item| format!("{item:#?}")).collect())].into_iter()
+    }
+}
+
+impl Inspect for Table {
+    fn column_values(&self) -> impl Iterator<Item = ColumnValues> {
+        self.columns().map(|(_, column)| match column.as_numbers() {
+            Some(numbers) => ColumnValues::Numbers(numbers.to_vec()),
+            None => ColumnValues::Texts(column.texts().map(|text| text.unwrap_or_default().into()).collect()),
+        })
     }
 }
 

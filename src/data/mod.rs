@@ -10,6 +10,7 @@ mod predictions;
 mod real;
 mod roles;
 mod rows;
+mod table;
 
 pub(crate) use coded::{Coded, code_count};
 pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
@@ -22,3 +23,6 @@ pub use real::Real;
 pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
 pub(crate) use roles::{RowRoles, ensure_valid_weights};
 pub use rows::{IntoRows, Rows};
+#[cfg(feature = "csv")]
+pub use table::CsvReader;
+pub use table::{Column, ColumnKind, Number, Table};

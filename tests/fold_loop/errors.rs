@@ -4,7 +4,7 @@ use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::spies::*;
+use crate::spies::{Table, *};
 
 #[test]
 fn an_error_names_the_fold_and_the_step() {

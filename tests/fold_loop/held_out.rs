@@ -5,7 +5,7 @@ use foldwise::ndarray::{Array1, Array2, array};
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::spies::*;
+use crate::spies::{Table, *};
 
 fn five_targets() -> Table {
     Dataset::new(Array2::zeros((5, 1)), [3.0, 9.0, 1.0, 7.0, 5.0]).unwrap()

@@ -4,7 +4,7 @@ use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::spies::*;
+use crate::spies::{Table, *};
 
 fn means(table: &SearchTable) -> Vec<f64> {
     table.rows().iter().map(|row| row.scores().unwrap().mean()).collect()

@@ -7,7 +7,7 @@ use foldwise::prelude::*;
 use proptest::prelude::*;
 
 use crate::common::*;
-use crate::spies::*;
+use crate::spies::{Table, *};
 
 fn noisy(seed: u64, rows: usize) -> (Array2<f64>, Vec<f64>) {
     let mut noise = Noise(seed);

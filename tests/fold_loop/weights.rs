@@ -3,7 +3,7 @@ use std::sync::atomic::AtomicUsize;
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::spies::*;
+use crate::spies::{Table, *};
 
 fn weighted() -> Table {
     Dataset::new(column([0.0, 1.0, 2.0, 3.0]), [0.0, 10.0, 0.0, 10.0])

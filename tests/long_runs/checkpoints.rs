@@ -5,7 +5,7 @@ use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::fixture::*;
+use crate::fixture::{Table, *};
 
 /// One stored fit is repeated as a check, and the winner is refitted.
 const ALWAYS_FITTED: usize = 2;

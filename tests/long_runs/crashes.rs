@@ -12,7 +12,7 @@ use std::time::Duration;
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::fixture::*;
+use crate::fixture::{Table, *};
 
 /// Holds the checkpoint's path in a child.
 pub const CHILD: &str = "FOLDWISE_TEST_CHILD";

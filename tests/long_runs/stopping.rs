@@ -4,7 +4,7 @@ use std::time::Duration;
 use foldwise::prelude::*;
 
 use crate::common::*;
-use crate::fixture::*;
+use crate::fixture::{Table, *};
 
 /// Counts fits, and cancels during the one with this number, counted from 1.
 fn cancelling<'a>(

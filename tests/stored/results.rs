@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use crate::support::*;
+use crate::support::{Table, *};
 
 fn rows(splits: &Splits) -> Result<Vec<f64>> {
     let _ = splits.to_string();
