@@ -1,6 +1,6 @@
 //! Shapes that take the solver's other routes, checked by the condition that defines the optimum.
 
-use foldwise::ndarray::{Array1, Array2, Axis};
+use foldwise::ndarray::{Array1, Array2, Axis, array};
 use foldwise::prelude::*;
 
 use crate::cases::{Given, Table, assert_search_is_plain};
@@ -97,6 +97,30 @@ fn one_huge_value_does_not_blur_the_rest_of_its_column() {
         x[[0, 0]] = outlier;
         assert_optimal(&data.with_x(x).unwrap(), 1.0);
     }
+}
+
+#[test]
+fn one_huge_value_does_not_stop_a_fit_of_twelve_classes() {
+    for (columns, outlier, alpha) in [(3, -1e9, 1.0), (6, 1e9, 1.0), (6, -1e9, 1e-4)] {
+        let data = clusters(120, columns, 12, 0.0);
+        let mut x = data.x().clone();
+        x[[0, 0]] = outlier;
+        assert_optimal(&data.with_x(x).unwrap(), alpha);
+    }
+}
+
+#[test]
+fn classes_that_columns_in_huge_units_separate_are_fitted() -> Result<()> {
+    // As in a table of pairs of countries: each class has its own GDP, which the penalty hardly touches.
+    for seed in 0..8 {
+        let mut noise = Noise(seed);
+        let (gdp, mut x) = (noise.matrix(7, 1).exp() * 1e11, noise.matrix(42, 4).exp() * array![10.0, 1e9, 1e9, 1.0]);
+        (0..42).for_each(|row| x[[row, 3]] = gdp[[row % 7, 0]]);
+        let data = Dataset::new(x, (0..42).map(|row| row % 7))?;
+        let probabilities = LogisticRegression::new(1e-4).fit(&data)?.predict_proba(data.x())?;
+        assert!((0..42).all(|row| probabilities.values()[[row, row % 7]] > 1.0 - 1e-9));
+    }
+    Ok(())
 }
 
 #[test]

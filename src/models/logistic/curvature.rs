@@ -155,7 +155,11 @@ impl<'a> Curvature<'a> {
     /// the matrices is the cost, so two take little longer than one.
     pub(super) fn solve(&self, vectors: &mut [f64], point: &Point, penalty: &Penalty) {
         let (length, width) = (point.parameters.len(), self.problem.width());
-        vectors.chunks_exact_mut(length).for_each(|vector| self.problem.centre_classes(vector));
+        // A gradient sums to 0 over the classes but for rounding. Centring would hand a share of that to a class
+        // that is all but separated, where the exact Hessian divides it by next to nothing.
+        if !self.is_exact() {
+            vectors.chunks_exact_mut(length).for_each(|vector| self.problem.centre_classes(vector));
+        }
         match self.built.as_ref().map(|built| &built.hessians[..]) {
             Some([hessian]) => hessian.solve(vectors),
             Some(hessians) => {

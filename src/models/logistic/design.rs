@@ -55,7 +55,9 @@ impl Design {
         let shares = rows.iter().map(|&row| weights[row] / total_weight).collect();
         let problem = Problem::new(standardised(x, rows, &scaling.means, &factors), outputs, codes, shares);
         if let Some(column) = problem.reach.iter().position(|reach| !reach.is_finite()) {
-            return Err(error!(InvalidData, "column {column} spans more than the largest number; scale it down"));
+            return Err(
+                error!(InvalidData, "the values span more than the largest number; scale them down").in_column(column)
+            );
         }
         let offset =
             scaling.means.iter().zip(&factors).fold(1.0, |most, (mean, factor)| (mean * factor).abs().max(most));

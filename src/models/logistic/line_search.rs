@@ -7,7 +7,11 @@ use super::problem::{Pass, Point, Problem};
 use super::products::moved;
 use crate::models::vectors::dot;
 
-const MOST_TRIALS: usize = 30;
+/// Beside a far outlier the slope turns within a billionth of the step, and a trial may narrow that down by only 0.7.
+const MOST_TRIALS: usize = 100;
+
+/// Passes in `f32` have too few digits for more.
+const MOST_COARSE_TRIALS: usize = 30;
 
 /// A step is accepted once the slope's size has fallen to this share of the first.
 const FLATTENED: f64 = 0.9;
@@ -36,7 +40,8 @@ pub(super) fn search(
     let mut length = (boldest.max(problem.size(&start.parameters)) / size).min(1.0);
     // Lengths and slopes on either side of the minimum.
     let (mut before, mut beyond) = ((0.0, first_slope), None);
-    for trial in 1..=MOST_TRIALS {
+    let trials = if coarse.is_some() { MOST_COARSE_TRIALS } else { MOST_TRIALS };
+    for trial in 1..=trials {
         let is_short = length * size <= SHORT;
         let pass = Pass { with_loss: !is_short, backward: !start.ran_backward, coarse };
         let point = problem.evaluate(moved(&start.parameters, length, direction), pass);
@@ -58,5 +63,5 @@ pub(super) fn search(
             before.0 + (far - before.0) * if crossing > 0.1 { crossing.min(0.7) } else { 0.1 }
         });
     }
-    (None, MOST_TRIALS)
+    (None, trials)
 }

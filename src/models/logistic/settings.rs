@@ -18,8 +18,8 @@ const DEFAULT_MAX_ITERATIONS: usize = 2000;
 /// squared coefficients. `alpha` is scikit-learn's `1 / C`, and intercepts are not penalised.
 ///
 /// The solver needs no scaler. The penalty is in the columns' own units, though, so use one unless
-/// those are comparable. Coefficients and probabilities are good to 1e-5 or better. A search over
-/// `alpha` follows one warm-started path a fold.
+/// those are comparable. Coefficients and probabilities are good to 1e-5 or better, or as far as the
+/// objective's digits fix them where classes are all but separated. A search over `alpha` follows one warm-started path a fold.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -155,7 +155,7 @@ fn is_path(all: &[&LogisticRegression]) -> bool {
 }
 
 /// Starts from the strongest penalty whatever is pending, so that every start is the same. It
-/// stops at a failure, which the plain loop then meets or gets past.
+/// stops at a failure, or at a fit that depends on its start, which the plain loop then meets or gets past.
 fn follow_path<F: Real, Y: Label>(
     training: &Training<Y>,
     all: &[&LogisticRegression],
@@ -170,6 +170,9 @@ fn follow_path<F: Real, Y: Label>(
             return;
         }
         let Ok(model) = all[candidate].solve(training, &mut solver) else { return };
+        if solver.has_settled {
+            return;
+        }
         if fold.is_pending(candidate) {
             fold.emit(candidate, model.predictions(&test, fold.wants()));
         }

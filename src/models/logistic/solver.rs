@@ -31,6 +31,13 @@ const LEAST_COARSE_STRENGTH: f64 = 1e-6;
 
 const MOST_COARSE_ITERATIONS: usize = 200;
 
+/// A fall in the objective of this share is lost in the rounding of large scores.
+const LEAST_GAIN: f64 = 1e-11;
+
+/// The iterations over which the objective must fall. It stands still while a far outlier's curvature dies
+/// away, which takes about 2.3 iterations for each power of ten in that curvature.
+const PATIENCE: usize = 200;
+
 const FULL_PASS: Pass<'static> = Pass { with_loss: true, backward: true, coarse: None };
 
 /// Why there is no solution.
@@ -50,13 +57,22 @@ pub(super) struct Solver<'a> {
     curvature: Curvature<'a>,
     history: History,
     path: Path,
+    /// Whether rounding has ended a fit, so that where it ended depends on where it began.
+    pub(super) has_settled: bool,
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
         let point = problem.evaluate(problem.intercepts_only(), FULL_PASS);
         let history = History::new(problem.rows(), point.parameters.len());
-        Self { problem, curvature: Curvature::new(problem, &point), point, history, path: Path::default() }
+        Self {
+            problem,
+            curvature: Curvature::new(problem, &point),
+            point,
+            history,
+            path: Path::default(),
+            has_settled: false,
+        }
     }
 
     pub(super) fn solve(&mut self, penalty: &Penalty, max_iterations: usize) -> Result<Vec<f64>, Failure> {
@@ -64,10 +80,20 @@ impl<'a> Solver<'a> {
         self.history.set_penalty(penalty);
         let is_coarse =
             self.path.is_empty() && self.curvature.is_costly() && penalty.weakest() >= LEAST_COARSE_STRENGTH;
-        let spent = if is_coarse { self.approach(penalty, max_iterations.min(MOST_COARSE_ITERATIONS))? } else { 0 };
-        let mut is_stuck = false;
+        let spent = if is_coarse { self.approach(penalty, max_iterations.min(MOST_COARSE_ITERATIONS)) } else { 0 };
+        let (mut is_stuck, mut objective) = (false, f64::INFINITY);
         for iteration in spent..max_iterations {
-            self.refresh(penalty, is_stuck)?;
+            if is_stuck && self.curvature.is_best_at(&self.point) && self.history.is_empty() {
+                let (gradient, direction) = self.gradient_and_direction(penalty);
+                return self.settle(penalty, dot(&gradient, &direction)).ok_or(Failure::Stalled);
+            }
+            if (iteration + 1) % PATIENCE == 0 {
+                let earlier = std::mem::replace(&mut objective, self.objective(penalty));
+                if let Some(solution) = self.settle(penalty, earlier - objective) {
+                    return Ok(solution);
+                }
+            }
+            self.refresh(penalty, is_stuck);
             let (gradient, direction) = self.gradient_and_direction(penalty);
             let slope = dot(&gradient, &direction);
             if penalty.alpha == 0.0 && slope < 0.0 && -slope < FLAT * dot(&direction, &direction) {
@@ -88,13 +114,26 @@ impl<'a> Solver<'a> {
         Err(Failure::OutOfIterations)
     }
 
+    fn objective(&self, penalty: &Penalty) -> f64 {
+        penalty.objective(&self.problem.evaluate(self.point.parameters.clone(), FULL_PASS)).unwrap_or(f64::NAN)
+    }
+
+    /// The present point, if all that the exact Hessian can gain is rounding. Columns in huge units are
+    /// all but unpenalised, and if they separate some classes, no digit of the objective fixes how far.
+    fn settle(&mut self, penalty: &Penalty, gain: f64) -> Option<Vec<f64>> {
+        let is_flat =
+            penalty.alpha > 0.0 && self.curvature.is_exact() && gain.abs() <= LEAST_GAIN * self.objective(penalty);
+        self.has_settled |= is_flat;
+        is_flat.then(|| self.point.parameters.clone())
+    }
+
     /// Goes most of the way by passes in `f32`, and gives the iterations made. It ends on a pass in
     /// `f64`, so that their rounding has no say in whether the fit has converged.
-    fn approach(&mut self, penalty: &Penalty, max_iterations: usize) -> Result<usize, Failure> {
+    fn approach(&mut self, penalty: &Penalty, max_iterations: usize) -> usize {
         let (coarse, mut iterations) = (Coarse::new(self.problem.x()), 0);
         let mut last_step = vec![0.0; self.point.parameters.len()];
         while iterations < max_iterations {
-            self.refresh(penalty, false)?;
+            self.refresh(penalty, false);
             let (gradient, direction) = self.gradient_and_direction(penalty);
             if self.problem.size(&direction) < LEAST_COARSE_STEP * self.problem.size(&self.point.parameters).max(1.0) {
                 last_step = direction;
@@ -106,7 +145,7 @@ impl<'a> Solver<'a> {
             iterations += 1;
         }
         self.point = self.problem.evaluate(moved(&self.point.parameters, 1.0, &last_step), FULL_PASS);
-        Ok(iterations)
+        iterations
     }
 
     /// The objective's gradient, and the quasi-Newton step.
@@ -126,10 +165,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Builds a Hessian if one is due. When stuck, starts afresh from the best that can be had.
-    fn refresh(&mut self, penalty: &Penalty, is_stuck: bool) -> Result<(), Failure> {
-        if is_stuck && self.curvature.is_best_at(&self.point) && self.history.is_empty() {
-            return Err(Failure::Stalled);
-        }
+    fn refresh(&mut self, penalty: &Penalty, is_stuck: bool) {
         if let Some(level) = is_stuck.then(|| self.curvature.best_level()).or_else(|| self.curvature.due(&self.point)) {
             self.curvature.build(level, &self.point, penalty);
             // With many classes, the steps remember the coupling that most forms leave out.
@@ -137,7 +173,6 @@ impl<'a> Solver<'a> {
                 self.history.clear();
             }
         }
-        Ok(())
     }
 
     /// A short quasi-Newton step proves little: the memory may have shrunk it, or not yet met a
