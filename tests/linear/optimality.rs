@@ -1,10 +1,10 @@
 //! Fits meet the conditions that define their objective's minimum, whatever the shape of the data.
 
-use foldwise::ndarray::{Array1, Axis};
+use foldwise::ndarray::{Array1, Array2, Axis, array};
 use foldwise::prelude::*;
 use proptest::prelude::*;
 
-use crate::common::{assert_close, seeded};
+use crate::common::{Noise, Plain, assert_close, seeded};
 use crate::{Table, changed, table};
 
 /// The slope of half the mean squared error must balance the penalties' in every coefficient.
@@ -75,4 +75,37 @@ fn many_blocks_of_collinear_rows_are_fitted_as_one() {
     let original = table(4, 1500, 4);
     let data = changed(&original, |i, j, x| if j == 0 { x } else { f64::from(i / 500 == j - 1) });
     assert_optimal(&data, &LinearRegression::new().fit(&data).unwrap(), 0.0, 0.0);
+}
+
+#[test]
+fn a_lasso_with_many_optima_takes_the_least_norm() {
+    // Alone, a column would get 4 less the penalty.
+    let twins = Dataset::new(array![[-1.0, -1.0, 1.0], [1.0, 1.0, -1.0]], [-4.0, 4.0]).unwrap();
+    assert_close(Lasso::new(1.0).fit(&twins).unwrap().coefficients(), &[1.0, 1.0, -1.0], 1e-9);
+}
+
+/// Each penalty's fold scores are the same alone and among the others.
+#[track_caller]
+fn assert_grid_has_no_say(data: &Table, folds: KFold, alphas: &[f64]) {
+    let tuned = GridSearch::new(alphas.to_vec(), |&alpha| Lasso::new(alpha), folds, Mse).fit(data).unwrap();
+    for (row, &alpha) in tuned.table().rows().iter().zip(alphas) {
+        let alone = Plain(Lasso::new(alpha));
+        assert_close(row.scores().unwrap().values(), cross_val_score(&alone, data, folds, Mse).unwrap().values(), 1e-7);
+    }
+}
+
+#[test]
+fn a_lasso_with_many_optima_scores_the_same_in_any_grid() {
+    let x = array![[1., 1., 0.], [0., 0., 1.], [1., 0., 1.], [0., 0., 0.], [0., 0., 0.], [0., 1., 1.]];
+    let data = Dataset::new(x, [1.0, 6.0, 7.0, 9.0, 5.0, 2.0]).unwrap();
+    assert_grid_has_no_say(&data, KFold::new(2).in_order(), &[1.0, 0.1]);
+
+    for seed in 0..60 {
+        let (noise, rows, levels) = (&mut Noise(seed), 8 + seed as usize % 7 * 8, 2 + seed as usize % 9);
+        let codes: Vec<usize> = (0..3 * rows).map(|_| noise.below(levels)).collect();
+        let x = Array2::from_shape_fn((rows, 3 * levels), |(i, j)| f64::from(codes[3 * i + j / levels] == j % levels));
+        let data = Dataset::new(x, (0..rows).map(|_| noise.below(10) as f64)).unwrap();
+        assert_grid_has_no_say(&data, KFold::new(3), &[1.0, 0.3, 0.1, 0.01, 1e-4]);
+        assert_optimal(&data, &Lasso::new(0.01).fit(&data).unwrap(), 0.01, 0.0);
+    }
 }

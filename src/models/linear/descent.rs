@@ -7,6 +7,7 @@ use super::design::Design;
 use super::frame::Frame;
 use super::newton::Newton;
 use super::penalty::Net;
+use super::ties::least_norm;
 use crate::models::vectors::dot;
 
 /// Sweeps before a Newton step, if signs keep changing.
@@ -18,6 +19,9 @@ pub(super) const ENTRANTS: usize = 32;
 /// Cross-products leave an error of up to 2e-8 times the standardised coefficients' norm in the fit.
 /// Only columns that nearly cancel take that norm so high.
 const MOST_NORM: f64 = 100.0;
+
+/// A slope within this share of its penalty equals it: a hundred times the default tolerance.
+const TIE: f64 = 1e-8;
 
 /// Solves for each net, each starting from the one before, and returns those that are left unsolved.
 pub(super) fn follow_path(
@@ -41,7 +45,7 @@ pub(super) fn follow_path(
                 reached = reached.min(net.alpha);
             }
             if descent.solve(net) {
-                keep(candidate, &descent.coefficients);
+                keep(candidate, descent.break_ties(net).as_ref().unwrap_or(&descent.coefficients));
             } else {
                 unsolved.push((candidate, net));
             }
@@ -59,13 +63,24 @@ struct Descent<'a> {
     l1: Vec<f64>,
     l2: Vec<f64>,
     newton: Newton<'a>,
+    /// At the last optimum: the unused features whose slope equals their penalty, and its sign.
+    on_the_verge: Vec<(usize, f64)>,
 }
 
 impl<'a> Descent<'a> {
     fn new(design: &'a Design, frame: &'a Frame) -> Self {
         let zeros = vec![0.0; frame.features()];
         let (remainder, newton) = (design.target.clone(), Newton::new(design));
-        Self { design, frame, l1: zeros.clone(), l2: zeros.clone(), coefficients: zeros, remainder, newton }
+        Self {
+            design,
+            frame,
+            l1: zeros.clone(),
+            l2: zeros.clone(),
+            coefficients: zeros,
+            remainder,
+            newton,
+            on_the_verge: Vec::new(),
+        }
     }
 
     fn least_alpha_for_zeros(&self, l1_ratio: f64) -> f64 {
@@ -90,6 +105,24 @@ impl<'a> Descent<'a> {
             }
         }
         self.features_to_move(net.tolerance).is_none()
+    }
+
+    /// Other coefficients, if the optimum that was just found is one of many.
+    fn break_ties(&mut self, net: Net) -> Option<Vec<f64>> {
+        let used = self.in_use();
+        if net.l1_ratio < 1.0 || used.is_empty() {
+            return None;
+        }
+        // The last Newton step has usually factored just these features, so this costs nothing.
+        if self.on_the_verge.is_empty() && self.newton.are_independent(used.clone(), &self.l2) {
+            return None;
+        }
+        let signed = used.into_iter().map(|j| (j, self.coefficients[j].signum()));
+        least_norm(
+            self.design,
+            &signed.chain(self.on_the_verge.iter().copied()).collect::<Vec<_>>(),
+            &self.coefficients,
+        )
     }
 
     fn is_trusted(&self) -> bool {
@@ -137,6 +170,9 @@ impl<'a> Descent<'a> {
         let mut entrants: Vec<usize> =
             (0..slopes.len()).filter(|&j| self.coefficients[j] == 0.0 && excess(j) > allowed(j)).collect();
         if entrants.is_empty() && features.iter().all(|&j| self.pull(j, slopes[j]).abs() <= allowed(j)) {
+            let slack = |j: usize| (TIE * self.l1[j]).max(16.0 * rounding).min(1e-3 * self.l1[j]);
+            let tied = (0..slopes.len()).filter(|&j| self.coefficients[j] == 0.0 && excess(j).abs() < slack(j));
+            self.on_the_verge = tied.map(|j| (j, slopes[j].signum())).collect();
             return None;
         }
         entrants.sort_by(|&a, &b| excess(b).total_cmp(&excess(a)));

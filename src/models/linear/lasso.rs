@@ -8,7 +8,7 @@ use super::penalty::{Net, Penalty};
 ///
 /// The penalty depends on the columns' units, so a `StandardScaler` usually comes first. In a search
 /// over `alpha`, each fit starts from the one before. Where the columns in use are collinear, several
-/// sets of coefficients fit equally well; an [`ElasticNet`] has just one.
+/// sets of coefficients fit equally well, and it takes the one of least norm on standardised columns.
 ///
 /// ```
 /// # use foldwise::prelude::*;

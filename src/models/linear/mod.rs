@@ -21,6 +21,7 @@ mod sample;
 #[cfg(feature = "serde")]
 mod stored;
 mod system;
+mod ties;
 mod training_moments;
 
 pub use lasso::{ElasticNet, Lasso};

@@ -90,12 +90,12 @@ impl Plane {
             let coefficient =
                 if per_unit == 0.0 { 0.0 } else { per_unit * (frame.target_deviation * frame.per_unit[column]) };
             let has_underflowed = coefficient.abs() < LEAST_PRECISE && per_unit != 0.0 && standardized.abs() > 1e-9;
-            ensure!(
-                coefficient.is_finite() && !has_underflowed,
-                InvalidData,
-                "the coefficient of column {column} is beyond the range of `f64`; bring the column's scale nearer \
-                 to the target's, or add a `StandardScaler` step"
-            );
+            if !coefficient.is_finite() || has_underflowed {
+                let remedy = "bring the column's scale nearer to the target's, or add a `StandardScaler` step";
+                return Err(
+                    error!(InvalidData, "the coefficient is beyond the range of `f64`; {remedy}").in_column(column)
+                );
+            }
             Ok(coefficient)
         };
         let features = 0..frame.features();

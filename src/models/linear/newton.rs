@@ -48,6 +48,14 @@ impl<'a> Newton<'a> {
         self.features.clone()
     }
 
+    /// Whether none of these ascending features is nearly a combination of the others.
+    pub(super) fn are_independent(&mut self, features: Vec<usize>, l2: &[f64]) -> bool {
+        // A combination's pivot is the jitter, times one more than its squared norm.
+        const MARGIN: f64 = 1e5;
+        let features = self.prepare(features, l2);
+        !self.is_by_rows(&features) && (0..features.len()).all(|j| self.lower[(j, j)].powi(2) > MARGIN * self.jitter)
+    }
+
     /// The same factor without cross-products, which allows a far smaller jitter.
     fn factor_orthogonally(&mut self, features: &[usize], l2: &[f64]) {
         let size = features.len();
