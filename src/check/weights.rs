@@ -55,7 +55,7 @@ pub(super) fn check<X: Rows, Y: Target + PartialEq>(probe: &Probe<'_, X, Y>) -> 
         return Ok(Outcome::Skipped("it does not declare that it uses weights"));
     }
     if !probe.is_deterministic {
-        return Ok(Outcome::NOT_DETERMINISTIC);
+        return probe.feels_weights().map(|()| Outcome::NOT_DETERMINISTIC);
     }
     let train = probe.train;
     let (kept, counts) = (dealt(train.len(), &[1, 1, 0, 1]), dealt(train.len(), &[1, 2, 5]));
@@ -97,6 +97,24 @@ impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {
             }
         }
         Ok(false)
+    }
+
+    /// What can be asked of a fit that is not deterministic. Each row gets a twin, and a rival with another
+    /// target. If repeating the rivals always changes the result and weighting them never does, weights are ignored.
+    fn feels_weights(&self) -> Result<()> {
+        const TRIALS: usize = 3;
+        let rivals = with_other_targets(self.train, |_| true)?;
+        let y = self.train.y().iter().zip(rivals.y()).flat_map(|(own, rival)| [own, own, rival].map(Y::clone));
+        let plain = repeated(self.train, &vec![3; self.train.len()])?.with_y(y)?;
+        let counts = [1, 1, 8].repeat(self.train.len());
+        let (weighted, copied) = (reweighted(&plain, &counts)?, repeated(&plain, &counts)?);
+        let is_ignored = |_| self.change(&weighted, &plain).is_none() && self.change(&copied, &plain).is_some();
+        if (0..TRIALS).all(is_ignored) {
+            return Err(
+                Check::Weights.failure(format!("repeating rows changes it, but weighting them does not; {REMEDY}"))
+            );
+        }
+        Ok(())
     }
 
     fn ignores_weightless_rows(&self, masked: &Dataset<X, Y>, kept: &[usize]) -> Result<()> {

@@ -104,6 +104,8 @@ macro_rules! using_weights {
         impl<M> $adapter<Linfa, M> {
             /// Declares that the algorithm honours linfa's row weights, as its trees do. Most
             /// others accept them and ignore them: [`check_estimator`](crate::check::check_estimator) tells.
+            ///
+            /// linfa takes weights for counts of rows, so any below 1 are scaled up until the lightest is 1.
             #[must_use]
             pub fn using_weights(mut self) -> Self {
                 self.declared.uses_weights = true;
@@ -121,11 +123,14 @@ where
     E: std::error::Error + From<linfa::Error>,
 {
     // To linfa, an empty list means no weights.
-    let weights: Column<f32> = weights.unwrap_or_default().iter().map(|&weight| weight as f32).collect();
+    let weights = weights.unwrap_or_default();
+    // Its trees take a weight for a count, and make no leaf that weighs less than 1.
+    let unit = weights.iter().copied().fold(1.0, f64::min);
+    let weights: Column<f32> = weights.iter().map(|&weight| (weight / unit) as f32).collect();
     ensure!(
-        weights.iter().all(|weight| weight.is_normal()) && weights.sum().is_finite(),
+        weights.sum().is_finite(),
         InvalidData,
-        "the weights do not fit the `f32` in which linfa holds them; scale them toward 1"
+        "the weights do not fit the `f32` in which linfa holds them; bring them all nearer to 1"
     );
     let data = DatasetBase::new(x, Column::from(y)).with_weights(weights);
     parameters.fit(&data).map_err(|error| Error::custom(error.to_string()))

@@ -20,18 +20,20 @@ const LARGEST_FEATURE: f64 = 1e150;
 /// parameters, so they are declared deterministic; if you turn on smartcore's `std_rand` feature
 /// and give no seed, say `.deterministic(false)`.
 ///
+/// Its k-NN has probabilities. Its tree's `predict_proba` only restates the predicted class as 0 or 1.
+///
 /// `SVC` and `SVR` are not supported: they borrow their training data and parameters, so they
 /// cannot outlive a fit. For `XGRegressor`, which lacks smartcore's `Predictor` trait, and for
 /// models of integer features, use an [`FnEstimator`](crate::interop::FnEstimator).
 ///
 /// ```
 /// # use foldwise::prelude::*;
-/// use smartcore::tree::decision_tree_classifier::DecisionTreeClassifier;
+/// use smartcore::neighbors::knn_classifier::{KNNClassifier, KNNClassifierParameters};
 ///
-/// let tree = Smartcore::classifier(DecisionTreeClassifier::fit, Default::default())
-///     .probabilities(|tree, x| tree.predict_proba(x));
-/// let scores = cross_val_score(&tree, &foldwise::datasets::iris(), StratifiedKFold::new(5), Accuracy)?;
-/// assert!(scores.mean() > 0.9);
+/// let knn = Smartcore::classifier(KNNClassifier::fit, KNNClassifierParameters::default().with_k(15))
+///     .probabilities(|knn, x| knn.predict_proba(x));
+/// let scores = cross_val_score(&knn, &foldwise::datasets::iris(), StratifiedKFold::new(5), LogLoss)?;
+/// assert!(scores.mean() < 0.2);
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy)]
@@ -81,7 +83,9 @@ impl Library for Smartcore {
             return Ok(x);
         };
         let limit = format!("the ±{LARGEST_FEATURE:e} that smartcore can square");
-        Err(error!(InvalidData, "column {column} is {value:e}, beyond {limit}; put a scaler first").in_row(row))
+        Err(error!(InvalidData, "the value is {value:e}, beyond {limit}; put a scaler first")
+            .in_row(row)
+            .in_column(column))
     }
 }
 

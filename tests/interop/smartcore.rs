@@ -54,7 +54,7 @@ fn a_step_transforms_as_smartcore_does_and_adapters_pass_the_checks() -> Result<
 fn bad_input_is_refused_before_smartcore_sees_it() -> Result<()> {
     let tree = Smartcore::classifier(DecisionTreeClassifier::fit, Default::default());
     let data = Dataset::new(column([0.0, 1.0, f64::NAN, 3.0]), [0, 1, 0, 1])?;
-    assert_error(tree.fit(&data.select(&[1, 2])?), ErrorKind::InvalidData, &["row 2: column 0 is NaN"]);
+    assert_error(tree.fit(&data.select(&[1, 2])?), ErrorKind::InvalidData, &["row 2, column 0: the value is NaN"]);
     assert_error(tree.fit(&data.with_x(Array2::<f64>::zeros((4, 0)))?), ErrorKind::InvalidData, &["no columns"]);
     let data = data.select(&[0, 1, 3])?;
     assert_error(
@@ -74,7 +74,7 @@ fn bad_input_is_refused_before_smartcore_sees_it() -> Result<()> {
 fn features_on_which_smartcore_would_overflow_the_stack_are_refused() -> Result<()> {
     let knn = Smartcore::classifier(KNNClassifier::fit, KNNClassifierParameters::default());
     let fit = |largest: f64| knn.fit(&Dataset::new(column([0.0, 1.0, -largest, largest]), [0, 1, 0, 1])?);
-    assert_error(fit(1e300), ErrorKind::InvalidData, &["row 2: column 0 is -1e300", "scaler"]);
+    assert_error(fit(1e300), ErrorKind::InvalidData, &["row 2, column 0: the value is -1e300", "scaler"]);
     fit(1e150).map(drop)
 }
 

@@ -139,6 +139,39 @@ fn the_checks_expose_a_false_claim_to_use_weights() {
 }
 
 #[test]
+fn the_checks_expose_ignored_weights_in_a_classifier_that_is_not_deterministic() {
+    let bayes = Linfa::classifier(linfa_bayes::GaussianNb::<f64, usize>::params()).using_weights();
+    assert_error(check_estimator(&bayes, &iris()), ErrorKind::InvalidOutput, "check Weights");
+    assert_error(check_estimator(&bayes, &line(8)), ErrorKind::InvalidOutput, "check Weights");
+    check_estimator(&Linfa::classifier(DecisionTree::params()).using_weights(), &iris()).unwrap();
+}
+
+#[test]
+fn weights_that_sum_to_one_still_let_a_tree_split() -> Result<()> {
+    let tree = Linfa::classifier(DecisionTree::params()).using_weights();
+    let data = iris().with_weights([1.0 / 150.0; 150])?;
+    assert!(cross_val_score(&tree, &data, StratifiedKFold::new(5), Accuracy)?.mean() > 0.9);
+    Ok(())
+}
+
+#[test]
+fn a_lone_score_rises_with_the_probability_when_the_rare_class_is_never_predicted() -> Result<()> {
+    for rare in [true, false] {
+        let x = Array2::from_shape_fn((60, 1), |(row, _)| row as f64 / 30.0);
+        let data = Dataset::new(x, (0..60).map(|row| [20, 35, 45, 55].contains(&row) == rare))?;
+        let (positive, negative) = if rare { (100.0, 1.0) } else { (1.0, 100.0) };
+        let svm = Linfa::binary_classifier(Svm::<_, Pr>::params().pos_neg_weights(positive, negative))
+            .decision_scores(|svm, x| x.outer_iter().map(|row| svm.weighted_sum(&row) - svm.rho).collect::<Vec<_>>());
+        let (model, ends) = (svm.fit(&data)?, array![[0.0], [2.0]]);
+        assert!(model.predict(data.x())?.iter().all(|&class| class != rare));
+        for values in [model.predict_proba(&ends)?.of(&rare), model.decision_scores(&ends)?.of(&rare)] {
+            assert!(values[0] < values[1], "{values}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_tree_breaks_ties_at_random_and_says_so() -> Result<()> {
     let (tree, tied) = (Linfa::classifier(DecisionTree::params()), Dataset::new(array![[0.0], [0.0]], ["a", "b"])?);
     let winners = (0..64).map(|_| Ok(tree.fit(&tied)?.predict(tied.x())?[0])).collect::<Result<Vec<_>>>()?;
@@ -152,7 +185,7 @@ fn bad_input_is_refused_before_linfa_sees_it() -> Result<()> {
     let svm = Linfa::binary_classifier(Svm::<_, bool>::params());
     let model = svm.fit(&line(10))?;
     assert_error(model.predict(&array![[1.0, 2.0]]), ErrorKind::InvalidData, "2 columns but the fit saw 1");
-    assert_error(model.predict(&array![[1.0], [f64::NAN]]), ErrorKind::InvalidData, "row 1: column 0 is NaN");
+    assert_error(model.predict(&array![[1.0], [f64::NAN]]), ErrorKind::InvalidData, "row 1, column 0: the value is NaN");
     assert_error(svm.fit(&iris()), ErrorKind::InvalidData, "needs 2 classes but training has 3");
     Ok(())
 }

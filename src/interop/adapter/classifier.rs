@@ -52,8 +52,8 @@ impl<L: Library, M> AdaptedClassifier<L, M> {
         Self { probabilities: Some(Arc::new(move |model, x| read(model, x).into_columns())), ..self }
     }
 
-    /// As [`probabilities`](Self::probabilities), for scores that only rank. A lone column should
-    /// change sign where the predicted class changes.
+    /// As [`probabilities`](Self::probabilities), for scores that only rank. A lone column's class is
+    /// shown by the probabilities. If there are none, it should change sign where the predicted class changes.
     #[must_use]
     pub fn decision_scores<T: IntoColumns>(self, read: impl Fn(&M, &L::Matrix) -> T + Send + Sync + 'static) -> Self {
         Self { decision_scores: Some(Arc::new(move |model, x| read(model, x).into_columns())), ..self }
@@ -72,17 +72,27 @@ impl<L: Library, M, F: Real, Y: Label> Estimator<Array2<F>, Y> for AdaptedClassi
         let trained = Trained::fit::<L, F>(train.x(), |x| (self.fit)(x, codes.clone(), train.weights()));
         let trained = trained.map_err(|error| train.locate(error))?;
 
-        let column = |read: &Option<Read<L, M>>, boundary: f64| -> Result<_> {
-            let Some(read) = read.clone() else { return Ok(None) };
-            if classes.len() != 2 {
-                return Ok(Some(Columns { read, lone_class: None }));
-            }
-            let probe = trained.call::<L, F, _>(&some_of_each(train.x(), &codes), |model, x| {
-                Ok(lone_class(&read(model, &x)?, &(self.predict)(model, &x)?, boundary))
-            });
-            Ok(Some(Columns { lone_class: probe?, read }))
-        };
-        let (probabilities, decision_scores) = (column(&self.probabilities, 0.5)?, column(&self.decision_scores, 0.0)?);
+        let columns = |read: &Read<L, M>| Columns { read: read.clone(), lone_class: None };
+        let mut probabilities = self.probabilities.as_ref().map(columns);
+        let mut decision_scores = self.decision_scores.as_ref().map(columns);
+        if classes.len() == 2 && (probabilities.is_some() || decision_scores.is_some()) {
+            trained.call::<L, F, _>(&some_of_each(train.x(), &codes), |model, x| {
+                let (predicted, mut chances) = ((self.predict)(model, &x)?, None);
+                if let Some(columns) = &mut probabilities {
+                    let values = (columns.read)(model, &x)?;
+                    columns.lone_class = lone_class(&values, &predicted, 0.5);
+                    let sign = if columns.lone_class == Some(0) { -1.0 } else { 1.0 };
+                    chances = values.columns().into_iter().last().map(|last| &last * sign);
+                }
+                if let Some(columns) = &mut decision_scores {
+                    let values = (columns.read)(model, &x)?;
+                    // Predictions made from probabilities need not change where the score's sign does.
+                    let by_chances = chances.and_then(|chances| class_rising_with(&values, &chances));
+                    columns.lone_class = by_chances.or_else(|| lone_class(&values, &predicted, 0.0));
+                }
+                Ok(())
+            })?;
+        }
         Ok(FittedAdaptedClassifier { trained, classes, predict: self.predict, probabilities, decision_scores })
     }
 
@@ -103,6 +113,14 @@ fn lone_class(values: &Array2<f64>, predicted: &[usize], boundary: f64) -> Optio
         if values.is_empty() { boundary } else { mean(&values) }
     };
     (values.ncols() == 1).then(|| usize::from(typical(1) >= typical(0)))
+}
+
+/// The class, of two, that a lone column rises toward, given values that rise toward the second.
+fn class_rising_with(values: &Array2<f64>, chances: &Array1<f64>) -> Option<usize> {
+    let pairs = || chances.iter().zip(values);
+    let by_chance = |a: &(&f64, &f64), b: &(&f64, &f64)| a.0.total_cmp(b.0);
+    let (low, high) = (pairs().min_by(by_chance)?, pairs().max_by(by_chance)?);
+    (values.ncols() == 1 && low.0 < high.0 && low.1 != high.1).then(|| usize::from(high.1 > low.1))
 }
 
 struct Columns<L: Library, M> {
