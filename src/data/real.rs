@@ -85,7 +85,7 @@ pub(crate) fn ensure_finite_matrix<F: Real>(x: ArrayView2<'_, F>) -> Result<()> 
     let Some((row, column)) = first_non_finite_cell(x) else { return Ok(()) };
     let value = x[[row, column]];
     let remedy = if value.is_nan() { "fill the gaps with an earlier `Imputer` step" } else { "replace or drop it" };
-    Err(error!(InvalidData, "column {column} is {value}, not a finite number; {remedy}").in_row(row))
+    Err(error!(InvalidData, "the value is {value}, not a finite number; {remedy}").in_row(row).in_column(column))
 }
 
 /// Refuses features of another width than those that were fitted.

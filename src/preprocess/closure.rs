@@ -1,10 +1,10 @@
 //! A user's closure as a setting: cheap to clone, and comparable.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::{Error, error};
+use crate::error::{Error, Result, error};
 
 /// What a loaded step says until it has its closures back.
 pub(super) fn missing_closures() -> Error {
@@ -58,12 +58,31 @@ impl<In: ?Sized, Out> fmt::Debug for Closure<In, Out> {
 pub(super) enum Function {
     Log,
     Exp,
+    Ln1p,
+    ExpM1,
     Custom(Closure<f64, f64>),
+    /// A custom one that was loaded, and has yet to get its closure back.
+    #[cfg(feature = "serde")]
+    Missing,
 }
 
 impl Function {
+    /// Knows the usual functions by their types, so that they are saved whole.
     pub(super) fn custom(function: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Self {
-        Self::Custom(Closure::new(move |value: &f64| function(*value)))
+        let named =
+            [(f64::exp.type_id(), Self::Exp), (f64::ln_1p.type_id(), Self::Ln1p), (f64::exp_m1.type_id(), Self::ExpM1)];
+        match named.into_iter().find(|(id, _)| *id == function.type_id()) {
+            Some((_, named)) => named,
+            None => Self::Custom(Closure::new(move |value: &f64| function(*value))),
+        }
+    }
+
+    pub(super) fn ensure_present(&self) -> Result<()> {
+        match self {
+            #[cfg(feature = "serde")]
+            Self::Missing => Err(missing_closures()),
+            _ => Ok(()),
+        }
     }
 
     #[inline]
@@ -71,7 +90,11 @@ impl Function {
         match self {
             Self::Log => value.ln(),
             Self::Exp => value.exp(),
+            Self::Ln1p => value.ln_1p(),
+            Self::ExpM1 => value.exp_m1(),
             Self::Custom(closure) => closure.call(&value),
+            #[cfg(feature = "serde")]
+            Self::Missing => f64::NAN,
         }
     }
 
@@ -81,8 +104,8 @@ impl Function {
             Self::Log => {
                 "but the log needs a positive value; shift the values, or use another function such as `f64::ln_1p`"
             }
-            Self::Exp => "whose exponential overflows; look for extreme features in this row",
-            Self::Custom(_) => "where the function is not finite; use one that is defined on every value",
+            Self::Exp | Self::ExpM1 => "whose exponential overflows; look for extreme features in this row",
+            _ => "where the function is not finite; use one that is defined on every value",
         }
     }
 }

@@ -1,10 +1,11 @@
 //! What several steps need.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis, aview1};
 
 use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, first_non_finite_cell};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, partition};
+use crate::stats::Standardization;
 
 /// An input column's name, or `x0`, `x1` and so on if it has none.
 pub(super) fn name_of(input: Option<&ColumnNames>, column: usize) -> String {
@@ -65,5 +66,47 @@ pub(super) fn finite_output<F: Real>(input: &Array2<F>, output: Array2<F>, remed
     Err(error!(InvalidData, "output column {column} overflows to infinity; {remedy}").in_row(row))
 }
 
-/// The remedy where a learned shift and scale overflow.
-pub(super) const FAR_FROM_TRAINING: &str = "the row is too far from the training rows, so correct or drop it";
+/// For a step that maps each value alone: gives `output` back if it is finite but for the input's gaps.
+/// `complaint` ends a sentence about the value at fault.
+pub(super) fn finite_but_for_gaps<F: Real>(input: &Array2<F>, output: Array2<F>, complaint: &str) -> Result<Array2<F>> {
+    if first_non_finite_cell(output.view()).is_none() {
+        return Ok(output);
+    }
+    ensure_no_infinity(input)?;
+    match input.indexed_iter().find(|&(cell, value)| !value.is_nan() && !output[cell].is_finite()) {
+        None => Ok(output),
+        Some(((row, column), value)) => {
+            Err(error!(InvalidData, "the value is {value:?}, {complaint}").in_row(row).in_column(column))
+        }
+    }
+}
+
+pub(super) fn ensure_no_infinity<F: Real>(x: &Array2<F>) -> Result<()> {
+    let Some(((row, column), value)) = x.indexed_iter().find(|(_, value)| value.is_infinite()) else { return Ok(()) };
+    Err(error!(InvalidData, "the value is {value}; replace it, with NaN if it is missing")
+        .in_row(row)
+        .in_column(column))
+}
+
+/// Each column's mean and deviation, without its gaps. A column that has nothing else is constant.
+pub(super) fn standardization_around_gaps<F: Real, Y>(train: &Dataset<Array2<F>, Y>) -> Result<Standardization> {
+    let x = train.x();
+    Standardization::fit(x.view(), train.weights()).or_else(|_| {
+        ensure_no_infinity(x)?;
+        let rows = weighted_rows(train)?;
+        let of_column = |column| {
+            let (values, weights): (Vec<F>, Vec<f64>) =
+                present_values(x, column, &rows).into_iter().map(|(value, weight)| (F::narrow(value), weight)).unzip();
+            if values.is_empty() {
+                return Ok((0.0, 0.0));
+            }
+            let alone = Standardization::fit(aview1(&values).insert_axis(Axis(1)), Some(&weights))?;
+            Ok((alone.means[0], alone.deviations[0]))
+        };
+        let (means, deviations) = (0..x.ncols()).map(of_column).collect::<Result<_>>()?;
+        Ok(Standardization { means, deviations })
+    })
+}
+
+/// The complaint where a learned shift and scale overflow.
+pub(super) const FAR_FROM_TRAINING: &str = "so far from the training rows that it overflows; correct or drop it";

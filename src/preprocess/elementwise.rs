@@ -3,14 +3,14 @@
 use ndarray::Array2;
 
 use super::closure::Function;
-use super::common::run_once;
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, first_non_finite_cell};
-use crate::error::{Result, error};
+use super::common::{ensure_no_infinity, finite_but_for_gaps, run_once};
+use crate::data::{ColumnNames, Dataset, Real};
+use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
 
 /// Applies a function to every value. It learns nothing, so it is its own fitted form.
 ///
-/// A value or a result that is not finite is an error that names the row and the column.
+/// NaN stays NaN. Any other value or result that is not finite is an error that names the row and the column.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -59,10 +59,10 @@ impl<F: Real> Transform<Array2<F>> for Elementwise {
     type Output = Array2<F>;
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
-        ensure_finite_matrix(x.view())?;
-        let output = x.mapv(|value| F::narrow(self.0.of(value.widen())));
-        let Some((row, column)) = first_non_finite_cell(output.view()) else { return Ok(output) };
-        Err(error!(InvalidData, "column {column} is {:?}, {}", x[[row, column]], self.0.complaint()).in_row(row))
+        self.0.ensure_present()?;
+        ensure_no_infinity(x)?;
+        let output = x.mapv(|value| if value.is_nan() { value } else { F::narrow(self.0.of(value.widen())) });
+        finite_but_for_gaps(x, output, self.0.complaint())
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

@@ -3,17 +3,17 @@
 use ndarray::Array2;
 
 use super::Categories;
-use super::common::{lightest_first, name_of, present_values, run_once, weighted_rows};
+use super::common::{ensure_no_infinity, lightest_first, name_of, present_values, run_once, weighted_rows};
 use super::encode::can_fill_gaps;
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::stats::{sorted_pairs, weighted_mean, weighted_median};
 
 /// Replaces each NaN with a value learned from the column's other training rows, by their weights.
 ///
-/// Put it before any other step that computes with the columns: those refuse NaN. A column with no
-/// value in training stays, filled with 0, so that every fold has the same width.
+/// Scalers and [`Elementwise`](super::Elementwise) pass gaps on; put it before any other step that computes
+/// with the columns. A column with no value in training stays, filled with 0, so that every fold has the same width.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -91,11 +91,6 @@ impl Fill {
 /// The first of the items with the most weight.
 fn heaviest<T>(items: impl Iterator<Item = (T, f64)>) -> Option<T> {
     items.reduce(|best, item| if item.1 > best.1 { item } else { best }).map(|(item, _)| item)
-}
-
-fn ensure_no_infinity<F: Real>(x: &Array2<F>) -> Result<()> {
-    let Some(((row, column), value)) = x.indexed_iter().find(|(_, value)| value.is_infinite()) else { return Ok(()) };
-    Err(error!(InvalidData, "column {column} is {value}; replace it, with NaN if it is missing").in_row(row))
 }
 
 /// An [`Imputer`] fitted on numbers.

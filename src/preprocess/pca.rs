@@ -8,17 +8,17 @@ use faer::linalg::svd::{ComputeSvdVectors, svd, svd_scratch};
 use faer::{Mat, Par};
 use ndarray::{Array2, ArrayView2, ArrayViewMut1, aview1, s};
 
-use super::common::{FAR_FROM_TRAINING, emit_each, finite_output, weighted_rows};
+use super::common::{emit_each, finite_output, weighted_rows};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Transform, TransformedFold, Transformer};
 use crate::stats::{Standardization, binary_unit, largest_magnitude};
-use crate::text::counted;
 
 /// Projects the centred columns on their directions of greatest weighted variance: `pc1`, `pc2`, …
 ///
 /// It does not scale the columns, so put a scaler first if their units differ. Each direction's
-/// largest entry is positive. A direction in which training does not vary gives 0 for every row.
+/// largest entry is positive. A direction in which training does not vary gives 0 for every row,
+/// as does one that is only rounding: its spread is under 1.5e-8 of its columns', or 3e-5 in `f32`.
 /// A search over the number of components takes one decomposition a fold.
 ///
 /// ```
@@ -36,22 +36,15 @@ pub struct Pca {
 }
 
 impl Pca {
-    /// Keeps this many components: at least one, and no more than there are columns or training rows.
+    /// Keeps this many components: at least one. With fewer columns or training rows, as in a fold
+    /// that lacks a rare category, it keeps as many as there are of those.
     pub fn new(components: usize) -> Self {
         Self { components }
     }
 
     fn check<F, Y>(self, train: &Dataset<Array2<F>, Y>) -> Result<()> {
-        let (components, rows, columns) = (self.components, weighted_rows(train)?.len(), train.x().ncols());
-        ensure!(components > 0, InvalidSetting, "0 components leave no column; keep at least one");
-        ensure!(
-            components <= rows.min(columns),
-            InvalidSetting,
-            "{} cannot come from {} and {}; keep fewer",
-            counted(components, "component"),
-            counted(rows, "training row"),
-            counted(columns, "column")
-        );
+        ensure!(self.components > 0, InvalidSetting, "0 components leave no column; keep at least one");
+        ensure!(train.x().ncols() > 0, InvalidData, "x has no columns to project; give it at least one");
         Ok(())
     }
 }
@@ -92,10 +85,11 @@ impl FittedPca {
             0.0 => 0.0,
             _ => (x[[rows[index].0, column]].widen() / unit - means[column] / unit) * roots[index],
         });
-        Self::decompose(&centred, means)
+        let roundings = means.iter().zip(&deviations).map(|(mean, deviation)| rounding::<F>(*mean, *deviation) / unit);
+        Self::decompose(&centred, &roundings.collect::<Vec<_>>(), means)
     }
 
-    fn decompose(centred: &Mat<f64>, means: Vec<f64>) -> Result<Self> {
+    fn decompose(centred: &Mat<f64>, roundings: &[f64], means: Vec<f64>) -> Result<Self> {
         let (rows, columns) = centred.shape();
         let count = rows.min(columns);
         let (mut singular, mut directions) = (Diag::<f64>::zeros(count), Mat::zeros(columns, count));
@@ -107,18 +101,23 @@ impl FittedPca {
 
         // Past the rank, a direction is whatever rounding made it, and test rows would project on it.
         let noise = singular[0] * f64::EPSILON * rows.max(columns) as f64;
-        let rank = (0..count).take_while(|&index| singular[index] > noise).count();
-        let total: f64 = (0..rank).map(|index| singular[index].powi(2)).sum();
+        let is_real = |&index: &usize| {
+            let parts = directions.col(index).iter().zip(roundings).map(|(entry, rounding)| (entry * rounding).powi(2));
+            singular[index] > noise.max(parts.sum::<f64>().sqrt())
+        };
+        let real: Vec<usize> = (0..count).filter(is_real).collect();
+        let total: f64 = real.iter().map(|&index| singular[index].powi(2)).sum();
         let (mut components, mut variance_ratios) = (Array2::zeros((count, columns)), vec![0.0; count]);
-        for (index, mut component) in components.rows_mut().into_iter().enumerate().take(rank) {
+        for ((mut component, ratio), index) in components.rows_mut().into_iter().zip(&mut variance_ratios).zip(real) {
             component.iter_mut().zip(directions.col(index).iter()).for_each(|(entry, value)| *entry = *value);
             orient(component);
-            variance_ratios[index] = singular[index].powi(2) / total;
+            *ratio = singular[index].powi(2) / total;
         }
         Ok(Self { means, components, variance_ratios })
     }
 
     fn leading(&self, count: usize) -> Self {
+        let count = count.min(self.variance_ratios.len());
         Self {
             means: self.means.clone(),
             components: self.components.slice(s![..count, ..]).to_owned(),
@@ -130,6 +129,17 @@ impl FittedPca {
         x -= &aview1(&self.means);
         x.dot(&self.components.t())
     }
+}
+
+/// How far rounding may have moved a column's values.
+///
+/// A scaler hides the offset at which they were rounded, so some of the spread is set aside too. In `f64` that
+/// is where a variance is lost beside the column's own. `f32` has few digits to spare, and allows for an
+/// offset of some hundreds of deviations, as temperatures in kelvin have.
+fn rounding<F: Real>(mean: f64, deviation: f64) -> f64 {
+    let epsilon = F::epsilon().widen();
+    let hidden = (256.0 * epsilon).max(f64::EPSILON.sqrt()) * deviation;
+    if deviation > 0.0 { hidden.max(2.0 * epsilon * mean.abs()) } else { 0.0 }
 }
 
 /// Makes the largest entry positive. Of entries equal but for rounding, as two standardised columns
@@ -180,7 +190,11 @@ impl<F: Real> Transform<Array2<F>> for FittedPca {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         ensure_width(x.ncols(), self.means.len())?;
-        finite_output(x, self.project(x.mapv(F::widen)).mapv(F::narrow), FAR_FROM_TRAINING)
+        finite_output(
+            x,
+            self.project(x.mapv(F::widen)).mapv(F::narrow),
+            "the row is too far from the training rows, so correct or drop it",
+        )
     }
 
     fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {

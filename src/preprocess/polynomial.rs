@@ -1,21 +1,22 @@
 //! Powers and products of columns.
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView1};
 
 use super::common::{finite_output, name_of, run_once};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::limits::ensure_fits;
 
 /// The most columns that an expansion may have.
 const MAX_TERMS: usize = 1_000_000;
 const REMEDY: &str = "lower the degree, or use fewer columns";
+const SCALE_FIRST: &str = "lower the degree, or put a scaler first";
 
 /// Every product of up to `degree` columns: `a, b, a^2, a b, b^2` for degree 2.
 ///
 /// There is no constant column, since models fit their own intercept. More than a million
-/// columns, or a product that overflows, is an error.
+/// columns, a product that overflows, or a column whose powers all underflow, is an error.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -53,6 +54,18 @@ impl PolynomialFeatures {
             );
         }
         Ok(count as usize - 1)
+    }
+
+    /// A value may round to 0 beside larger ones, but not a whole column of powers.
+    fn ensure_no_underflow<F: Real, Y>(self, train: &Dataset<Array2<F>, Y>) -> Result<()> {
+        let least = F::min_positive_value().widen().powf(1.0 / self.degree as f64);
+        let underflows = |column: ArrayView1<'_, F>| {
+            let counted = column.iter().enumerate().filter(|&(row, _)| train.weight_of(row) > 0.0);
+            let mut sizes = counted.map(|(_, value)| value.widen().abs()).filter(|&size| size > 0.0).peekable();
+            sizes.peek().is_some() && sizes.all(|size| size < least)
+        };
+        let Some(column) = train.x().columns().into_iter().position(underflows) else { return Ok(()) };
+        Err(error!(InvalidData, "the values' powers underflow; {SCALE_FIRST}").in_column(column))
     }
 }
 
@@ -93,6 +106,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for PolynomialFeatures {
         let inputs = train.x().ncols();
         let outputs = self.width(inputs)?;
         ensure_room::<F>(train.len(), outputs)?;
+        self.ensure_no_underflow(train)?;
         Ok(FittedPolynomialFeatures { inputs, outputs })
     }
 
@@ -127,7 +141,7 @@ impl<F: Real> Transform<Array2<F>> for FittedPolynomialFeatures {
                 *cell = F::narrow(products[index]);
             }
         }
-        finite_output(x, output, "lower the degree, or put a scaler first")
+        finite_output(x, output, SCALE_FIRST)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

@@ -2,15 +2,15 @@
 
 use ndarray::Array2;
 
-use super::common::{FAR_FROM_TRAINING, finite_output, present_values, weighted_rows};
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_width};
-use crate::error::{Result, ensure};
+use super::common::{FAR_FROM_TRAINING, ensure_no_infinity, finite_but_for_gaps, present_values, weighted_rows};
+use crate::data::{ColumnNames, Dataset, Real, ensure_width};
+use crate::error::{Result, error};
 use crate::estimator::{Transform, Transformer};
 use crate::stats::{is_rounding_noise, sorted_pairs};
 
 /// Maps each column's training minimum to 0 and its maximum to 1. Later rows may fall outside.
 ///
-/// A column that is constant in training, or varies only by rounding, becomes 0 for every row.
+/// A column that is constant in training, or varies only by rounding, becomes 0 for every row. NaN stays NaN.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -34,7 +34,7 @@ impl MinMaxScaler {
 /// outliers do not set the scale.
 ///
 /// Where the quartiles coincide, as in a column of mostly zeros, it divides by the whole range.
-/// A column that is constant in training, or varies only by rounding, becomes 0 for every row.
+/// A column that is constant in training, or varies only by rounding, becomes 0 for every row. NaN stays NaN.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -72,16 +72,18 @@ impl FittedRangeScaler {
         &self.ranges
     }
 
-    /// `measure` gives a column's origin and range, from the rows that have weight.
+    /// `measure` gives a column's origin and range, from its `(value, weight)` pairs, if it has any.
     fn learn<F: Real, Y>(
         train: &Dataset<Array2<F>, Y>,
-        measure: impl Fn(usize, &[(usize, f64)]) -> (f64, f64),
+        measure: impl Fn(Vec<(f64, f64)>) -> (f64, f64),
     ) -> Result<Self> {
-        ensure_finite_matrix(train.x().view())?;
-        let rows = weighted_rows(train)?;
-        let (origins, ranges): (_, Vec<f64>) = (0..train.x().ncols()).map(|column| measure(column, &rows)).unzip();
-        for (column, range) in ranges.iter().enumerate() {
-            ensure!(range.is_finite(), InvalidData, "the range of column {column} overflows; use a larger unit");
+        let (x, rows) = (train.x(), weighted_rows(train)?);
+        ensure_no_infinity(x)?;
+        let columns = (0..x.ncols()).map(|column| present_values(x, column, &rows));
+        let (origins, ranges): (_, Vec<f64>) =
+            columns.map(|pairs| if pairs.is_empty() { (0.0, 0.0) } else { measure(pairs) }).unzip();
+        if let Some(column) = ranges.iter().position(|range| !range.is_finite()) {
+            return Err(error!(InvalidData, "the range overflows; use a larger unit").in_column(column));
         }
         Ok(Self { origins, ranges })
     }
@@ -115,8 +117,8 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for MinMaxScaler {
     type Fitted = FittedRangeScaler;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
-        FittedRangeScaler::learn(train, |column, rows| {
-            let values = rows.iter().map(|&(row, _)| train.x()[[row, column]].widen());
+        FittedRangeScaler::learn(train, |pairs| {
+            let values = pairs.into_iter().map(|(value, _)| value);
             let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
             (low, range_between::<F>(low, high).unwrap_or(0.0))
         })
@@ -135,8 +137,8 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for RobustScaler {
     type Fitted = FittedRangeScaler;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
-        FittedRangeScaler::learn(train, |column, rows| {
-            let sorted = sorted_pairs(present_values(train.x(), column, rows));
+        FittedRangeScaler::learn(train, |pairs| {
+            let sorted = sorted_pairs(pairs);
             let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile(&sorted, share));
             let whole = || range_between::<F>(sorted[0].0, sorted[sorted.len() - 1].0);
             (median, range_between::<F>(low, high).or_else(whole).unwrap_or(0.0))
@@ -161,7 +163,7 @@ impl<F: Real> Transform<Array2<F>> for FittedRangeScaler {
             let divisor = if self.ranges[column] > 0.0 { self.ranges[column] } else { f64::INFINITY };
             F::narrow((x[[row, column]].widen() - self.origins[column]) / divisor)
         });
-        finite_output(x, scaled, FAR_FROM_TRAINING)
+        finite_but_for_gaps(x, scaled, FAR_FROM_TRAINING)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

@@ -9,14 +9,14 @@ use crate::data::{ColumnNames, Dataset, Real};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, TransformedFold, Transformer};
 use crate::stats::{Standardization, order_of};
-use crate::text::counted;
 
 /// Correlations this close differ only by rounding, which follows the order of the rows.
 const TIE: f64 = 1e-12;
 
 /// Keeps the `k` columns with the largest F statistic against the target, in their original order.
 ///
-/// Of columns tied but for rounding, the earlier wins. A search over `k` scores the columns once a fold.
+/// If there are fewer, as in a fold that lacks a rare category, it keeps them all. Of columns tied but for
+/// rounding, the earlier wins. A search over `k` scores the columns once a fold.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -60,7 +60,8 @@ impl FittedSelectKBest {
     fn new(k: usize, scores: Vec<f64>) -> Result<Self> {
         let inputs = scores.len();
         ensure!(k > 0, InvalidSetting, "k = 0 keeps no column; keep at least one");
-        ensure!(k <= inputs, InvalidSetting, "k = {k} exceeds the {}; lower `k`", counted(inputs, "column"));
+        ensure!(inputs > 0, InvalidData, "x has no columns to choose from; give it at least one");
+        let k = k.min(inputs);
         let mut kept = order_of(inputs, &|a, b| scores[b].total_cmp(&scores[a]));
         let last_place = scores[kept[k - 1]].sqrt();
         let lead = |column: usize| scores[column].sqrt() - last_place;

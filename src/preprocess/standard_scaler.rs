@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::common::{FAR_FROM_TRAINING, finite_output};
+use super::common::{FAR_FROM_TRAINING, finite_but_for_gaps, standardization_around_gaps};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
@@ -10,7 +10,7 @@ use crate::stats::Standardization;
 
 /// Gives each column weighted mean 0 and standard deviation 1 over the training rows.
 ///
-/// A column that is constant in training, or varies only by rounding, becomes 0 for every row.
+/// A column that is constant in training, or varies only by rounding, becomes 0 for every row. NaN stays NaN.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -51,7 +51,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
     type Fitted = FittedStandardScaler;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedStandardScaler> {
-        Standardization::fit(train.x().view(), train.weights()).map(FittedStandardScaler)
+        standardization_around_gaps(train).map(FittedStandardScaler)
     }
 
     fn uses_weights(&self) -> bool {
@@ -74,7 +74,7 @@ impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         ensure_width(x.ncols(), self.0.means.len())?;
-        finite_output(x, self.0.apply(x.view()), FAR_FROM_TRAINING)
+        finite_but_for_gaps(x, self.0.apply(x.view()), FAR_FROM_TRAINING)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

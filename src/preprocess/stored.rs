@@ -1,6 +1,6 @@
 //! The stored forms of the steps that work on numbers, or wrap a function.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::closure::{Closure, Function, missing_closures};
 use super::{
@@ -127,6 +127,9 @@ stored! {
 enum NamedFunction {
     Log,
     Exp,
+    Ln1p,
+    ExpM1,
+    Closure,
 }
 
 impl Serialize for Function {
@@ -134,10 +137,9 @@ impl Serialize for Function {
         match self {
             Self::Log => NamedFunction::Log.serialize(serializer),
             Self::Exp => NamedFunction::Exp.serialize(serializer),
-            Self::Custom(_) => Err(ser::Error::custom(
-                "the closure of an `Elementwise` or a `TransformedTarget` cannot be saved; use `::log`, map the \
-                 features in an `FnStep`, or save the target's `inner()` model",
-            )),
+            Self::Ln1p => NamedFunction::Ln1p.serialize(serializer),
+            Self::ExpM1 => NamedFunction::ExpM1.serialize(serializer),
+            Self::Custom(_) | Self::Missing => NamedFunction::Closure.serialize(serializer),
         }
     }
 }
@@ -147,7 +149,16 @@ impl<'de> Deserialize<'de> for Function {
         Ok(match NamedFunction::deserialize(deserializer)? {
             NamedFunction::Log => Self::Log,
             NamedFunction::Exp => Self::Exp,
+            NamedFunction::Ln1p => Self::Ln1p,
+            NamedFunction::ExpM1 => Self::ExpM1,
+            NamedFunction::Closure => Self::Missing,
         })
+    }
+}
+
+impl Function {
+    fn or_from(self, settings: &Self) -> Self {
+        if self == Self::Missing { settings.clone() } else { self }
     }
 }
 
@@ -165,7 +176,7 @@ stored! {
 
 impl<M: WithClosures<E>, E> WithClosures<TransformedTarget<E>> for TransformedTargetModel<M> {
     fn with_closures(self, settings: &TransformedTarget<E>) -> Result<Self> {
-        Ok(Self { model: self.model.with_closures(&settings.estimator)?, ..self })
+        Ok(Self { model: self.model.with_closures(&settings.estimator)?, back: self.back.or_from(&settings.back) })
     }
 }
 
@@ -192,7 +203,12 @@ impl<X, Output> WithClosures<Self> for FnStep<X, Output> {
     }
 }
 
-impl<S> WithClosures<S> for Elementwise {}
+impl WithClosures<Self> for Elementwise {
+    fn with_closures(self, settings: &Self) -> Result<Self> {
+        Ok(Self(self.0.or_from(&settings.0)))
+    }
+}
+
 impl<S> WithClosures<S> for FittedCategoryImputer {}
 impl<S> WithClosures<S> for FittedImputer {}
 impl<S> WithClosures<S> for FittedPolynomialFeatures {}

@@ -6,6 +6,7 @@ use super::closure::Function;
 use crate::data::{Dataset, Predictions, Real, Rows, Target, ensure_finite};
 use crate::error::{Result, error};
 use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
+use crate::stats::largest_magnitude;
 
 /// Fits a regressor to a function of the target, and maps its predictions back.
 ///
@@ -23,27 +24,51 @@ use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
 pub struct TransformedTarget<E> {
     pub(super) estimator: E,
     forward: Function,
-    back: Function,
+    pub(super) back: Function,
+    must_invert: bool,
 }
 
 impl<E> TransformedTarget<E> {
-    /// Trains on `forward(y)` and predicts `back(prediction)`. The two need not be exact inverses:
-    /// `back` may correct a bias. A result that is not finite is an error that names the row.
+    /// Trains on `forward(y)` and predicts `back(prediction)`. It is an error, which names the row, if a
+    /// result is not finite, or if `back` does not undo `forward` on a training target.
     pub fn new(
         estimator: E,
         forward: impl Fn(f64) -> f64 + Send + Sync + 'static,
         back: impl Fn(f64) -> f64 + Send + Sync + 'static,
     ) -> Self {
-        Self { estimator, forward: Function::custom(forward), back: Function::custom(back) }
+        Self { estimator, forward: Function::custom(forward), back: Function::custom(back), must_invert: true }
     }
 
     /// Trains on the natural logarithm, so every training target must be positive.
     pub fn log(estimator: E) -> Self {
-        Self { estimator, forward: Function::Log, back: Function::Exp }
+        Self { estimator, forward: Function::Log, back: Function::Exp, must_invert: false }
+    }
+
+    /// Allows a `back` that does not undo `forward`, as when it corrects a bias or `forward` clips.
+    #[must_use]
+    pub fn inexact_inverse(self) -> Self {
+        Self { must_invert: false, ..self }
+    }
+
+    fn ensure_inverts<Y: Real>(&self, y: &[Y]) -> Result<()> {
+        // Leaves room for a steep function, or for constants rounded to `f32`.
+        const TOLERANCE: f64 = 1e-6;
+        if !self.must_invert {
+            return Ok(());
+        }
+        let y: Vec<f64> = y.iter().map(|value| value.widen()).collect();
+        let floor = TOLERANCE * largest_magnitude(&y);
+        let returned = |value: f64| self.back.of(self.forward.of(value));
+        let is_undone = |&value: &f64| (returned(value) - value).abs() <= TOLERANCE * value.abs().max(floor);
+        let Some(row) = y.iter().position(|value| !is_undone(value)) else { return Ok(()) };
+        let remedy = "pass the inverse of `forward`, or say `.inexact_inverse()` if that is meant";
+        Err(error!(InvalidSetting, "the target {:?} comes back as {:?}; {remedy}", y[row], returned(y[row]))
+            .in_row(row))
     }
 
     fn mapped_data<X, Y: Real>(&self, data: &Dataset<X, Y>) -> Result<Dataset<X, Y>> {
-        data.with_y(mapped(&self.forward, data.y(), "the target").map_err(|error| data.locate(error))?)
+        let y = mapped(&self.forward, data.y(), "the target").and_then(|y| self.ensure_inverts(data.y()).map(|()| y));
+        data.with_y(y.map_err(|error| data.locate(error))?)
     }
 
     fn mapped_back<Y: Real>(&self, predictions: Predictions<Y>) -> Result<Predictions<Y>> {
@@ -55,6 +80,7 @@ impl<E> TransformedTarget<E> {
 
     /// The inner estimators, and the data as they all see it. A bad target is left for `fit` to report.
     fn unwrapped<'a, X, Y: Real>(all: &[&'a Self], data: &Dataset<X, Y>) -> Option<(Vec<&'a E>, Dataset<X, Y>)> {
+        all.iter().skip(1).try_for_each(|wrapper| wrapper.ensure_inverts(data.y())).ok()?;
         let data = all.first()?.mapped_data(data).ok()?;
         Some((all.iter().map(|wrapper| &wrapper.estimator).collect(), data))
     }
@@ -63,6 +89,7 @@ impl<E> TransformedTarget<E> {
 const PREDICTION: &str = "the prediction on the transformed scale";
 
 fn mapped<Y: Real>(function: &Function, values: &[Y], what: &str) -> Result<Vec<Y>> {
+    function.ensure_present()?;
     ensure_finite(values, what)?;
     let results: Vec<Y> = values.iter().map(|value| Y::narrow(function.of(value.widen()))).collect();
     match results.iter().position(|result| !result.is_finite()) {

@@ -3,15 +3,15 @@
 use ndarray::Array2;
 
 use super::SelectedColumns;
+use super::common::standardization_around_gaps;
 use crate::data::{Dataset, Real};
 use crate::error::{Result, ensure};
 use crate::estimator::Transformer;
-use crate::stats::Standardization;
 use crate::text::number;
 
 /// Keeps the columns whose weighted training variance, with `n` as the divisor, is above a threshold.
 ///
-/// Leaving no column is an error.
+/// Gaps are passed on. Leaving no column is an error.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -58,7 +58,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for VarianceThreshold {
     type Fitted = SelectedColumns;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<SelectedColumns> {
-        self.select(&Standardization::fit(train.x().view(), train.weights())?.deviations)
+        self.select(&standardization_around_gaps(train)?.deviations)
     }
 
     fn uses_weights(&self) -> bool {

@@ -38,13 +38,13 @@ fn the_first_failing_fold_is_reported_however_late_it_ends() {
 #[test]
 fn a_bad_value_is_named_by_the_callers_row_number_on_either_side() {
     let mut x = column((0..12).map(f64::from));
-    x[[9, 0]] = f64::NAN;
+    x[[9, 0]] = f64::INFINITY;
     let data = Dataset::new(x, (0..12).map(f64::from)).unwrap().select(&[2, 3, 8, 9, 10, 11]).unwrap();
     let pipeline = Pipeline::new(StandardScaler::new()).then(MeanBaseline);
     for (train, test) in [(vec![2, 3, 4], vec![0]), (vec![0, 1], vec![2, 3])] {
         let mut splits = Splits::new(6);
         splits.push(train, test);
-        let parts = ["step 1 (StandardScaler), row 9: column 0 is NaN"];
+        let parts = ["step 1 (StandardScaler), row 9, column 0: the value is inf"];
         assert_error(cross_val_score(&pipeline, &data, &splits, Mse), ErrorKind::InvalidData, &parts);
         assert_error(cross_val_score(&Plain(pipeline.clone()), &data, &splits, Mse), ErrorKind::InvalidData, &parts);
     }

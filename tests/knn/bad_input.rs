@@ -47,7 +47,7 @@ fn values_that_are_not_finite_are_refused_by_row() -> Result<()> {
     let model = KnnRegressor::new(1);
     let gap = six_rows().with_x(column([0.0, 1.0, 2.0, f64::NAN, 4.0, 5.0]))?;
     let endless = six_rows().with_y([0.0, 1.0, 2.0, f64::INFINITY, 4.0, 5.0])?;
-    for (data, cause) in [(gap, "column 0 is NaN"), (endless, "the target is inf")] {
+    for (data, cause) in [(gap, "the value is NaN"), (endless, "the target is inf")] {
         let data = data.with_weights([1.0, 0.0, 1.0, 1.0, 1.0, 1.0])?;
         assert_error(cross_val_score(&model, &data, LeaveOneOut, Mse), ErrorKind::InvalidData, &["row 3", cause]);
     }

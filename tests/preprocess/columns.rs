@@ -70,9 +70,9 @@ fn a_branch_that_changes_rows_or_weights_is_an_error() {
 
 #[test]
 fn an_error_names_the_branch_the_step_and_the_callers_row() {
-    let scaled = Pipeline::new(measurements()).then(StandardScaler::new());
-    let model = Pipeline::new(Join::new(Pipeline::new(labels()).then(OrdinalEncoder::new()), scaled)).then(Probe);
-    let place = "fold 1 of 2, step 1 (Join), branch 2, step 2 (StandardScaler), row 271";
+    let rotated = Pipeline::new(measurements()).then(Pca::new(2));
+    let model = Pipeline::new(Join::new(Pipeline::new(labels()).then(OrdinalEncoder::new()), rotated)).then(Probe);
+    let place = "fold 1 of 2, step 1 (Join), branch 2, step 2 (Pca), row 271";
     let folds = KFold::new(2).in_order();
     assert_error(cross_val_score(&model, &penguins(), folds, Mse), ErrorKind::InvalidData, &[place, "Imputer"]);
     assert_error(cross_val_score(&Plain(model), &penguins(), folds, Mse), ErrorKind::InvalidData, &[place]);

@@ -37,10 +37,37 @@ fn a_power_that_overflows_names_its_row() {
 }
 
 #[test]
+fn a_column_whose_powers_all_underflow_is_refused() {
+    let (cube, small) = (PolynomialFeatures::new(3), array![[1.0, 1e-15_f32], [1e-20, 2e-15], [2.0, 0.0]]);
+    assert_error(cube.fit(&rows_of(small.clone())), ErrorKind::InvalidData, &["column 1", "underflow", "scaler"]);
+    assert!(cube.fit(&rows_of(small.mapv(f64::from))).is_ok());
+}
+
+/// The test runs itself again, with 2 GB of address space.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_memory_gives_an_error_and_not_an_abort() {
+    if std::env::var_os("UNDER_A_LIMIT").is_none() {
+        let script = "ulimit -v 2000000 && UNDER_A_LIMIT=1 exec \"$0\" a_limit_on_memory";
+        let run = std::process::Command::new("sh").args(["-c", script]).arg(std::env::current_exe().unwrap()).output();
+        let run = run.unwrap();
+        return assert!(String::from_utf8_lossy(&run.stdout).contains("1 passed"), "{run:?}");
+    }
+    let data = rows_of(foldwise::ndarray::Array2::<f64>::ones((1000, 30)));
+    assert_error(PolynomialFeatures::new(5).fit_transform(&data), ErrorKind::TooLarge, &["no room", "degree"]);
+    assert_error(KFold::new(10).repeats(400_000).split(&data), ErrorKind::TooLarge, &["no room", "repeats"]);
+    assert!(PolynomialFeatures::new(3).fit_transform(&data).is_ok());
+}
+
+#[test]
 fn the_log_of_a_non_positive_value_names_the_callers_row() {
     let data = rows_of(array![[1.0, 1.0], [1.0, 2.0], [1.0, 3.0], [1.0, -4.0]]);
     let result = cross_val_score(&Pipeline::new(Elementwise::log()).then(Probe), &data, KFold::new(2).in_order(), Mse);
-    assert_error(result, ErrorKind::InvalidData, &["step 1 (Elementwise), row 3", "column 1 is -4", "positive"]);
+    assert_error(
+        result,
+        ErrorKind::InvalidData,
+        &["step 1 (Elementwise), row 3", "column 1: the value is -4", "positive"],
+    );
     assert_error(Elementwise::new(f64::recip).transform(&column([0.0])), ErrorKind::InvalidData, &["not finite"]);
 }
 

@@ -138,11 +138,12 @@ fn odd_shapes_and_extreme_values_give_numbers_or_errors() {
     for (shape, size) in shapes.into_iter().flat_map(|shape| [0.0, 1e-300, 1e100, f64::NAN].map(|size| (shape, size))) {
         let x = Array2::from_shape_fn(shape, |(row, column)| size * (row + column) as f64);
         let data = Dataset::new(x.clone(), (0..shape.0).map(|row| row as f64)).unwrap();
-        // The last step only passes columns on, gaps and all.
+        // The last step only passes columns on, whatever their size.
         for (index, step) in steps().iter().enumerate().rev().skip(1) {
             let Ok(model) = step.fit(&data) else { continue };
             if let Ok(predicted) = model.predict(&x) {
-                assert!(!predicted.iter().any(|value| value.is_nan()), "step {index} on {x}");
+                // Some steps pass gaps on, but none makes one.
+                assert!(size.is_nan() || !predicted.iter().any(|value| value.is_nan()), "step {index} on {x}");
             }
             assert_eq!(model.predict(&Matrix::zeros((0, shape.1))).unwrap().len(), 0);
             assert_eq!(model.predict(&Matrix::zeros((1, 7))).unwrap_err().kind(), ErrorKind::InvalidData);

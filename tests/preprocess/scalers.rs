@@ -51,16 +51,33 @@ fn equal_fractional_weights_give_the_unweighted_quartiles() {
 }
 
 #[test]
-fn scaling_before_imputing_names_the_gap_and_the_remedy() {
-    let data = rows_of(array![[1.0, 2.0], [3.0, f64::NAN]]);
-    let parts = ["row 1", "column 1 is NaN", "Imputer"];
-    assert_error(StandardScaler::new().fit(&data), ErrorKind::InvalidData, &parts);
-    assert_error(MinMaxScaler::new().fit(&data), ErrorKind::InvalidData, &parts);
-    assert_error(RobustScaler::new().fit(&data), ErrorKind::InvalidData, &parts);
+fn scalers_pass_gaps_on_to_an_imputer() {
+    let data = rows_of(array![[1.0, f64::NAN], [f64::NAN, f64::NAN], [3.0, f64::NAN]]);
+    macro_rules! check {
+        ($($step:expr => $expected:expr),+) => {$(
+            let filled = output(Pipeline::new($step).then(Imputer::mean()), &data);
+            assert_close(filled.column(0), &$expected, 1e-12);
+            assert_error($step.fit_transform(&rows_of(column([f64::NAN, f64::INFINITY]))), ErrorKind::InvalidData, &["row 1", "inf"]);
+        )+};
+    }
+    check!(
+        StandardScaler::new() => [-1.0, 0.0, 1.0],
+        MinMaxScaler::new() => [0.0, 0.5, 1.0],
+        RobustScaler::new() => [-1.0, 0.0, 1.0],
+        VarianceThreshold::new(0.0) => [1.0, 2.0, 3.0],
+        Elementwise::new(|value| value.max(2.0)) => [2.0, 2.5, 3.0]
+    );
+}
 
-    let constant = rows_of(array![[1.0, 2.0], [3.0, 2.0]]);
-    assert_error(StandardScaler::new().fit(&constant).unwrap().transform(data.x()), ErrorKind::InvalidData, &parts);
-    assert_error(MinMaxScaler::new().fit(&constant).unwrap().transform(data.x()), ErrorKind::InvalidData, &parts);
+#[test]
+fn a_gap_that_reaches_a_model_is_named_with_the_remedy() {
+    let x = array![[1.0, 2.0], [3.0, f64::NAN], [4.0, 0.0], [0.0, 1.0]];
+    let data = rows_of(x).with_column_names(["age", "dose"]).unwrap();
+    let scaled = || Pipeline::new(StandardScaler::new());
+    for model in [scaled().then(Ridge::new(1.0)).boxed(), scaled().then(KnnRegressor::new(1)).boxed()] {
+        let parts = ["row 1, column 1 (dose): the value is NaN", "Imputer"];
+        assert_error(cross_val_score(&model, &data, LeaveOneOut, Mse), ErrorKind::InvalidData, &parts);
+    }
 }
 
 #[test]
@@ -70,5 +87,5 @@ fn a_result_that_overflows_is_an_error() {
     assert_error(StandardScaler::new().fit(&tiny).unwrap().transform(&far), ErrorKind::InvalidData, &parts);
     assert_error(RobustScaler::new().fit(&tiny).unwrap().transform(&far), ErrorKind::InvalidData, &parts);
     let widest = rows_of(column([f64::MIN, f64::MAX]));
-    assert_error(MinMaxScaler::new().fit(&widest), ErrorKind::InvalidData, &["range of column 0 overflows"]);
+    assert_error(MinMaxScaler::new().fit(&widest), ErrorKind::InvalidData, &["column 0: the range overflows"]);
 }

@@ -74,6 +74,39 @@ fn a_direction_that_training_lacks_projects_to_zero() {
 }
 
 #[test]
+fn a_direction_that_is_only_rounding_projects_to_zero() -> Result<()> {
+    let celsius = [36.4, 36.6, 36.9, 37.1, 37.3, 37.8, 38.2, 39.0];
+    let x = Matrix::from(celsius.map(|degrees| [degrees, degrees + 273.15]).to_vec());
+    let data = Dataset::new(x.clone(), [70.0, 74.0, 73.0, 79.0, 78.0, 88.0, 90.0, 101.0])?;
+    let scaled = Pipeline::new(StandardScaler::new()).then(Pca::new(2));
+    let predicted = scaled.clone().then(LinearRegression::new()).fit(&data)?.predict(&array![[37.0, 310.2]])?;
+    assert_close(&predicted, &[77.03], 1e-4);
+    assert!(output(scaled, &rows_of(x.mapv(|value| value as f32))).column(1).iter().all(|&value| value == 0.0));
+
+    // The rounding of a large offset outweighs a real column in small units.
+    let noise = Noise(1).matrix(20, 3);
+    let far = |row: usize| [noise[[row, 0]], noise[[row, 0]] + 1e12, 1e-7 * noise[[row, 1]]];
+    let ratios = Pca::new(3).fit(&rows_of(Matrix::from((0..20).map(far).collect::<Vec<_>>())))?;
+    assert!(matches!(ratios.explained_variance_ratios(), &[_, small, 0.0] if small > 0.0 && small < 1e-13));
+
+    let mut sums = noise.mapv(|value| value as f32);
+    sums.rows_mut().into_iter().for_each(|mut row| row[2] = row[0] + row[1]);
+    assert!(matches!(Pca::new(3).fit(&rows_of(sums))?.explained_variance_ratios(), &[_, real, 0.0] if real > 0.01));
+    Ok(())
+}
+
+#[test]
+fn a_fold_with_fewer_columns_than_asked_for_keeps_them_all() -> Result<()> {
+    let (data, encoded) = (rows_of("abcabcabcabd".chars().collect::<Vec<_>>()), || Pipeline::new(OneHotEncoder::new()));
+    let all = cross_val_score(&encoded().then(Ridge::new(1.0)), &data, KFold::new(3), Mse)?;
+    let (best, rotated) = (encoded().then(SelectKBest::regression(4)), encoded().then(Pca::new(4)));
+    for model in [best.then(Ridge::new(1.0)).boxed(), rotated.then(Ridge::new(1.0)).boxed()] {
+        assert_close(cross_val_score(&model, &data, KFold::new(3), Mse)?.values(), all.values(), 1e-9);
+    }
+    Ok(())
+}
+
+#[test]
 fn components_do_not_depend_on_the_unit_and_come_from_wide_data_too() {
     let x = Noise(3).matrix(4, 9);
     let expected = output(Pca::new(3), &rows_of(x.clone()));
@@ -88,10 +121,8 @@ fn components_do_not_depend_on_the_unit_and_come_from_wide_data_too() {
 #[test]
 fn settings_and_data_that_leave_nothing_to_choose_are_errors() {
     let data = rows_of(array![[1.0, 2.0], [2.0, 1.0], [4.0, 2.0]]);
-    for (count, part) in [(0, "at least one"), (3, "2 columns"), (usize::MAX, "2 columns")] {
-        assert_error(SelectKBest::regression(count).fit(&data), ErrorKind::InvalidSetting, &[part]);
-        assert_error(Pca::new(count).fit(&data), ErrorKind::InvalidSetting, &[part]);
-    }
+    assert_error(SelectKBest::regression(0).fit(&data), ErrorKind::InvalidSetting, &["at least one"]);
+    assert_error(Pca::new(0).fit(&data), ErrorKind::InvalidSetting, &["at least one"]);
     for (threshold, part) in [(-1.0, "negative"), (f64::NAN, "NaN"), (2.0, "the largest is 1.556")] {
         assert_error(VarianceThreshold::new(threshold).fit(&data), ErrorKind::InvalidSetting, &[part]);
     }

@@ -19,8 +19,21 @@ fn a_bad_target_or_prediction_names_the_callers_row() {
     let (data, folds) = (targets(&[1.0, 2.0, 3.0, 0.0]), KFold::new(2).in_order());
     let result = cross_val_score(&TransformedTarget::log(MeanBaseline), &data, folds, Mse);
     assert_error(result, ErrorKind::InvalidData, &["fold 1 of 2", "row 3", "the target is 0", "positive"]);
-    let undefined = TransformedTarget::new(MeanBaseline, |y| -y, f64::sqrt);
+    let undefined = TransformedTarget::new(MeanBaseline, |y| -y, f64::sqrt).inexact_inverse();
     assert_error(cross_val_score(&undefined, &data, folds, Mse), ErrorKind::InvalidData, &["row 0", "prediction"]);
+}
+
+#[test]
+fn an_inverse_that_does_not_invert_is_refused_unless_it_is_meant() {
+    let (data, wrong) = (targets(&[0.0, 3.0, 1e9]), TransformedTarget::new(MeanBaseline, f64::ln_1p, f64::exp));
+    assert_error(wrong.fit(&data), ErrorKind::InvalidSetting, &["row 0", "0.0 comes back as 1.0", "inexact_inverse"]);
+    assert!(wrong.inexact_inverse().fit(&data).is_ok());
+    assert!(TransformedTarget::new(MeanBaseline, |y| (y + 0.1).ln(), |z| z.exp() - 0.1).fit(&data).is_ok());
+
+    let data = Dataset::new(Noise(1).matrix(6, 1), (2..8).map(f64::from)).unwrap();
+    let build = |&power: &f64| TransformedTarget::new(Ridge::new(1.0), f64::sqrt, move |root| root.powf(power));
+    let tuned = GridSearch::new([2.0, 2.1], build, KFold::new(2), Mse).fit(&data).unwrap();
+    assert_eq!(tuned.table().rows().iter().filter(|row| row.scores().is_ok()).count(), 1);
 }
 
 #[test]
@@ -29,7 +42,7 @@ fn the_shortcuts_equal_the_plain_loop_for_candidates_with_different_functions() 
     let data = Dataset::new(noise.matrix(30, 2), (0..30).map(|_| noise.normal().exp())).unwrap();
     let build = |&(k, power): &(usize, f64)| {
         let model = Pipeline::new(PolynomialFeatures::new(2)).then(KnnRegressor::new(k));
-        TransformedTarget::new(model, f64::sqrt, move |root| root.powf(power))
+        TransformedTarget::new(model, f64::sqrt, move |root| root.powf(power)).inexact_inverse()
     };
     let candidates = [(1, 2.0), (3, 2.0), (3, 2.1), (5, 1.0)];
     let plain = search_scores(candidates, |p| Plain(build(p)), &data);

@@ -77,10 +77,19 @@ fn an_fn_step_takes_its_closure_back_through_a_search_and_a_wrapper() -> Result<
 }
 
 #[test]
-fn a_custom_function_is_refused_when_saving() -> Result<()> {
-    let target = TransformedTarget::new(MeanBaseline, f64::sqrt, |y| y * y).fit(&quantities())?;
-    for saved in [serde_json::to_string(&Elementwise::new(f64::sqrt)), serde_json::to_string(&target)] {
-        assert!(saved.unwrap_err().to_string().contains("cannot be saved"));
-    }
+fn the_usual_functions_are_saved_whole_and_others_take_their_closures_back() -> Result<()> {
+    let usual = TransformedTarget::new(MeanBaseline, f64::ln_1p, f64::exp_m1).fit(&quantities())?;
+    assert_stored("ln-1p-target", &usual, regression);
+
+    let settings = TransformedTarget::new(MeanBaseline, f64::sqrt, |y| y * y);
+    let fitted = settings.fit(&quantities())?;
+    let loaded: TransformedTargetModel<MeanModel> = reloaded(&fitted);
+    assert_error(regression(&loaded), ErrorKind::InvalidSetting, &["with_closures"]);
+    assert_eq!(regression(&loaded.with_closures(&settings)?)?, regression(&fitted)?);
+
+    let root = Elementwise::new(f64::sqrt);
+    let loaded: Elementwise = reloaded(&root);
+    assert_error(loaded.transform(&column([4.0])), ErrorKind::InvalidSetting, &["with_closures"]);
+    assert_eq!(loaded.with_closures(&root)?.transform(&column([4.0]))?, column([2.0]));
     Ok(())
 }
