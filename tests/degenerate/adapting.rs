@@ -32,7 +32,7 @@ fn closures_survive() {
             cross_val_score(&erratic_classifier(d), &d.classes()?, d.folds(), LogLoss)?,
             cross_val_score(&erratic_classifier(d), &d.classes()?, KFold::new(2), RocAuc::of(1))?,
             cross_val_score(&MeanBaseline, &d.numbers()?, d.folds(), FnScorer::per_row("ratio", Goal::Minimize, |y: &f64, p| y / p))?,
-            cross_val_score(&TransformedTarget::new(MeanBaseline, f64::sqrt, f64::exp), &d.numbers()?, d.folds(), Mae)?,
+            cross_val_score(&TransformedTarget::new(MeanBaseline, f64::sqrt, f64::exp).inexact_inverse(), &d.numbers()?, d.folds(), Mae)?,
             cross_val_score(&Pipeline::new(FnStep::new(|x: &Array2<f64>| x.t().to_owned())).then(MeanBaseline), &d.numbers()?, KFold::new(2), Mae)?,
             cross_val_score(&Pipeline::new(Elementwise::new(f64::recip)).then(IgnoreWeights(Ridge::new(1.0))), &d.numbers()?, d.folds(), Mae)?,
         ],

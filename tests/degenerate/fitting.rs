@@ -64,7 +64,7 @@ where
     Ok((train.x().clone(), fitted.transform(d.numbers()?.x()).ok()))
 }
 
-/// Steps that only pick rows or columns pass a NaN on, for an imputer to fill.
+/// Scalers, and steps that only pick rows or columns, pass a NaN on, for an imputer to fill.
 fn filled<T>(step: T) -> Pipeline<T, Pipeline<Imputer>> {
     Pipeline::new(step).then(Imputer::constant(0.0))
 }
@@ -74,11 +74,11 @@ fn steps_survive() {
     assert_all_survive(
         300,
         entries![d;
-            transform(d, StandardScaler::new(), d.numbers()?)?,
-            transform(d, MinMaxScaler::new(), d.numbers()?)?,
-            transform(d, RobustScaler::new(), d.numbers()?)?,
+            transform(d, filled(StandardScaler::new()), d.numbers()?)?,
+            transform(d, filled(MinMaxScaler::new()), d.numbers()?)?,
+            transform(d, filled(RobustScaler::new()), d.numbers()?)?,
             transform(d, PolynomialFeatures::new(d.count(2)), d.numbers()?)?,
-            transform(d, Elementwise::log(), d.numbers()?)?,
+            transform(d, filled(Elementwise::log()), d.numbers()?)?,
             transform(d, d.pick(&[Imputer::mean(), Imputer::median(), Imputer::most_frequent()]).with_indicators(), d.numbers()?)?,
             transform(d, Imputer::constant(d.real(0.0)), d.numbers()?)?,
             transform(d, OneHotEncoder::new().max_categories(d.count(4)).min_count(d.count(1)), d.numbers()?)?,
@@ -135,7 +135,7 @@ fn f32_features_survive() {
             cross_val_predict(&TreeRegressor::new(), &narrowed(d.numbers()?)?, d.folds())?,
             cross_validate(&KnnClassifier::new(d.count(3)).weighting(weighting(d)), &narrowed(d.classes()?)?, d.folds())?.probabilities()?,
             LogisticRegression::new(1.0).max_iterations(30).fit(&narrowed(d.classes()?)?)?.predict_proba(narrowed(d.numbers()?)?.x())?,
-            StandardScaler::new().fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
+            filled(StandardScaler::new()).fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
             Pca::new(d.count(1)).fit_transform(&narrowed(d.numbers()?)?)?.1.x(),
         ],
     );
