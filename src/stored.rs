@@ -4,7 +4,10 @@
 //! it, so it is never edited: its names, types and order all count. A change is a new version,
 //! beside the old one.
 
+mod widths;
+
 use ndarray::Array2;
+pub(crate) use widths::{Measured, Widths};
 
 use crate::error::{Error, Result, ensure, error};
 
@@ -15,6 +18,8 @@ use crate::error::{Error, Result, ensure, error};
 ///
 /// Fields after a semicolon are those that version 2 adds, as `name: Type = value => what v1 means`.
 /// A value that version 1 can hold is written in it.
+///
+/// A step or a model gives its [`Widths`] after `widths`.
 macro_rules! stored {
     (
         $name:ident $(<$($parameter:ident $(: $bound:ident)?),+>)? $(holding $($held:ident),+)?;
@@ -23,6 +28,7 @@ macro_rules! stored {
             $(; $($added:ident: $added_type:ty = $added_value:expr => $in_v1:expr),+ $(,)?)?
         }
         load $load:block
+        $(widths |$loaded:pat_param| $widths:expr)?
     ) => {
         #[allow(non_camel_case_types, reason = "each field's type parameter has the field's name")]
         const _: () = {
@@ -65,7 +71,9 @@ macro_rules! stored {
                         Stored::V2 { $($field,)* $($($added),+)? } => ($($field,)* $($($added,)+)?),
                     };
                     let load = move || -> $crate::error::Result<Self> { $load };
-                    load().map_err(|error| $crate::stored::damaged(stringify!($name), &error))
+                    let loaded = load().map_err(|error| $crate::stored::damaged::<D::Error>(stringify!($name), &error))?;
+                    $(let $loaded = &loaded; $crate::stored::Widths::report::<Self>($widths);)?
+                    Ok(loaded)
                 }
             }
         };

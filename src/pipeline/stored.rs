@@ -1,9 +1,11 @@
 //! The stored form of a fitted pipeline, and giving a loaded one its closures.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::{End, FittedPipeline, Pipeline};
 use crate::data::ColumnNames;
 use crate::error::Result;
-use crate::stored::stored;
+use crate::stored::{Measured, Widths, damaged, stored};
 
 /// Gives a loaded model its closures, which no file can hold, from the settings that it was fitted
 /// with. [`Fields`](crate::preprocess::Fields) and [`FnStep`](crate::preprocess::FnStep) refuse to run until then.
@@ -51,15 +53,28 @@ stored! {
     End;
     save |_| {}
     load { Ok(Self) }
+    widths |_| Widths::Unchanged
 }
 
-stored! {
-    FittedPipeline<Step, Rest> holding Step, Rest;
-    save |this| {
-        place: String = this.place,
-        input_names: Option<ColumnNames> = this.input_names,
-        step: Step = this.step,
-        rest: Rest = this.rest,
+/// Written out, since the steps are loaded with their widths.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "lowercase")]
+enum Stored<Step, Rest> {
+    V1 { place: String, input_names: Option<ColumnNames>, step: Step, rest: Rest },
+}
+
+impl<Step: Serialize, Rest: Serialize> Serialize for FittedPipeline<Step, Rest> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (place, input_names) = (self.place.clone(), self.input_names.clone());
+        Stored::V1 { place, input_names, step: &self.step, rest: &self.rest }.serialize(serializer)
     }
-    load { Ok(Self { step, rest, place, input_names }) }
+}
+
+impl<'de, Step: Deserialize<'de>, Rest: Deserialize<'de>> Deserialize<'de> for FittedPipeline<Step, Rest> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored::V1 { place, input_names, step: Measured(step, first), rest: Measured(rest, next) } =
+            Stored::deserialize(deserializer)?;
+        first.then(next).map_err(|error| damaged::<D::Error>("FittedPipeline", &error.at(&place)))?.report::<Self>();
+        Ok(Self { step, rest, place, input_names })
+    }
 }

@@ -13,7 +13,7 @@ use crate::error::{Result, ensure};
 use crate::pipeline::WithClosures;
 use crate::stats::Standardization;
 use crate::stored::{
-    ensure_amounts, ensure_ascending, ensure_below, ensure_filled, ensure_length, ensure_numbers, stored,
+    Widths, ensure_amounts, ensure_ascending, ensure_below, ensure_filled, ensure_length, ensure_numbers, stored,
 };
 
 stored! {
@@ -25,6 +25,7 @@ stored! {
         ensure_amounts("deviations", &deviations)?;
         Ok(Self(Standardization { means, deviations }))
     }
+    widths |this| Widths::of_step(this.0.means.len(), this.0.means.len())
 }
 
 stored! {
@@ -36,6 +37,7 @@ stored! {
         ensure_amounts("ranges", &ranges)?;
         Ok(Self { origins, ranges })
     }
+    widths |this| Widths::of_step(this.origins.len(), this.origins.len())
 }
 
 stored! {
@@ -46,18 +48,21 @@ stored! {
         ensure_numbers("fills", &fills)?;
         Ok(Self { fills, indicators })
     }
+    widths |this| Widths::of_step(this.fills.len(), this.fills.len() * (1 + usize::from(this.indicators)))
 }
 
 stored! {
     FittedCategoryImputer;
     save |this| { inputs: usize = this.fills.len(), fills: Vec<Option<String>> = this.fills }
     load { ensure_length("fills", &fills, inputs).map(|()| Self { fills }) }
+    widths |this| Widths::of_step(this.fills.len(), this.fills.len())
 }
 
 stored! {
     FittedPolynomialFeatures;
     save |this| { inputs: usize = this.inputs, degree: usize = degree_of(this) }
     load { Ok(Self { inputs, outputs: PolynomialFeatures::new(degree).width(inputs)? }) }
+    widths |this| Widths::of_step(this.inputs, this.outputs)
 }
 
 fn degree_of(fitted: &FittedPolynomialFeatures) -> usize {
@@ -75,6 +80,7 @@ stored! {
     SelectedColumns;
     save |this| { inputs: usize = this.inputs, kept: Vec<usize> = this.kept }
     load { selection(inputs, kept) }
+    widths |this| Widths::of_step(this.inputs, this.kept.len())
 }
 
 stored! {
@@ -90,13 +96,14 @@ stored! {
         ensure_amounts("scores", &scores)?;
         Ok(Self { selected: selection(inputs, kept)?, scores })
     }
+    widths |this| Widths::of_step(this.selected.inputs, this.kept().len())
 }
 
 #[cfg(feature = "models")]
 mod pca {
     use crate::pipeline::WithClosures;
     use crate::preprocess::FittedPca;
-    use crate::stored::{ensure_amounts, ensure_filled, ensure_numbers, matrix_of, rows_of, stored};
+    use crate::stored::{Widths, ensure_amounts, ensure_filled, ensure_numbers, matrix_of, rows_of, stored};
 
     stored! {
         FittedPca;
@@ -112,6 +119,7 @@ mod pca {
             let components = matrix_of("components", &components, [variance_ratios.len(), means.len()])?;
             Ok(Self { means, components, variance_ratios })
         }
+        widths |this| Widths::of_step(this.means.len(), this.components.nrows())
     }
 
     impl<S> WithClosures<S> for FittedPca {}
@@ -121,6 +129,7 @@ stored! {
     FittedRebalancer;
     save |_| {}
     load { Ok(Self) }
+    widths |_| Widths::Unchanged
 }
 
 #[derive(Serialize, Deserialize)]
@@ -166,6 +175,7 @@ stored! {
     Elementwise;
     save |this| { function: Function = this.0 }
     load { Ok(Self(function)) }
+    widths |_| Widths::Unchanged
 }
 
 stored! {

@@ -118,11 +118,13 @@ fn pipelines_and_joins_are_stored() -> Result<()> {
 }
 
 #[test]
-fn steps_from_different_fits_fail_by_name_when_used() -> Result<()> {
-    let settings = Pipeline::new(Columns::at([0, 1])).then(StandardScaler::new());
-    let mut stored = json!(settings.fit(&quantities())?);
-    stored["v1"]["step"]["v1"]["kept"] = json!([0]);
-    let loaded: FittedPipeline<SelectedColumns, FittedPipeline<FittedStandardScaler>> = reloaded(&stored);
-    crate::common::assert_error(numbers(&loaded), ErrorKind::InvalidData, &["step 2 (StandardScaler)"]);
+fn steps_that_disagree_on_the_width_are_refused_on_loading() -> Result<()> {
+    type Loaded = FittedPipeline<SelectedColumns, FittedPipeline<Elementwise, FittedPipeline<LinearModel>>>;
+    let fitted = |columns| Pipeline::new(Columns::at(0..columns)).then(Elementwise::log()).then(Ridge::new(1.0));
+    let mut stored = json!(fitted(2).fit(&quantities())?);
+    regression(&reloaded::<Loaded>(&stored))?;
+    stored["v1"]["step"] = json!(fitted(1).fit(&quantities())?.first());
+    let error = serde_json::from_value::<Loaded>(stored).unwrap_err().to_string();
+    assert!(error.contains("step 1 (Columns): it gives 1 column, but the steps after it were fitted to 2"), "{error}");
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::{Distance, KnnClassifierModel, KnnRegressorModel, Weighting};
 use crate::data::{Dataset, Label, Real, Target};
 use crate::error::{Result, ensure, error};
 use crate::pipeline::WithClosures;
-use crate::stored::{ensure_ascending, ensure_below, ensure_numbers, ensure_positive, stored, stored_variants};
+use crate::stored::{Widths, ensure_ascending, ensure_below, ensure_numbers, ensure_positive, stored, stored_variants};
 
 stored_variants!(Weighting: Uniform, Distance);
 
@@ -117,6 +117,7 @@ stored! {
         ensure!(model.classes().len() == classes.len(), Storage, "one of the `classes` has no row");
         Ok(model)
     }
+    widths |this| Widths::of_model(this.0.training.x.width)
 }
 
 stored! {
@@ -126,6 +127,7 @@ stored! {
         y: Vec<f64> = this.0.training.targets.numbers().to_vec(),
     }
     load { neighbours.fit(y.into_iter().map(Y::narrow).collect()).map(Self) }
+    widths |this| Widths::of_model(this.0.training.x.width)
 }
 
 impl<S, Y> WithClosures<S> for KnnClassifierModel<Y> {}

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::LinearModel;
 use super::model::Plane;
 use crate::pipeline::WithClosures;
-use crate::stored::{ensure_length, ensure_numbers, stored};
+use crate::stored::{Widths, ensure_length, ensure_numbers, stored};
 
 stored! {
     LinearModel<Y>;
@@ -21,6 +21,7 @@ stored! {
         let model = Self { plane: Plane { coefficients, centre, level }, target: PhantomData };
         ensure_numbers("level", &[level, model.intercept()]).map(|()| model)
     }
+    widths |this| Widths::of_model(this.coefficients().len())
 }
 
 impl<S, Y> WithClosures<S> for LinearModel<Y> {}

@@ -6,7 +6,7 @@ use super::LogisticModel;
 use crate::data::{ColumnNames, Label};
 use crate::error::ensure;
 use crate::pipeline::WithClosures;
-use crate::stored::{ensure_ascending, ensure_length, ensure_numbers, matrix_of, rows_of, stored};
+use crate::stored::{Widths, ensure_ascending, ensure_length, ensure_numbers, matrix_of, rows_of, stored};
 
 stored! {
     LogisticModel<Y: Label> holding Y;
@@ -26,6 +26,7 @@ stored! {
         let parameters = matrix_of("parameters", &parameters, [outputs, means.len() + 1])?;
         Ok(Self { classes, means, parameters, column_names })
     }
+    widths |this| Widths::of_model(this.means.len())
 }
 
 impl<S, Y> WithClosures<S> for LogisticModel<Y> {}

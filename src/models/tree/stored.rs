@@ -16,7 +16,7 @@ use crate::data::{ColumnNames, Label, Real};
 use crate::error::{Result, ensure, error};
 use crate::pipeline::WithClosures;
 use crate::stored::{
-    ensure_amounts, ensure_ascending, ensure_below, ensure_length, ensure_numbers, ensure_shares, stored,
+    Widths, ensure_amounts, ensure_ascending, ensure_below, ensure_length, ensure_numbers, ensure_shares, stored,
     stored_variants,
 };
 
@@ -86,6 +86,7 @@ stored! {
         ensure_numbers("means", &outputs.iter().map(|mean| mean.widen()).collect::<Vec<_>>())?;
         Ok(Self(Fitted { tree: shape.load()?.0, outputs, column_names: shape.column_names }))
     }
+    widths |this| Widths::of_model(this.0.tree.gains.len())
 }
 
 /// The position of a node's winner among the classes, and that of each class in it, with its share.
@@ -133,6 +134,7 @@ stored! {
         let outputs = ClassVotes { votes: Votes::load(votes, parents, classes.len())?, classes };
         Ok(Self(Fitted { tree, outputs, column_names: shape.column_names }))
     }
+    widths |this| Widths::of_model(this.0.tree.gains.len())
 }
 
 impl<S, Y> WithClosures<S> for TreeClassifierModel<Y> {}
