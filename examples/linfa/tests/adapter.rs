@@ -157,9 +157,9 @@ fn weights_that_sum_to_one_still_let_a_tree_split() -> Result<()> {
 #[test]
 fn a_lone_score_rises_with_the_probability_when_the_rare_class_is_never_predicted() -> Result<()> {
     for rare in [true, false] {
-        let x = Array2::from_shape_fn((60, 1), |(row, _)| row as f64 / 30.0);
-        let data = Dataset::new(x, (0..60).map(|row| [20, 35, 45, 55].contains(&row) == rare))?;
-        let (positive, negative) = if rare { (100.0, 1.0) } else { (1.0, 100.0) };
+        let x = Array2::from_shape_fn((60, 1), |(row, _)| (60 - row) as f64 / 30.0);
+        let data = Dataset::new(x, (0..60).map(|row| [5, 15, 25, 40].contains(&row) == rare))?;
+        let (positive, negative) = if rare { (14.0, 1.0) } else { (1.0, 14.0) };
         let svm = Linfa::binary_classifier(Svm::<_, Pr>::params().pos_neg_weights(positive, negative))
             .decision_scores(|svm, x| x.outer_iter().map(|row| svm.weighted_sum(&row) - svm.rho).collect::<Vec<_>>());
         let (model, ends) = (svm.fit(&data)?, array![[0.0], [2.0]]);
