@@ -11,7 +11,7 @@ use crate::search::__serde;
 use crate::{
     evaluate::{EveryColumn, KeepModels},
     pipeline::End,
-    search::{Checkpointed, Dropped, OverBudget, OverRows, ParamRange, ParamsRecord},
+    search::{Dropped, ParamRange, ParamsRecord, Schedule, Search, Strategy, Trials},
 };
 
 #[doc(no_inline)]

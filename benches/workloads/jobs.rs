@@ -75,9 +75,9 @@ fn score<X: Rows, Y: Target>(
     Ok(Outcome { score: scores.mean(), fold_scores: scores.values().to_vec() })
 }
 
-fn search<P: Clone + Send + Sync + std::fmt::Debug, X: Rows, Y: Target, E: Estimator<X, Y>>(
+fn search<P: Clone + Send + Sync + std::fmt::Debug, X: Rows, Y: Target, E: Estimator<X, Y, Model: Send>>(
     candidates: Vec<P>,
-    build: impl Fn(&P) -> E + Sync,
+    build: impl Fn(&P) -> E + Send + Sync,
     data: &Dataset<X, Y>,
     scorer: impl Scorer<Y>,
 ) -> Result<Outcome> {

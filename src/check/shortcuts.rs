@@ -12,7 +12,7 @@ use super::weights::{weightings, with_other_targets};
 use super::{Check, CheckReport, Checker};
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
-use crate::estimator::{Fold, Folds, Outlet, Scaling};
+use crate::estimator::{Fold, Folds, Scaling, Sink};
 use crate::parallel::lock;
 use crate::split::Splits;
 use crate::text::counted;
@@ -204,7 +204,7 @@ struct Recorder<'a, Y> {
     emitted: Mutex<Emitted<Y>>,
 }
 
-impl<Y: Target> Outlet<Y> for Recorder<'_, Y> {
+impl<Y: Target> Sink<Predictions<Y>> for Recorder<'_, Y> {
     fn is_pending(&self, candidate: usize, split: usize) -> bool {
         self.pending.binary_search(&split).is_ok() && !lock(&self.emitted).contains_key(&(candidate, split))
     }

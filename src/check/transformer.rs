@@ -98,7 +98,7 @@ where
     fn same_as(&self, fold: &Sides<X, Y>) -> Result<usize> {
         let outputs: Vec<_> = (0..self.all.len()).map(|index| self.plain(index, fold)).collect();
         let mut pairs = 0;
-        for (one, step) in self.all.iter().enumerate() {
+        for (one, &step) in self.all.iter().enumerate() {
             for other in (0..self.all.len()).filter(|&other| other != one && step.same_as(self.all[other])) {
                 let when = format!("though it says that it is the same as candidate {}", other + 1);
                 let pair = [&outputs[one], &outputs[other]];

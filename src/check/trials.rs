@@ -36,7 +36,7 @@ impl Schemes {
         let folds = inner_splits(data, FOLDS, DEFAULT_SEED)?;
         let thinned = Scheme { name: "splits that leave out or repeat training rows", splits: thinned(&folds) };
         let (name, finest) = match data.times() {
-            None => ("k-fold", Scheme { name: "leave-one-out", splits: data.checked_splits(&LeaveOneOut::new())? }),
+            None => ("k-fold", Scheme { name: "leave-one-out", splits: data.valid_splits(&LeaveOneOut::new())? }),
             Some(_) => {
                 let splits = inner_splits(data, usize::MAX, DEFAULT_SEED)?;
                 ("forward folds", Scheme { name: "folds one step ahead", splits })
@@ -92,7 +92,7 @@ pub(super) fn scaled<X: Rows + Any, Y>((train, mut test): Sides<X, Y>, scaling: 
     for side in [matrix(&mut x)?, matrix(&mut test)?] {
         *side = standardization.apply(side.view());
     }
-    Ok((train.with_x(x)?.named(train.column_names().cloned()), test))
+    Ok((train.with_features(x)?.named(train.column_names().cloned()), test))
 }
 
 /// Where a comparison was made, for errors.

@@ -47,7 +47,7 @@ pub(super) fn with_other_targets<X, Y: Target + PartialEq>(
 }
 
 fn with_features_of<X: Rows, Y>(data: &Dataset<X, Y>, rows: &[usize]) -> Result<Dataset<X, Y>> {
-    Ok(data.with_x(data.x().select_rows(rows, None))?.named(data.column_names().cloned()))
+    Ok(data.with_features(data.x().select_rows(rows, None))?.named(data.column_names().cloned()))
 }
 
 pub(super) fn check<X: Rows, Y: Target + PartialEq>(probe: &Probe<'_, X, Y>) -> Result<Outcome> {

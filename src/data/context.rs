@@ -36,8 +36,6 @@ pub(crate) struct Context {
     /// Those of the innermost enclosing splits: they say which question the user asks of data that
     /// has both groups and times.
     pub(crate) exemptions: Exemptions,
-    /// The step of an enclosing pipeline, if any, that made the features from these rows' own targets.
-    pub(crate) informed_by: Option<String>,
     /// Weak, since a model may keep its training set after the run has ended.
     pub(crate) run: Option<Weak<dyn EnclosingRun>>,
     pub(crate) ranks: Option<Arc<dyn Ranks>>,
@@ -51,7 +49,6 @@ impl Context {
             path: [&self.path[..], &[fold]].concat(),
             file_suffix: [&self.file_suffix[..], &[("fold", fold + 1)]].concat(),
             exemptions,
-            informed_by: self.informed_by.clone(),
             run: self.run.clone(),
             ranks: self.ranks.clone(),
         }

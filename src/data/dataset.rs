@@ -1,6 +1,7 @@
 //! Features, targets and everything else that belongs to a row, sliced together.
 
 use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -32,8 +33,14 @@ pub type ColumnNames = Arc<[String]>;
 pub struct Dataset<X, Y> {
     x: Arc<X>,
     y: Arc<Vec<Y>>,
-    roles: Roles,
+    pub(super) roles: Roles,
+    doubts: Vec<Doubt<X>>,
+    /// Kept so that steps and models, which need not know that `X` is [`Rows`], can match columns.
+    select_columns: fn(&X, &[usize]) -> Option<X>,
 }
+
+/// Two versions of some rows' features that a closure should have made alike, but whose type cannot be compared.
+type Doubt<X> = Arc<[X; 2]>;
 
 impl<X: Rows, Y> Dataset<X, Y> {
     /// Pairs features with one target a row.
@@ -44,7 +51,13 @@ impl<X: Rows, Y> Dataset<X, Y> {
         let x = x.into_rows();
         ensure!(x.n_rows() > 0, InvalidData, "x has no rows; a data set needs at least one");
         let y = one_a_row(y, x.n_rows(), "y", "target")?;
-        Ok(Self { x: Arc::new(x), y: Arc::new(y), roles: Roles::default() })
+        Ok(Self {
+            x: Arc::new(x),
+            y: Arc::new(y),
+            roles: Roles::default(),
+            doubts: Vec::new(),
+            select_columns: X::select_columns,
+        })
     }
 }
 
@@ -99,9 +112,17 @@ impl<X, Y> Dataset<X, Y> {
 
     /// The same rows with other features, as a step produces them. Column names are dropped.
     ///
+    /// If your code, or a step that you fitted, has read these rows' [targets](Self::y), the new
+    /// features may hold them, so holding those rows out is then a [`Leak`](crate::ErrorKind::Leak) error.
+    ///
     /// # Errors
     /// If the number of rows changes.
     pub fn with_x<Z: Rows>(&self, x: Z) -> Result<Dataset<Z, Y>> {
+        self.with_features(x).map(Dataset::mark_reads)
+    }
+
+    /// [`with_x`](Self::with_x), for features that owe the targets nothing.
+    pub(crate) fn with_features<Z: Rows>(&self, x: Z) -> Result<Dataset<Z, Y>> {
         ensure!(
             x.n_rows() == self.len(),
             InvalidOutput,
@@ -110,7 +131,7 @@ impl<X, Y> Dataset<X, Y> {
             self.len()
         );
         let roles = Roles { column_names: None, ..self.roles.clone() };
-        Ok(Dataset { x: Arc::new(x), y: self.y.clone(), roles })
+        Ok(Dataset { x: Arc::new(x), y: self.y.clone(), roles, doubts: Vec::new(), select_columns: Z::select_columns })
     }
 
     /// The same rows with other targets. The features are shared, not copied.
@@ -119,7 +140,13 @@ impl<X, Y> Dataset<X, Y> {
     /// If there is not one target a row.
     pub fn with_y<Z>(&self, y: impl IntoIterator<Item = Z>) -> Result<Dataset<X, Z>> {
         let y = Arc::new(one_a_row(y, self.len(), "y", "target")?);
-        Ok(Dataset { x: self.x.clone(), y, roles: self.roles.clone() })
+        Ok(Dataset {
+            x: self.x.clone(),
+            y,
+            roles: self.roles.clone(),
+            doubts: self.doubts.clone(),
+            select_columns: self.select_columns,
+        })
     }
 
     /// The number of rows, which is never 0.
@@ -133,8 +160,12 @@ impl<X, Y> Dataset<X, Y> {
         &self.x
     }
 
-    /// The targets.
+    /// The targets. A step that reads them is taken to have learned from them, so the rows that it
+    /// was fitted on cannot be held out after it.
+    #[track_caller]
+    #[inline]
     pub fn y(&self) -> &[Y] {
+        self.note_read(std::panic::Location::caller());
         &self.y
     }
 
@@ -211,6 +242,28 @@ impl<X, Y> Dataset<X, Y> {
         self.len() == other.len() && (0..self.len()).all(|row| self.number_of(row) == other.number_of(row))
     }
 
+    /// Whether the two hold the very same features, with no copy made.
+    pub(crate) fn shares_x_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.x, &other.x)
+    }
+
+    /// Whether one is a clone of the other, in all that a fit can see.
+    pub(crate) fn shares_all_with(&self, other: &Self) -> bool {
+        fn address<T>(values: Option<&[T]>) -> Option<*const T> {
+            values.map(<[T]>::as_ptr)
+        }
+        let roles = |data: &Self| (address(data.groups()), address(data.times()), address(data.weights()), data.seed());
+        self.shares_x_with(other) && Arc::ptr_eq(&self.y, &other.y) && roles(self) == roles(other)
+    }
+
+    pub(crate) fn doubts(&self) -> &[Doubt<X>] {
+        &self.doubts
+    }
+
+    pub(crate) fn with_doubts(self, doubts: Vec<Doubt<X>>) -> Self {
+        Self { doubts, ..self }
+    }
+
     /// A row's weight, which is 1 if the data has none.
     pub(crate) fn weight_of(&self, row: usize) -> f64 {
         self.weights().map_or(1.0, |weights| weights[row])
@@ -233,6 +286,31 @@ impl<X, Y> Dataset<X, Y> {
     pub(crate) fn named(mut self, column_names: Option<ColumnNames>) -> Self {
         self.roles.column_names = column_names;
         self
+    }
+}
+
+impl<X, Y> Dataset<X, Y> {
+    /// The same rows with the columns that a fit saw, in its order, if both sides have names.
+    pub(crate) fn in_columns(&self, fitted: Option<&[String]>) -> Result<Self> {
+        let (Some(fitted), Some(names)) = (fitted, self.column_names()) else { return Ok(self.clone()) };
+        if **names == *fitted {
+            return Ok(self.clone());
+        }
+        let mut positions = BTreeMap::<&str, Vec<usize>>::new();
+        names.iter().enumerate().for_each(|(column, name)| positions.entry(name).or_default().push(column));
+        let position = |name: &String| match positions.get(name.as_str()).map_or(&[][..], Vec::as_slice) {
+            &[column] => Ok(column),
+            found => Err(error!(
+                InvalidData,
+                "the fit saw a column named {name:?}, and x has {} of that name; name the columns as in training",
+                found.len()
+            )),
+        };
+        let columns = fitted.iter().map(position).collect::<Result<Vec<_>>>()?;
+        let x = (self.select_columns)(&self.x, &columns).ok_or_else(|| {
+            error!(InvalidData, "x has its columns in another order than the fit saw; put them as in training")
+        })?;
+        Ok(Self { x: Arc::new(x), ..self.clone() }.named(Some(fitted.into())))
     }
 }
 
@@ -286,7 +364,8 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
 
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let (x, y, roles) = spare.map_or_else(Default::default, |spare| (Some(spare.x), Some(spare.y), spare.roles));
-        Self { x: select(&self.x, rows, x), y: select(&self.y, rows, y), roles: self.roles.select(rows, roles) }
+        let (x, y, roles) = (select(&self.x, rows, x), select(&self.y, rows, y), self.roles.select(rows, roles));
+        Self { x, y, roles, doubts: self.doubts.clone(), select_columns: self.select_columns }
     }
 }
 
@@ -309,7 +388,7 @@ fn exactly<T>(count: usize, values: impl IntoIterator<Item = T>) -> Result<Vec<T
 
 impl<X, Y> Clone for Dataset<X, Y> {
     fn clone(&self) -> Self {
-        Self { x: self.x.clone(), y: self.y.clone(), roles: self.roles.clone() }
+        Self { x: self.x.clone(), y: self.y.clone(), roles: self.roles.clone(), doubts: self.doubts.clone(), ..*self }
     }
 }
 

@@ -4,12 +4,12 @@ use std::fmt::Debug;
 
 use ndarray::{Array, Dimension};
 
-use super::Dataset;
+use super::{Dataset, stable_text};
 use crate::random::{digest_of, mix};
 
 /// Features that can be summed up in a digest. Only checkpoints and clusters ask for this.
 ///
-/// Arrays of numbers have it, and so has a `Vec` of anything that is `Debug`. Equal features must
+/// Arrays of numbers have it, and so has a `Vec` of anything that is `Debug`, hash maps included. Equal features must
 /// give the same digest in every process, so it must not depend on addresses or hash order.
 ///
 /// ```
@@ -31,11 +31,21 @@ use crate::random::{digest_of, mix};
 pub trait Fingerprint {
     /// A digest that changes when the contents do.
     fn fingerprint(&self) -> u64;
+
+    /// The digest in checkpoints of release 0.1.0, which took `Debug` text as it came.
+    #[doc(hidden)]
+    fn first_fingerprint(&self) -> u64 {
+        self.fingerprint()
+    }
 }
 
 impl<T: Debug> Fingerprint for [T] {
     fn fingerprint(&self) -> u64 {
         // The alternate form keeps ndarray from abridging an array inside an item.
+        self.iter().fold(0, |digest, item| mix(digest, digest_of(stable_text(format!("{item:#?}")))))
+    }
+
+    fn first_fingerprint(&self) -> u64 {
         self.iter().fold(0, |digest, item| mix(digest, digest_of(format_args!("{item:#?}"))))
     }
 }
@@ -43,6 +53,10 @@ impl<T: Debug> Fingerprint for [T] {
 impl<T: Debug> Fingerprint for Vec<T> {
     fn fingerprint(&self) -> u64 {
         self[..].fingerprint()
+    }
+
+    fn first_fingerprint(&self) -> u64 {
+        self[..].first_fingerprint()
     }
 }
 
@@ -74,5 +88,9 @@ impl<X, Y> Dataset<X, Y> {
 impl<X: Fingerprint, Y: Debug> Fingerprint for Dataset<X, Y> {
     fn fingerprint(&self) -> u64 {
         [self.x().fingerprint(), self.y().fingerprint()].into_iter().fold(self.rows_digest(), mix)
+    }
+
+    fn first_fingerprint(&self) -> u64 {
+        [self.x().first_fingerprint(), self.y().first_fingerprint()].into_iter().fold(self.rows_digest(), mix)
     }
 }

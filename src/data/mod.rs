@@ -3,6 +3,7 @@
 mod coded;
 mod context;
 mod dataset;
+mod debug_text;
 mod fingerprint;
 mod label;
 mod per_class;
@@ -11,10 +12,12 @@ mod real;
 mod roles;
 mod rows;
 mod table;
+mod target_reads;
 
 pub(crate) use coded::{Coded, code_count};
 pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
 pub use dataset::{ColumnNames, Dataset};
+pub(crate) use debug_text::stable_text;
 pub use fingerprint::Fingerprint;
 pub use label::{Label, Target};
 pub use per_class::{DecisionScores, Probabilities};

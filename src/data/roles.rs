@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::rows::emptied;
+use super::target_reads::{Read, Watch};
 use super::{ColumnNames, Context, Rows};
 use crate::error::{Result, ensure, error};
 
@@ -17,6 +18,9 @@ pub(super) struct Roles {
     pub(super) weights: Option<Arc<Vec<f64>>>,
     pub(super) column_names: Option<ColumnNames>,
     pub(super) context: Context,
+    pub(super) watch: Watch,
+    /// What had read targets before the features were made.
+    pub(super) informed_by: Vec<Read>,
 }
 
 impl Roles {
@@ -37,6 +41,8 @@ impl Roles {
             weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),
             column_names: self.column_names.clone(),
             context: self.context.clone(),
+            watch: self.watch.of_part(),
+            informed_by: self.informed_by.clone(),
         }
     }
 }

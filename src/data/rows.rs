@@ -38,6 +38,12 @@ pub trait Rows: Sized + Send + Sync {
     /// and saves the page faults that dominate a fold loop over large data.
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self;
 
+    /// Copies these columns, in this order, if the type has columns. It lets named ones be matched
+    /// with those that a model was fitted on.
+    fn select_columns(&self, _columns: &[usize]) -> Option<Self> {
+        None
+    }
+
     /// The groups, times and weights of a `Dataset`, for resampling.
     #[doc(hidden)]
     fn row_roles(&self) -> super::RowRoles<'_> {
@@ -127,6 +133,11 @@ impl<T: Clone + Send + Sync, D: RemoveAxis> Rows for Array<T, D> {
         let mut shape = self.raw_dim();
         shape[0] = rows.len();
         Array::from_shape_vec(shape, values).expect("every row has the same width")
+    }
+
+    fn select_columns(&self, columns: &[usize]) -> Option<Self> {
+        let is_in_range = self.ndim() == 2 && columns.iter().all(|&column| column < self.shape()[1]);
+        is_in_range.then(|| self.select(Axis(1), columns).view().into_rows())
     }
 }
 

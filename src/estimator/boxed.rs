@@ -22,7 +22,7 @@ impl<X: Rows, Y: Target> BoxedEstimator<X, Y> {
 impl<X, Y> BoxedModel<X, Y> {
     /// The model behind the box, if it is an `M`, so that its learned values can be read.
     pub fn downcast_ref<M: Any>(&self) -> Option<&M> {
-        self.0.as_any().downcast_ref()
+        (*self.0).as_any().downcast_ref()
     }
 }
 
@@ -45,6 +45,7 @@ trait ErasedEstimator<X, Y>: Send + Sync {
     fn uses_weights_erased(&self) -> bool;
     fn is_deterministic_erased(&self) -> bool;
     fn max_concurrent_fits_erased(&self) -> Option<usize>;
+    fn applies_erased(&self, scaling: Scaling) -> bool;
     fn shares_work_with_erased(&self, other: &dyn Any) -> bool;
     fn across_candidates_erased(&self, all: Boxes<'_, X, Y>, train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>);
     fn across_folds_erased(&self, all: Boxes<'_, X, Y>, data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>);
@@ -80,6 +81,10 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send + Sync + 'static> + Send
 
     fn max_concurrent_fits_erased(&self) -> Option<usize> {
         self.max_concurrent_fits()
+    }
+
+    fn applies_erased(&self, scaling: Scaling) -> bool {
+        self.applies(scaling)
     }
 
     fn shares_work_with_erased(&self, other: &dyn Any) -> bool {
@@ -122,6 +127,10 @@ impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
         self.0.max_concurrent_fits_erased()
     }
 
+    fn applies(&self, scaling: Scaling) -> bool {
+        self.0.applies_erased(scaling)
+    }
+
     fn shares_work_with(&self, other: &Self) -> bool {
         self.0.shares_work_with_erased(other.0.as_any())
     }
@@ -141,6 +150,7 @@ impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
 
 impl<X, Y> Model<X, Y> for BoxedModel<X, Y> {
     forward_model!(|this, x, call| call(&*this.0, x));
+    forward_model!(names of |this| *this.0);
 }
 
 impl<X, Y> fmt::Debug for BoxedEstimator<X, Y> {

@@ -6,15 +6,19 @@ use std::sync::Mutex;
 
 use super::{Estimator, Fold, Folds, Model, Scaling};
 use crate::data::{Dataset, Rows, Target};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::parallel::lock;
+use crate::split::Splits;
 
 /// How many of the latest classes an item is compared with. It keeps a huge grid from taking
 /// quadratic time, at the price of some sharing.
 const CLASSES_SEARCHED: usize = 1024;
 
+/// With this many groups for each thread, one slow group holds the rest up by a quarter at most.
+const GROUPS_A_THREAD: usize = 4;
+
 /// The indices of the items, in classes of those that are `alike`.
-pub(crate) fn partition<T>(all: &[&T], alike: impl Fn(&T, &T) -> bool) -> Vec<Vec<usize>> {
+pub fn partition<T>(all: &[&T], alike: impl Fn(&T, &T) -> bool) -> Vec<Vec<usize>> {
     let mut classes: Vec<Vec<usize>> = Vec::new();
     for (index, item) in all.iter().enumerate() {
         match classes.iter_mut().rev().take(CLASSES_SEARCHED).find(|class| alike(all[class[0]], item)) {
@@ -46,47 +50,58 @@ pub(crate) fn ensure_weights_used<X, Y>(
 }
 
 /// One plain fit, under the rule on weights, with errors in the caller's row numbers.
-pub(crate) fn fit_checked<X, Y, E: Estimator<X, Y>>(estimator: &E, train: &Dataset<X, Y>) -> Result<E::Model> {
+///
+/// # Errors
+/// If the fit fails, or would ignore the data's weights.
+pub fn fit_checked<X, Y, E: Estimator<X, Y>>(estimator: &E, train: &Dataset<X, Y>) -> Result<E::Model> {
     ensure_weights_used(train, estimator.uses_weights(), || estimator.name())?;
-    estimator.fit(train).map_err(|error| train.locate(error))
+    estimator.fit(&train.watched()).map_err(|error| train.locate(error))
 }
 
 /// A shortcut is not offered weights that it would ignore; the plain fit then gives the error.
-fn may_shortcut<X, Y, E: Estimator<X, Y>>(group: &[&E], data: &Dataset<X, Y>) -> bool {
+pub(crate) fn may_shortcut<X, Y, E: Estimator<X, Y>>(group: &[&E], data: &Dataset<X, Y>) -> bool {
     data.weights().is_none() || group.iter().all(|estimator| estimator.uses_weights())
 }
 
-/// Offers all the rows at once to each group of candidates that share work.
-pub(crate) fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
+/// Offers all the rows at once to each group of candidates that share work, if they apply this `scaling`.
+pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     all: &[&E],
     data: &Dataset<X, Y>,
     scaling: Scaling,
     folds: Folds<'_, Y>,
 ) {
     let groups = partition(all, E::shares_work_with);
-    folds.for_each_job(groups.len(), &|index, folds| {
+    let offer = |index: usize, folds: Folds<'_, Y>| {
         let group = pick(all, &groups[index]);
+        let can_scale = scaling == Scaling::None || group.iter().all(|estimator| estimator.applies(scaling));
         folds.among(&groups[index], |folds| {
-            if may_shortcut(&group, data) && folds.has_pending() {
+            if can_scale && may_shortcut(&group, data) && folds.has_pending() {
                 E::across_folds(&group, data, scaling, folds);
             }
         });
-    });
+    };
+    // One shortcut may do all the work while the others decline, so each of a few gets every thread.
+    if groups.len() < GROUPS_A_THREAD * rayon::current_num_threads() {
+        (0..groups.len()).for_each(|index| offer(index, folds));
+    } else {
+        folds.for_each_job(groups.len(), &offer);
+    }
 }
 
 /// Runs whatever is pending, one fold of one group of sharing candidates at a time.
-pub(crate) fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Dataset<X, Y>, folds: Folds<'_, Y>) {
+pub fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Dataset<X, Y>, folds: Folds<'_, Y>) {
     if !folds.has_pending() {
         return;
     }
     let groups = partition(all, E::shares_work_with);
-    let cutter = Cutter { data, spares: Mutex::new(Vec::new()) };
+    let copier = SideCopier::new(data, folds.splits());
     let splits = folds.splits().len();
     folds.for_each_job(groups.len() * splits, &|unit, folds| {
         let members = &groups[unit / splits];
         folds.among(members, |folds| {
             folds.visit(unit % splits, &|fold| {
-                let done = cutter.with_sides(fold, |train, test| run_group(&pick(all, members), train, test, fold));
+                let run = |train: &Dataset<X, Y>, test: &X| run_group(&pick(all, members), train, test, fold);
+                let done = copier.with_sides(fold.index(), data.x(), run);
                 if let Err(error) = done {
                     (0..members.len()).for_each(|candidate| fold.emit(candidate, Err(error.clone())));
                 }
@@ -96,7 +111,7 @@ pub(crate) fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data
 }
 
 /// Runs whatever is pending within one fold.
-pub(crate) fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
+pub fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
     all: &[&E],
     train: &Dataset<X, Y>,
     test: &X,
@@ -110,7 +125,7 @@ pub(crate) fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
 
 fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
     if may_shortcut(group, train) && fold.any_pending() {
-        E::across_candidates(group, train, test, fold);
+        E::across_candidates(group, &train.watched(), test, fold);
     }
     if !fold.any_pending() {
         return;
@@ -118,27 +133,33 @@ fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Datas
     fold.for_each_job(group.len(), &|candidate, fold| {
         if fold.is_due(candidate) {
             let model = fit_checked(group[candidate], train);
-            fold.emit(candidate, model.and_then(|model| model.predict_all(test, fold.wants())));
+            let predicted = model.and_then(|model| model.predict_all(test, fold.wants()));
+            fold.emit(candidate, predicted.map_err(|error| train.name_column(error)));
         }
     });
 }
 
-/// Copies out the sides of splits, into the buffers of earlier ones.
-struct Cutter<'a, X, Y> {
+/// Copies out the sides of splits, into the buffers of earlier ones. A test side is a `T`: features, or a data set.
+pub(crate) struct SideCopier<'a, X, Y, T> {
     data: &'a Dataset<X, Y>,
-    spares: Mutex<Vec<Sides<X, Y>>>,
+    splits: &'a Splits,
+    spares: Mutex<Vec<Sides<X, Y, T>>>,
 }
 
-struct Sides<X, Y> {
+struct Sides<X, Y, T> {
     train_rows: Vec<usize>,
     train: Dataset<X, Y>,
-    test: X,
+    test: T,
 }
 
-impl<X: Rows, Y: Target> Cutter<'_, X, Y> {
-    fn with_sides(&self, fold: Fold<'_, Y>, work: impl FnOnce(&Dataset<X, Y>, &X)) -> Result<()> {
-        let splits = fold.folds.splits();
-        let split = splits.at(fold.index());
+impl<'a, X: Rows, Y: Target, T: Rows> SideCopier<'a, X, Y, T> {
+    pub(crate) fn new(data: &'a Dataset<X, Y>, splits: &'a Splits) -> Self {
+        Self { data, splits, spares: Mutex::default() }
+    }
+
+    /// Runs `work` on one split's training set, and its test rows out of `all`.
+    pub(crate) fn with_sides<R>(&self, index: usize, all: &T, work: impl FnOnce(&Dataset<X, Y>, &T) -> R) -> Result<R> {
+        let split = self.splits.at(index);
         let spare = lock(&self.spares).pop();
         let (mut train_rows, train, test) =
             spare.map_or_else(Default::default, |spare| (spare.train_rows, Some(spare.train), Some(spare.test)));
@@ -146,16 +167,14 @@ impl<X: Rows, Y: Target> Cutter<'_, X, Y> {
         train_rows.reserve(split.train_len());
         split.train_runs().for_each(|run| train_rows.extend(run));
 
-        let context = self.data.context().in_fold(fold.index(), splits.exemptions());
-        let train = self.data.select_rows(&train_rows, train).with_context(context);
-        let test = self.data.x().select_rows(split.test(), test);
+        let context = self.data.context().in_fold(index, self.splits.exemptions());
+        let train = self.data.select_rows(&train_rows, train).with_context(context).into_watched();
+        let test = all.select_rows(split.test(), test);
         for (asked, given) in [(train.len(), train.x().n_rows()), (split.test().len(), test.n_rows())] {
-            if asked != given {
-                return Err(error!(InvalidOutput, "`select_rows` was asked for {asked} rows but gave {given}"));
-            }
+            ensure!(asked == given, InvalidOutput, "`select_rows` was asked for {asked} rows but gave {given}");
         }
-        work(&train, &test);
+        let result = work(&train, &test);
         lock(&self.spares).push(Sides { train_rows, train, test });
-        Ok(())
+        Ok(result)
     }
 }

@@ -21,13 +21,13 @@ pub enum Scaling {
     Standard,
 }
 
-/// The fold loop's end of a shortcut.
-pub(crate) trait Outlet<Y>: Sync {
+/// Where the results of a pass through the fold loop go.
+pub(crate) trait Sink<T>: Sync {
     fn is_pending(&self, candidate: usize, split: usize) -> bool;
     /// Pending, and worth starting work for now. A result that is only pending is welcome if it
     /// comes out of shared work.
     fn is_due(&self, candidate: usize, split: usize) -> bool;
-    fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>);
+    fn emit(&self, candidate: usize, split: usize, result: Result<T>);
     fn spent(&self, split: usize, time: Duration);
 }
 
@@ -38,11 +38,11 @@ pub struct Folds<'a, Y> {
     wants: Wants,
     candidates: usize,
     most_at_once: usize,
-    outlet: &'a dyn Outlet<Y>,
+    sink: &'a dyn Sink<Predictions<Y>>,
 }
 
 /// Changes a candidate's result on its way out of a wrapper.
-type Adapt<'a, Y> = &'a (dyn Fn(usize, Result<Predictions<Y>>) -> Result<Predictions<Y>> + Sync);
+pub type Adapt<'a, Y> = &'a (dyn Fn(usize, Result<Predictions<Y>>) -> Result<Predictions<Y>> + Sync);
 
 impl<'a, Y> Folds<'a, Y> {
     pub(crate) fn new(
@@ -50,9 +50,9 @@ impl<'a, Y> Folds<'a, Y> {
         wants: Wants,
         candidates: usize,
         most_at_once: usize,
-        outlet: &'a dyn Outlet<Y>,
+        sink: &'a dyn Sink<Predictions<Y>>,
     ) -> Self {
-        Self { splits, wants, candidates, most_at_once, outlet }
+        Self { splits, wants, candidates, most_at_once, sink }
     }
 
     /// The splits, already checked against the data.
@@ -69,12 +69,12 @@ impl<'a, Y> Folds<'a, Y> {
     /// not depend on it, or a resumed run would differ from an uninterrupted one.
     #[inline]
     pub fn is_pending(&self, candidate: usize, split: usize) -> bool {
-        candidate < self.candidates && split < self.splits.len() && self.outlet.is_pending(candidate, split)
+        candidate < self.candidates && split < self.splits.len() && self.sink.is_pending(candidate, split)
     }
 
     /// Whether to work on this split now, for the sake of any candidate.
     pub fn any_pending(&self, split: usize) -> bool {
-        split < self.splits.len() && (0..self.candidates).any(|candidate| self.outlet.is_due(candidate, split))
+        split < self.splits.len() && (0..self.candidates).any(|candidate| self.sink.is_due(candidate, split))
     }
 
     /// Hands over one candidate's predictions for one split's test rows, in their order. A result
@@ -82,7 +82,7 @@ impl<'a, Y> Folds<'a, Y> {
     #[inline]
     pub fn emit(&self, candidate: usize, split: usize, result: Result<Predictions<Y>>) {
         if candidate < self.candidates && split < self.splits.len() {
-            self.outlet.emit(candidate, split, result);
+            self.sink.emit(candidate, split, result);
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a, Y> Folds<'a, Y> {
         if self.any_pending(split) {
             let start = Instant::now();
             work(Fold { folds: *self, index: split });
-            self.outlet.spent(split, start.elapsed());
+            self.sink.spent(split, start.elapsed());
         }
     }
 
@@ -111,19 +111,22 @@ impl<'a, Y> Folds<'a, Y> {
         (0..self.splits.len()).any(|split| self.any_pending(split))
     }
 
-    /// Runs `body` on these candidates alone, numbered from 0.
-    pub(crate) fn among(&self, members: &[usize], body: impl FnOnce(Folds<'_, Y>)) {
+    /// Runs `body` on these candidates alone, numbered from 0. If one is out of range, it declines.
+    pub fn among(&self, members: &[usize], body: impl FnOnce(Folds<'_, Y>)) {
+        if members.iter().any(|&member| member >= self.candidates) {
+            return;
+        }
         if members.iter().copied().eq(0..self.candidates) {
             return body(*self);
         }
-        let outlet = Relay { outer: self.outlet, members: Some(members), adapt: None };
-        body(Folds { candidates: members.len(), outlet: &outlet, ..*self });
+        let sink = WrapperSink { outer: self.sink, members: Some(members), adapt: None };
+        body(Folds { candidates: members.len(), sink: &sink, ..*self });
     }
 
     /// Runs `body`, passing each result that it emits through `adapt`.
-    pub(crate) fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Folds<'_, Y>)) {
-        let outlet = Relay { outer: self.outlet, members: None, adapt: Some(adapt) };
-        body(Folds { outlet: &outlet, ..*self });
+    pub fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Folds<'_, Y>)) {
+        let sink = WrapperSink { outer: self.sink, members: None, adapt: Some(adapt) };
+        body(Folds { sink: &sink, ..*self });
     }
 }
 
@@ -157,10 +160,11 @@ impl<Y> Fold<'_, Y> {
     }
 
     pub(super) fn is_due(&self, candidate: usize) -> bool {
-        self.folds.outlet.is_due(candidate, self.index)
+        self.folds.sink.is_due(candidate, self.index)
     }
 
-    pub(crate) fn any_pending(&self) -> bool {
+    /// As [`Folds::any_pending`].
+    pub fn any_pending(&self) -> bool {
         self.folds.any_pending(self.index)
     }
 
@@ -168,28 +172,31 @@ impl<Y> Fold<'_, Y> {
         self.folds.for_each_job(count, &|index, folds| job(index, Fold { folds, index: self.index }));
     }
 
-    pub(crate) fn among(&self, members: &[usize], body: impl FnOnce(Fold<'_, Y>)) {
+    /// As [`Folds::among`].
+    pub fn among(&self, members: &[usize], body: impl FnOnce(Fold<'_, Y>)) {
         self.folds.among(members, |folds| body(Fold { folds, index: self.index }));
     }
 
-    pub(crate) fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Fold<'_, Y>)) {
+    /// As [`Folds::adapted`].
+    pub fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Fold<'_, Y>)) {
         self.folds.adapted(adapt, |folds| body(Fold { folds, index: self.index }));
     }
 }
 
-struct Relay<'a, Y> {
-    outer: &'a dyn Outlet<Y>,
+/// Renumbers candidates and adapts results, on their way to the enclosing sink.
+struct WrapperSink<'a, Y> {
+    outer: &'a dyn Sink<Predictions<Y>>,
     members: Option<&'a [usize]>,
     adapt: Option<Adapt<'a, Y>>,
 }
 
-impl<Y> Relay<'_, Y> {
+impl<Y> WrapperSink<'_, Y> {
     fn outer_index(&self, candidate: usize) -> usize {
         self.members.map_or(candidate, |members| members[candidate])
     }
 }
 
-impl<Y> Outlet<Y> for Relay<'_, Y> {
+impl<Y> Sink<Predictions<Y>> for WrapperSink<'_, Y> {
     fn is_pending(&self, candidate: usize, split: usize) -> bool {
         self.outer.is_pending(self.outer_index(candidate), split)
     }

@@ -1,8 +1,10 @@
 //! Opting out of the rule that weights reach every fit.
 
-use super::{Estimator, Fold, Folds, Scaling, Transformed, TransformedFold, Transformer};
+use super::pointers::forward_declarations;
+use super::{Estimator, Scaling, Transformed, TransformedFold, Transformer, Wrapper};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
+use crate::forward_to_inner;
 
 /// Fits an estimator or a step as if the data had no weights. Later steps and scores still use them.
 ///
@@ -17,10 +19,6 @@ use crate::error::{Result, ensure};
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct IgnoreWeights<T>(pub T);
-
-fn unwrapped<'a, T>(all: &[&'a IgnoreWeights<T>]) -> Vec<&'a T> {
-    all.iter().map(|wrapper| &wrapper.0).collect()
-}
 
 /// Gives a step's output the weights that its input had.
 fn reweighted<X, Z, Y>(
@@ -38,51 +36,38 @@ fn reweighted<X, Z, Y>(
     output.with_weights(weights.iter().copied())
 }
 
+impl<X, Y, E: Estimator<X, Y>> Wrapper<X, Y> for IgnoreWeights<E> {
+    type Inner = E;
+
+    fn inner(&self) -> &E {
+        &self.0
+    }
+
+    fn data(&self, train: Dataset<X, Y>) -> Result<Dataset<X, Y>> {
+        Ok(train.without_weights())
+    }
+
+    fn is_row_wise(&self) -> bool {
+        true
+    }
+
+    fn changes_data_like(&self, _other: &Self) -> bool {
+        true
+    }
+
+    fn removes_weights(&self) -> bool {
+        true
+    }
+}
+
 impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for IgnoreWeights<E> {
     type Model = E::Model;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<E::Model> {
-        self.0.fit(&train.clone().without_weights())
+        self.0.fit(&self.data(train.clone())?)
     }
 
-    fn name(&self) -> String {
-        self.0.name()
-    }
-
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn is_deterministic(&self) -> bool {
-        self.0.is_deterministic()
-    }
-
-    fn max_concurrent_fits(&self) -> Option<usize> {
-        self.0.max_concurrent_fits()
-    }
-
-    fn shares_work_with(&self, other: &Self) -> bool {
-        self.0.shares_work_with(&other.0)
-    }
-
-    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
-    {
-        E::across_candidates(&unwrapped(all), &train.clone().without_weights(), test, fold);
-    }
-
-    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
-    {
-        // A deferred scaler needs the weights that the estimator must not see.
-        if scaling == Scaling::None || data.weights().is_none() {
-            E::across_folds(&unwrapped(all), &data.clone().without_weights(), scaling, folds);
-        }
-    }
+    forward_to_inner!(X, Y);
 }
 
 impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
@@ -97,28 +82,10 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
         Ok((fitted, reweighted(output, train, || self.0.name())?))
     }
 
-    fn name(&self) -> String {
-        self.0.name()
-    }
+    forward_declarations!(|this| this.0);
 
     fn uses_weights(&self) -> bool {
         true
-    }
-
-    fn is_deterministic(&self) -> bool {
-        self.0.is_deterministic()
-    }
-
-    fn learns_from_targets(&self) -> bool {
-        self.0.learns_from_targets()
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self.0.same_as(&other.0)
-    }
-
-    fn shares_work_with(&self, other: &Self) -> bool {
-        self.0.shares_work_with(&other.0)
     }
 
     fn across_candidates(
@@ -131,7 +98,8 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
         Y: Target,
     {
         let name = || all.first().map(|step| step.0.name()).unwrap_or_default();
-        T::across_candidates(&unwrapped(all), &train.clone().without_weights(), test, &mut |same, result| {
+        let steps: Vec<&T> = all.iter().map(|wrapper| &wrapper.0).collect();
+        T::across_candidates(&steps, &train.clone().without_weights(), test, &mut |same, result| {
             emit(same, result.and_then(|(output, test)| Ok((reweighted(output, train, name)?, test))));
         });
     }

@@ -1,20 +1,37 @@
 //! What is fitted, what a fit gives, and how fits share work.
+//!
+//! Implement [`Estimator`] and [`Model`] for a model, [`Transformer`] and [`Transform`] for a step,
+//! and [`Wrapper`] to change what another estimator does. [`tools`] has what the built-in ones are made with.
 
 mod boxed;
+mod boxed_step;
 mod fitting;
 mod folds;
 mod ignore_weights;
 mod model;
+mod pointers;
 mod settings;
 mod transformer;
+mod wrapper;
 
 pub use boxed::{BoxedEstimator, BoxedModel};
-pub(crate) use fitting::{ensure_weights_used, fit_checked, offer_folds, partition, pick, run_candidates, run_folds};
-pub(crate) use folds::Outlet;
-pub use folds::{Fold, Folds, Scaling};
+pub use boxed_step::{BoxedStep, FittedBoxedStep};
+pub(crate) use fitting::{
+    SideCopier, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, pick, run_candidates, run_folds,
+};
+pub(crate) use folds::Sink;
+pub use folds::{Adapt, Fold, Folds, Scaling};
 pub use ignore_weights::IgnoreWeights;
 pub use model::Model;
 pub(crate) use model::forward_model;
+pub(crate) use pointers::copy;
 pub use settings::Estimator;
 pub(crate) use transformer::share_steps;
 pub use transformer::{Transform, Transformed, TransformedFold, Transformer};
+pub use wrapper::{Wrapped, WrappedModel, Wrapper};
+
+/// For estimators and steps that are made of others, as a pipeline is.
+pub mod tools {
+    pub use super::fitting::{fit_checked, offer_folds, partition, run_candidates, run_folds};
+    pub use super::transformer::share_steps;
+}

@@ -46,15 +46,27 @@ pub trait Model<X, Y> {
             if_supported(wants.decision_scores.then(|| self.decision_scores(x)))?,
         ))
     }
+
+    /// The names of the columns that it was fitted on, if it keeps them. A data set that has names
+    /// too is then matched with them, and not by position.
+    fn input_names(&self) -> Option<&[String]> {
+        None
+    }
 }
 
 fn if_supported<T>(result: Option<Result<T>>) -> Result<Option<T>> {
     result.filter(|result| !result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)).transpose()
 }
 
-/// Writes every method of `Model<X, Y>` for a wrapper. `$body` makes the call with
-/// `$call(&inner_model, features)`.
+/// Writes every prediction of `Model<X, Y>` for a wrapper. `$body` makes the call with
+/// `$call(&inner_model, features)`. The form `names of` forwards the input names.
 macro_rules! forward_model {
+    (names of |$this:ident| $inner:expr) => {
+        fn input_names(&self) -> Option<&[String]> {
+            let $this = self;
+            $crate::Model::<X, Y>::input_names(&$inner)
+        }
+    };
     (|$this:ident, $x:ident, $call:ident| $body:expr) => {
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict() -> ndarray::Array1<Y>);
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_proba() -> $crate::data::Probabilities<Y>);

@@ -149,7 +149,7 @@ pub trait Estimator<X, Y>: Sync {
     /// from leverages. Whatever it does not [emit](Folds::emit) runs fold by fold.
     ///
     /// `scaling` is a step that is still to be learned from each split's training rows and applied
-    /// to the features; decline any that you do not handle.
+    /// to the features. It is only ever one that every candidate [`applies`](Self::applies).
     ///
     /// **This hook sees held-out targets**, so its author answers for keeping them out of each
     /// split's predictions. `check_estimator` tests that.
@@ -179,49 +179,5 @@ pub trait Estimator<X, Y>: Sync {
         Y: Target,
     {
         BoxedEstimator::new(self)
-    }
-}
-
-impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for &E {
-    type Model = E::Model;
-
-    fn fit(&self, train: &Dataset<X, Y>) -> Result<E::Model> {
-        E::fit(self, train)
-    }
-
-    fn name(&self) -> String {
-        E::name(self)
-    }
-
-    fn uses_weights(&self) -> bool {
-        E::uses_weights(self)
-    }
-
-    fn is_deterministic(&self) -> bool {
-        E::is_deterministic(self)
-    }
-
-    fn max_concurrent_fits(&self) -> Option<usize> {
-        E::max_concurrent_fits(self)
-    }
-
-    fn shares_work_with(&self, other: &Self) -> bool {
-        E::shares_work_with(self, other)
-    }
-
-    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
-    {
-        E::across_candidates(&all.iter().map(|&&estimator| estimator).collect::<Vec<_>>(), train, test, fold);
-    }
-
-    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
-    {
-        E::across_folds(&all.iter().map(|&&estimator| estimator).collect::<Vec<_>>(), data, scaling, folds);
     }
 }

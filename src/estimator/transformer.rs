@@ -1,6 +1,6 @@
 //! The traits for steps that turn features into other features.
 
-use super::{Scaling, partition, pick};
+use super::{BoxedStep, Scaling, partition, pick};
 use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::Result;
 use crate::text::short_type_name;
@@ -48,7 +48,8 @@ pub trait Transformer<X, Y>: Sync {
     /// What a fit learns.
     type Fitted: Transform<X>;
 
-    /// Learns from the training rows.
+    /// Learns from the training rows. If it reads their targets, those rows cannot be held out
+    /// after it: a search or a score that would do so is a [`Leak`](crate::ErrorKind::Leak) error.
     ///
     /// # Errors
     /// If the settings or the data do not allow a fit.
@@ -62,9 +63,14 @@ pub trait Transformer<X, Y>: Sync {
     /// If fitting or transforming fails.
     #[expect(clippy::type_complexity, reason = "the pair reads better than a name for it")]
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Dataset<Transformed<Self, X, Y>, Y>)> {
-        let fitted = self.fit(train)?;
-        let transformed = fitted.transform_dataset(train)?;
-        Ok((fitted, transformed))
+        train.fit_step(
+            || self.name(),
+            false,
+            |train| {
+                let fitted = self.fit(train)?;
+                fitted.transform_dataset(train).map(|output| (fitted, output))
+            },
+        )
     }
 
     /// The name that errors use. By default, the type's.
@@ -82,13 +88,6 @@ pub trait Transformer<X, Y>: Sync {
     /// Whether the same data, with the same [`Dataset::seed`], gives the same fit. By default it does.
     fn is_deterministic(&self) -> bool {
         true
-    }
-
-    /// Whether the features that it makes depend on the training targets, as in feature selection. By
-    /// default they do not. A search that follows such a step in a pipeline is refused, since the step
-    /// has seen the targets that the search would hold out.
-    fn learns_from_targets(&self) -> bool {
-        false
     }
 
     /// Whether the two are interchangeable, so that a search fits them once a fold.
@@ -143,11 +142,31 @@ pub trait Transformer<X, Y>: Sync {
     ) -> Option<(Dataset<Transformed<Self, X, Y>, Y>, Scaling)> {
         None
     }
+
+    /// Erases the type, so that one search can try unlike steps. Steps of one type still share work.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let scaler = |robust| if robust { RobustScaler::new().boxed_step() } else { StandardScaler::new().boxed_step() };
+    /// let build = |&robust: &bool| Pipeline::new(scaler(robust)).then(KnnClassifier::new(5));
+    /// let tuned = GridSearch::new([false, true], build, KFold::new(5), Accuracy).fit(&foldwise::datasets::iris())?;
+    /// assert!(tuned.best_scores().mean() > 0.9);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    fn boxed_step(self) -> BoxedStep<X, Y, Transformed<Self, X, Y>>
+    where
+        Self: Sized + Send + 'static,
+        Self::Fitted: Send + Sync + 'static,
+        X: Rows,
+        Y: Target,
+    {
+        BoxedStep::new(self)
+    }
 }
 
 /// Hands each group of steps that share work to their shortcut. `emit` counts among `all`.
 #[expect(clippy::type_complexity, reason = "it is the trait method's")]
-pub(crate) fn share_steps<X: Rows, Y: Target, T: Transformer<X, Y>>(
+pub fn share_steps<X: Rows, Y: Target, T: Transformer<X, Y>>(
     all: &[&T],
     train: &Dataset<X, Y>,
     test: &X,
@@ -176,12 +195,19 @@ pub trait Transform<X> {
         None
     }
 
-    /// Transforms a data set's features and column names, and keeps the rest.
+    /// As [`Model::input_names`](super::Model::input_names).
+    fn input_names(&self) -> Option<&[String]> {
+        None
+    }
+
+    /// Transforms a data set's features and column names, and keeps the rest. Rows whose targets
+    /// the fit has read cannot be held out afterwards.
     ///
     /// # Errors
-    /// If transforming fails, or changes the number of rows.
+    /// If the columns' names do not match, or transforming fails or changes the number of rows.
     fn transform_dataset<Y>(&self, data: &Dataset<X, Y>) -> Result<Dataset<Self::Output, Y>> {
+        let data = data.in_columns(self.input_names())?;
         let x = self.transform(data.x()).map_err(|error| data.locate(error))?;
-        Ok(data.with_x(x)?.named(self.column_names(data.column_names())))
+        Ok(data.with_features(x)?.mark_reads_by::<Self>().named(self.column_names(data.column_names())))
     }
 }

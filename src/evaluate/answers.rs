@@ -3,13 +3,25 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Scores;
 use super::scores::Layout;
+use super::{Aggregation, Scores};
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::{Error, Result, ensure};
 use crate::estimator::Model;
-use crate::metrics::{Pooling, Scorer, pooling_refused};
+use crate::metrics::{Pooling, Scorer, Side, TestSides, pooling_refused};
 use crate::split::Splits;
+
+/// The most held-out rows from which the targets are told from others.
+const PROBED_ROWS: usize = 64;
+
+impl<X, Y> Dataset<X, Y> {
+    /// A model's predictions for these rows, with their columns matched by name where both sides have names.
+    pub(crate) fn predicted_by(&self, model: &(impl Model<X, Y> + ?Sized), wants: Wants) -> Result<Predictions<Y>> {
+        let data = self.in_columns(model.input_names())?;
+        let predicted = model.predict_all(data.x(), wants).map_err(|error| data.locate(error))?;
+        predicted.ensure_rows(data.len()).map(|()| predicted)
+    }
+}
 
 /// The targets, weights and numbers of some rows.
 #[derive(Debug, Clone)]
@@ -22,8 +34,9 @@ pub(crate) struct Truth<Y> {
 
 impl<Y: Target> Truth<Y> {
     pub(crate) fn of<X>(data: &Dataset<X, Y>, rows: &[usize]) -> Self {
+        let y = data.y();
         Self {
-            y: rows.iter().map(|&row| data.y()[row].clone()).collect(),
+            y: rows.iter().map(|&row| y[row].clone()).collect(),
             weights: data.weights().map(|weights| rows.iter().map(|&row| weights[row]).collect()),
             numbers: rows.iter().map(|&row| data.number_of(row)).collect(),
         }
@@ -35,8 +48,7 @@ impl<Y: Target> Truth<Y> {
         data: &Dataset<X, Y>,
         wants: Wants,
     ) -> Result<(Self, Predictions<Y>)> {
-        let predicted = model.predict_all(data.x(), wants).map_err(|error| data.locate(error))?;
-        predicted.ensure_rows(data.len())?;
+        let predicted = data.predicted_by(model, wants)?;
         Ok((Self::of(data, &(0..data.len()).collect::<Vec<_>>()), predicted))
     }
 }
@@ -58,30 +70,55 @@ impl<Y> Truth<Y> {
     }
 }
 
+/// A scorer, as it applies to one set of splits.
+pub(crate) struct Metric<'a, Y> {
+    pub(crate) scorer: &'a dyn Scorer<Y>,
+    pub(crate) aggregation: Arc<Aggregation>,
+    /// As [`Scores::targets_probe`].
+    targets_probe: Option<f64>,
+}
+
 /// Checked splits, with the truth of their test rows, one split after another.
 #[derive(Debug, Clone)]
 pub(crate) struct Answers<Y> {
     pub(crate) splits: Splits,
     pub(crate) truth: Truth<Y>,
     pub(crate) repeats: Vec<Range<usize>>,
+    /// All the rows that were split, without their features.
+    pub(crate) rows: Dataset<Vec<()>, Y>,
     layout: Arc<Layout>,
 }
 
 impl<Y> Answers<Y> {
-    pub(super) fn repeat_of(&self, split: usize) -> usize {
-        self.repeats.partition_point(|repeat| repeat.end <= split)
-    }
-
     pub(super) fn fingerprint(&self) -> u64 {
         self.layout.fingerprint
+    }
+
+    pub(super) fn is_forward(&self) -> bool {
+        self.layout.overlap_in_time.is_some()
     }
 }
 
 impl<Y: Target> Answers<Y> {
     pub(crate) fn new<X: Rows>(data: &Dataset<X, Y>, splits: Splits) -> Self {
         let truth = Truth::of(data, splits.test_rows(0..splits.len()));
-        let layout = Arc::new(Layout::new(&splits, truth.weights.as_deref()));
-        Self { repeats: splits.repeats().collect(), splits, truth, layout }
+        let layout = Arc::new(Layout::new(&splits, truth.weights.as_deref(), splits.go_forward(data)));
+        let rows = data.with_features(vec![(); data.len()]).expect("there is one for each row");
+        Self { repeats: splits.repeats().collect(), splits, truth, rows, layout }
+    }
+
+    /// Settles how a scorer's values come from these splits.
+    pub(crate) fn metric<'a>(&self, scorer: &'a dyn Scorer<Y>) -> Metric<'a, Y> {
+        let holds = |spans: &[Range<usize>]| {
+            let spans: Vec<_> = spans.iter().map(|span| self.splits.test_span(span.clone())).collect();
+            let data = Side::new(self.rows.y(), self.rows.weights());
+            scorer.holds_on(&TestSides::new(data, Side::new(&self.truth.y, self.truth.weights.as_deref()), &spans))
+        };
+        let aggregation = Arc::new(Aggregation::choose(scorer.pooling(), &self.repeats, &holds));
+        let rows = self.truth.y.len().min(PROBED_ROWS);
+        let reversed = || self.truth.y[..rows].iter().rev().cloned().collect::<Vec<_>>().into();
+        let targets_probe = scorer.wants().labels.then(|| self.truth.score(scorer, 0..rows, &reversed()).ok());
+        Metric { scorer, aggregation, targets_probe: targets_probe.flatten() }
     }
 
     pub(crate) fn score_split(&self, scorer: &dyn Scorer<Y>, split: usize, predicted: &Predictions<Y>) -> Result<f64> {
@@ -89,20 +126,54 @@ impl<Y: Target> Answers<Y> {
         score.map_err(|error| error.at(self.splits.place(split)))
     }
 
-    /// Scores the rows of one repeat together, given the predictions for each of its splits.
-    pub(crate) fn score_repeat(&self, scorer: &dyn Scorer<Y>, repeat: usize, parts: &[Predictions<Y>]) -> Result<f64> {
+    /// Scores the rows of some splits together, given the predictions for each.
+    pub(crate) fn score_span(
+        &self,
+        scorer: &dyn Scorer<Y>,
+        span: Range<usize>,
+        parts: &[Predictions<Y>],
+    ) -> Result<f64> {
         if parts.len() > 1 && scorer.pooling() == Pooling::Refused {
             return Err(pooling_refused(&scorer.name()));
         }
-        let span = self.splits.test_span(self.repeats[repeat].clone());
-        self.truth.score(scorer, span, &Predictions::stack(parts)).map_err(|error| match self.repeats.len() {
-            1 => error,
-            repeats => error.at(format!("repeat {} of {repeats}", repeat + 1)),
+        let score = self.truth.score(scorer, self.splits.test_span(span.clone()), &Predictions::stack(parts));
+        score.map_err(|error| match self.repeats.iter().position(|repeat| *repeat == span) {
+            Some(repeat) if self.repeats.len() > 1 => {
+                error.at(format!("repeat {} of {}", repeat + 1, self.repeats.len()))
+            }
+            _ => error,
         })
     }
 
-    /// Wraps one value a split, or one a repeat if the scorer pools.
-    pub(crate) fn scores(&self, scorer: &dyn Scorer<Y>, values: Vec<f64>) -> Scores {
-        Scores::new(scorer, self.truth.weights.is_some(), values, self.layout.clone())
+    /// The scores, given the predictions for every split.
+    pub(crate) fn score_all(&self, metric: &Metric<'_, Y>, by_split: &[Predictions<Y>]) -> Result<Scores> {
+        let value = |span: &Range<usize>| match metric.aggregation.is_pooled {
+            true => self.score_span(metric.scorer, span.clone(), &by_split[span.clone()]),
+            false => self.score_split(metric.scorer, span.start, &by_split[span.start]),
+        };
+        Ok(self.scores(metric, metric.aggregation.spans.iter().map(value).collect::<Result<_>>()?))
+    }
+
+    /// Wraps one value for each of the metric's spans.
+    pub(crate) fn scores(&self, metric: &Metric<'_, Y>, values: Vec<f64>) -> Scores {
+        let Metric { scorer, aggregation, targets_probe } = metric;
+        let says_pooled = !aggregation.is_pooled || scorer.pooling() == Pooling::Always;
+        Scores {
+            name: if says_pooled { scorer.name() } else { format!("pooled {}", scorer.name()) },
+            goal: scorer.goal(),
+            weighted: self.truth.weights.is_some(),
+            values,
+            layout: self.layout.clone(),
+            aggregation: aggregation.clone(),
+            is_partial: false,
+            is_selected: false,
+            targets_probe: *targets_probe,
+        }
+    }
+
+    /// Wraps each split's score on its own training rows, which are never too few, and never pooled.
+    pub(crate) fn training_scores(&self, scorer: &dyn Scorer<Y>, values: Vec<f64>) -> Scores {
+        let aggregation = Arc::new(Aggregation::each_fold(values.len()));
+        self.scores(&Metric { scorer, aggregation, targets_probe: None }, values)
     }
 }

@@ -1,20 +1,17 @@
 //! The entry points for cross-validating one estimator.
 
 use std::marker::PhantomData;
-use std::sync::OnceLock;
 
 use ndarray::Array1;
+use web_time::Instant;
 
-use super::fold_loop::FoldLoop;
-use super::keeping::Keeping;
-use super::{Answers, HeldOut, ScoreBoard, Scores, Verdict};
+use super::{Answers, HeldOut, Scores, Verdict};
 use crate::data::{Dataset, Rows, Target, Wants};
 use crate::error::{Result, ensure};
-use crate::estimator::Estimator;
+use crate::estimator::{Estimator, fit_checked};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
-use crate::run::Failures;
-use crate::run::{RunOptions, run_option_methods};
+use crate::run::{Local, RunOptions, run_option_methods};
 use crate::split::{Splits, Splitter};
 use crate::text::counted;
 
@@ -172,9 +169,7 @@ impl<S, Keep> CrossValidation<S, Keep> {
     where
         S: Splitter<X, Y>,
     {
-        let mut board = ScoreBoard::new(data, data.checked_splits(&self.splitter)?, &[&scorer], 1)?;
-        board.run(std::slice::from_ref(estimator), &[0], 0..board.splits().len(), &self.options)?;
-        board.scores(0, 0)
+        self.options.score(estimator, data, &self.splitter, &scorer)
     }
 
     /// As [`cross_val_predict`].
@@ -224,12 +219,15 @@ impl<S, Keep> CrossValidation<S, Keep> {
             let rows = splits.iter().map(|split| split.train_len()).fold(0, usize::saturating_add);
             ensure_fits::<(usize, Y, Y)>(&[rows], "the predictions for the training rows", "use fewer folds")?;
         }
-        let keeping = Keeping::new(estimator, |model, train| {
+        let folds = self.options.map_splits(data, &splits, estimator.max_concurrent_fits(), &|_, train, test| {
+            let start = Instant::now();
+            let model = fit_checked(estimator, train)?;
+            let held_out = (test.predicted_by(&model, Wants::ALL)?, start.elapsed());
             let on_training = training_scores.then(|| Verdict::of(&model, train)).transpose()?;
-            Ok((keep(model), on_training))
-        });
-        let held_out = self.hold_out(&keeping, data, splits, Wants::ALL)?;
-        let (models, on_training): (Vec<_>, Vec<_>) = keeping.into_kept().into_iter().unzip();
+            Ok(Local((held_out, (keep(model), on_training))))
+        })?;
+        let ((predictions, times), (models, on_training)): (_, (_, Vec<_>)) = folds.into_iter().map(|it| it.0).unzip();
+        let held_out = HeldOut::new(Answers::new(data, splits), predictions, times)?;
         Ok(held_out.with_kept(models, on_training.into_iter().collect()))
     }
 
@@ -240,27 +238,7 @@ impl<S, Keep> CrossValidation<S, Keep> {
         splits: Splits,
         wants: Wants,
     ) -> Result<HeldOut<Y>> {
-        let slots: Vec<_> = splits.iter().map(|_| OnceLock::new()).collect();
-        let (run, failures) = (self.options.run(data)?, Failures::new(1));
-        let fold_loop = FoldLoop {
-            data,
-            splits: &splits,
-            range: 0..splits.len(),
-            wants,
-            run: &run,
-            is_wanted: &|candidate, split| failures.allows(candidate, split),
-            take: &|candidate, split, predicted| {
-                run.report(candidate, split, predicted.as_ref().map(|_| None));
-                match predicted {
-                    Ok(predicted) => drop(slots[split].set(predicted)),
-                    Err(error) => failures.record(candidate, split, error),
-                }
-            },
-        };
-        run.plan(splits.len());
-        let times = fold_loop.run(&[estimator])?;
-        failures.of(0).map_or(Ok(()), Err)?;
-        let predictions = slots.into_iter().map(|slot| slot.into_inner().ok_or_else(|| run.stop_reason()));
-        HeldOut::new(Answers::new(data, splits), predictions.collect::<Result<_>>()?, times)
+        let (predictions, times) = self.options.predict(estimator, data, &splits, wants)?;
+        HeldOut::new(Answers::new(data, splits), predictions, times)
     }
 }

@@ -1,5 +1,6 @@
 //! The held-out predictions of one run.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::{Answers, Scores, Verdict};
@@ -52,13 +53,7 @@ impl<Y: Target, M> HeldOut<Y, M> {
     /// # Errors
     /// If the score is undefined on a fold, or needs a kind of prediction that the model lacks.
     pub fn fold_scores(&self, scorer: impl Scorer<Y>) -> Result<Scores> {
-        let values = if scorer.pooling() == Pooling::Always {
-            self.repeat_values(&scorer)?
-        } else {
-            let score = |(split, predicted)| self.answers.score_split(&scorer, split, predicted);
-            self.by_fold.iter().enumerate().map(score).collect::<Result<_>>()?
-        };
-        Ok(self.answers.scores(&scorer, values))
+        self.answers.score_all(&self.answers.metric(&scorer), &self.by_fold)
     }
 
     /// The score of the held-out rows together. With repeats, the mean of each repeat's.
@@ -66,14 +61,9 @@ impl<Y: Target, M> HeldOut<Y, M> {
     /// # Errors
     /// If the score is undefined, or the metric ranks predictions, as AUC does, and there are several folds.
     pub fn score(&self, scorer: impl Scorer<Y>) -> Result<f64> {
-        Ok(stats::mean(&self.repeat_values(&scorer)?))
-    }
-
-    fn repeat_values(&self, scorer: &dyn Scorer<Y>) -> Result<Vec<f64>> {
-        let repeats = self.answers.repeats.iter().enumerate();
-        repeats
-            .map(|(repeat, splits)| self.answers.score_repeat(scorer, repeat, &self.by_fold[splits.clone()]))
-            .collect()
+        let score =
+            |repeat: &Range<usize>| self.answers.score_span(&scorer, repeat.clone(), &self.by_fold[repeat.clone()]);
+        Ok(stats::mean(&self.answers.repeats.iter().map(score).collect::<Result<Vec<_>>>()?))
     }
 
     /// Each fold's score on its own training rows. Far better than the held-out one means overfitting.
@@ -93,7 +83,7 @@ impl<Y: Target, M> HeldOut<Y, M> {
         let score = |(split, verdict): (usize, &Verdict<Y>)| {
             verdict.score(&scorer).map_err(|error| error.at(self.splits().place(split)))
         };
-        Ok(self.answers.scores(&scorer, on_training.iter().enumerate().map(score).collect::<Result<_>>()?))
+        Ok(self.answers.training_scores(&scorer, on_training.iter().enumerate().map(score).collect::<Result<_>>()?))
     }
 
     /// The row of each held-out prediction, by its number in the data set that you built.

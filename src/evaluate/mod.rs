@@ -1,27 +1,26 @@
-//! The fold loop, and the questions that it answers.
+//! Cross-validating an estimator, testing it once, and curves of its score.
 
+mod aggregation;
 mod answers;
 mod confusion;
 mod cross_validation;
 mod curves;
-mod fold_loop;
+mod fold_scorer;
 mod held_out;
-mod journal;
-mod keeping;
-mod score_board;
-mod score_sheet;
 mod scores;
 #[cfg(feature = "serde")]
 mod stored;
 mod test_set;
 mod three_way;
+mod trials;
 
-pub(crate) use answers::{Answers, Truth};
+pub(crate) use aggregation::Aggregation;
+pub(crate) use answers::{Answers, Metric, Truth};
 pub use cross_validation::{CrossValidation, KeepModels, cross_val_predict, cross_val_score, cross_validate};
 pub use curves::*;
+pub(crate) use fold_scorer::{FoldScorer, score_on};
 pub use held_out::HeldOut;
-pub(crate) use journal::Journal;
-pub(crate) use score_board::ScoreBoard;
 pub use scores::Scores;
 pub use test_set::{TestSet, Verdict, train_test_split};
 pub use three_way::*;
+pub(crate) use trials::{Saving, SearchLog, TrialScores};

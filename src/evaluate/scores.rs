@@ -1,9 +1,11 @@
 //! One metric's values over the folds.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::metrics::{Goal, Pooling, Scorer};
+use super::Aggregation;
+use crate::metrics::Goal;
 use crate::split::Splits;
 use crate::stats;
 use crate::text::{counted, metric_title, number};
@@ -17,11 +19,18 @@ pub(super) struct Layout {
     /// The held-out rows, or their weight, in each split and in each repeat.
     pub(super) split_weights: Vec<f64>,
     pub(super) repeat_weights: Vec<f64>,
+    /// As [`Scores::overlap_in_time`].
+    pub(super) overlap_in_time: Option<usize>,
 }
 
 impl Layout {
     /// `weights` are those of the test rows, one split after another.
-    pub(super) fn new(splits: &Splits, weights: Option<&[f64]>) -> Self {
+    pub(super) fn new(splits: &Splits, weights: Option<&[f64]>, is_forward: bool) -> Self {
+        let most_tests = || {
+            let mut tests = vec![0; splits.n_rows()];
+            splits.test_rows(0..splits.len()).iter().for_each(|&row| tests[row] += 1);
+            tests.into_iter().fold(1, usize::max)
+        };
         let weight = |range| {
             let span = splits.test_span(range);
             weights.map_or(span.len() as f64, |weights| weights[span].iter().sum())
@@ -32,11 +41,16 @@ impl Layout {
             test_sizes: splits.iter().map(|split| split.test().len()).collect(),
             split_weights: (0..splits.len()).map(|split| weight(split..split + 1)).collect(),
             repeat_weights: splits.repeats().map(weight).collect(),
+            overlap_in_time: is_forward.then(most_tests),
         }
     }
 }
 
-/// One metric's value on each fold, or on each repeat if it is [`Pooled`](crate::metrics::Pooled).
+/// One metric's value on each fold.
+///
+/// Where a metric is not itself on every test side, as RMSE is not on one row, there is one value for
+/// each repeat's rows together, and the name says [`pooled`](Self::is_pooled). A metric that cannot be
+/// pooled, such as AUC, has values for the [`folds`](Self::folds) on which it is defined.
 ///
 /// It prints as `accuracy 0.958 (sd 0.021, 10 folds)`; a precision, as in `{scores:.5}`, sets the
 /// decimals. The standard deviation is the spread of the folds, not a confidence interval.
@@ -49,26 +63,37 @@ impl Layout {
 /// assert!(format!("{scores:.1}").ends_with("27.5 (sd 2.1, 2 folds)"));
 /// # Ok::<(), foldwise::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Scores {
     pub(super) name: String,
     pub(super) goal: Goal,
-    pub(super) pooled: bool,
     pub(super) weighted: bool,
-    /// Finite, and at least one.
+    /// Finite, and one for each of the aggregation's spans.
     pub(super) values: Vec<f64>,
     pub(super) layout: Arc<Layout>,
+    pub(super) aggregation: Arc<Aggregation>,
+    pub(super) is_partial: bool,
+    pub(super) is_selected: bool,
+    pub(super) targets_probe: Option<f64>,
+}
+
+/// A search's winner has the scores that its own cross-validation gives.
+impl PartialEq for Scores {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.goal, self.weighted, &self.values) == (&other.name, other.goal, other.weighted, &other.values)
+            && (&self.layout, &self.aggregation) == (&other.layout, &other.aggregation)
+    }
 }
 
 impl Scores {
-    pub(super) fn new<Y>(scorer: &dyn Scorer<Y>, weighted: bool, values: Vec<f64>, layout: Arc<Layout>) -> Self {
-        let pooled = scorer.pooling() == Pooling::Always;
-        Self { name: scorer.name(), goal: scorer.goal(), pooled, weighted, values, layout }
-    }
-
     /// The values, in the order of the splits.
     pub fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    /// The splits that each value comes from, by their indices.
+    pub fn folds(&self) -> &[Range<usize>] {
+        &self.aggregation.spans
     }
 
     /// The plain mean of the values.
@@ -78,12 +103,13 @@ impl Scores {
 
     /// The mean with each value weighted by its held-out rows, or by their weight.
     pub fn weighted_mean(&self) -> f64 {
-        let weights = if self.pooled { &self.layout.repeat_weights } else { &self.layout.split_weights };
+        let weight = |span: &Range<usize>| self.layout.split_weights[span.clone()].iter().sum::<f64>().min(f64::MAX);
+        let weights: Vec<f64> = self.folds().iter().map(weight).collect();
         // Only a scorer that ignores weights can give values when no held-out row has any.
         if weights.iter().all(|&weight| weight == 0.0) {
             self.mean()
         } else {
-            stats::weighted_mean(&self.values, weights)
+            stats::weighted_mean(&self.values, &weights)
         }
     }
 
@@ -102,9 +128,50 @@ impl Scores {
         self.goal
     }
 
-    /// Whether there is one value a repeat, in place of one a fold.
+    /// Whether each value comes from the rows of several folds together.
     pub fn is_pooled(&self) -> bool {
-        self.pooled
+        self.aggregation.is_pooled
+    }
+
+    /// Whether they are from a search that was stopped before any candidate had its full trial.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    /// Whether a search chose a candidate for these scores, which makes them optimistic.
+    pub fn is_selected(&self) -> bool {
+        self.is_selected
+    }
+
+    pub(crate) fn selected(self, is_selected: bool) -> Self {
+        Self { is_selected, ..self }
+    }
+
+    pub(crate) fn partial(self) -> Self {
+        Self { is_partial: true, ..self }
+    }
+
+    /// Says that the values are those of these spans alone, since the rest are unfinished.
+    pub(super) fn on_only(self, spans: Vec<Range<usize>>) -> Self {
+        Self { aggregation: Arc::new(Aggregation { is_pooled: self.is_pooled(), spans }), ..self.partial() }
+    }
+
+    /// If the splits go forward in time, the most test sides that one row is in.
+    #[allow(dead_code)]
+    pub(crate) fn overlap_in_time(&self) -> Option<usize> {
+        self.layout.overlap_in_time
+    }
+
+    /// The metric's value for some held-out targets against each other, if it scores labels. On the same
+    /// splits, another value means other targets.
+    #[allow(dead_code)]
+    pub(crate) fn targets_probe(&self) -> Option<f64> {
+        self.targets_probe
+    }
+
+    /// The spread of the folds. That of pooled repeats is far smaller, and would pass for a standard error.
+    pub(crate) fn fold_std(&self) -> Option<f64> {
+        self.std().filter(|_| !self.is_pooled())
     }
 
     /// Whether the rows had weights.
@@ -148,10 +215,13 @@ impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let precision = f.precision();
         let shown = |value: f64| precision.map_or_else(|| number(value), |decimals| format!("{value:.decimals$}"));
-        let spread = self.std().map(|std| format!("sd {}, ", shown(std))).unwrap_or_default();
-        let folds = counted(self.test_sizes().len(), "fold");
+        let spread = self.fold_std().map(|std| format!("sd {}, ", shown(std))).unwrap_or_default();
+        let (used, all) = (self.aggregation.splits(), self.test_sizes().len());
+        let folds = counted(all, "fold");
         let count = match self.values.len() {
-            repeats if self.pooled && repeats > 1 => format!("{repeats} repeats, {folds} in all"),
+            _ if self.is_partial => format!("stopped after {used} of {folds}"),
+            _ if used < all => format!("defined on {used} of {folds}"),
+            repeats if self.is_pooled() && repeats > 1 => format!("{repeats} repeats, {folds} in all"),
             _ => folds,
         };
         write!(f, "{} {} ({spread}{count})", self.title(), shown(self.mean()))

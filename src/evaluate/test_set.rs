@@ -21,13 +21,14 @@ use crate::split::Splitter;
 /// ```
 ///
 /// # Errors
-/// If the splitter fails, breaks a rule, or does not give exactly one split.
+/// If the splitter fails, breaks a rule, or does not give exactly one split; or if the features were
+/// made from the test rows' targets.
 pub fn train_test_split<X: Rows, Y: Target>(
     data: Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
 ) -> Result<(Dataset<X, Y>, TestSet<X, Y>)> {
     let (train, test) = data.cut(splitter)?;
-    Ok((train, TestSet(test)))
+    test.ensure_unread(0..test.len()).map(|()| (train, TestSet(test)))
 }
 
 /// Held-out rows that can be evaluated once. Tuning against a test set makes its score optimistic,
@@ -44,18 +45,27 @@ pub fn train_test_split<X: Rows, Y: Target>(
 pub struct TestSet<X, Y>(pub(super) Dataset<X, Y>);
 
 impl<X, Y: Target> TestSet<X, Y> {
+    /// Locks away rows that come apart from the training data, as from a file of their own.
+    pub fn new(data: Dataset<X, Y>) -> Self {
+        Self(data)
+    }
+
     /// The number of rows, which is never 0.
     #[expect(clippy::len_without_is_empty, reason = "a test set is never empty")]
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// Has the model predict the test rows.
+    /// Has the model predict the test rows. Columns are matched by name, if both sides have names.
     ///
     /// # Errors
-    /// If predicting fails.
+    /// If a column is missing, predicting fails, or the features were made from these rows' targets.
     pub fn evaluate(self, model: &(impl Model<X, Y> + ?Sized)) -> Result<Verdict<Y>> {
-        Verdict::of(model, &self.0).map_err(|error| error.at("test set"))
+        self.verdict(model).map_err(|error| error.at("test set"))
+    }
+
+    fn verdict(&self, model: &(impl Model<X, Y> + ?Sized)) -> Result<Verdict<Y>> {
+        self.0.ensure_unread(0..self.len()).and_then(|()| Verdict::of(model, &self.0))
     }
 
     /// Tests several models in the one look. Report them all: picking the best here would be tuning.
@@ -66,7 +76,7 @@ impl<X, Y: Target> TestSet<X, Y> {
         ensure!(!models.is_empty(), InvalidSetting, "there are no models to test; pass at least one");
         let test = |(index, model): (usize, &&dyn Model<X, Y>)| {
             let place = || format!("test set, model {} of {}", index + 1, models.len());
-            Verdict::of(*model, &self.0).map_err(|error| error.at(place()))
+            self.verdict(*model).map_err(|error| error.at(place()))
         };
         models.iter().enumerate().map(test).collect()
     }

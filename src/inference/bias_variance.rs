@@ -146,7 +146,7 @@ impl<S> BiasVariance<S> {
             );
         }
         let plan = Plan::independent(units.clone())?;
-        let predicted = self.options.run_jobs(train, draws, estimator.max_concurrent_fits(), &|draw, train| {
+        let predicted = self.options.map(train, draws, estimator.max_concurrent_fits(), &|draw, train| {
             let (mut rows, mut random) = (Vec::new(), stream(seed, draw));
             match subsample {
                 Some(size) => rows.extend(units.rows_in(units.shuffled(&mut random).into_iter().take(size))),

@@ -92,7 +92,7 @@ impl<S> PermutationTest<S> {
         let scores = score_stage(estimator, data, &self.splitter, &scorer, &options)?;
         // Each permutation is split anew, so that stratified folds treat it as they treat the real targets.
         let score = |data: &Dataset<X, Y>| cross_val_score(estimator, data, &self.splitter, &scorer);
-        let by_chance = options.run_jobs(data, count, estimator.max_concurrent_fits(), &|index, data| {
+        let by_chance = options.map(data, count, estimator.max_concurrent_fits(), &|index, data| {
             let donors = units.shuffled(&mut stream(self.seed, index));
             let scores = permuted(data, &units, &donors).and_then(|data| score(&data));
             Ok(vec![scores.map_err(|error| error.at(format!("permutation {} of {count}", index + 1)))?.mean()])

@@ -3,7 +3,7 @@
 use crate::data::{Dataset, Predictions, Real, Rows, Target, ensure_finite};
 use crate::error::{Error, ErrorKind, Result, error};
 use crate::estimator::Estimator;
-use crate::evaluate::{ScoreBoard, Scores};
+use crate::evaluate::Scores;
 use crate::metrics::Scorer;
 use crate::run::RunOptions;
 use crate::split::Splitter;
@@ -16,9 +16,7 @@ pub(super) fn score_stage<X: Rows, Y: Target>(
     scorer: &dyn Scorer<Y>,
     options: &RunOptions,
 ) -> Result<Scores> {
-    let mut board = ScoreBoard::new(data, data.checked_splits(splitter)?, &[scorer], 1)?;
-    board.run(std::slice::from_ref(estimator), &[0], 0..board.splits().len(), options)?;
-    board.scores(0, 0)
+    options.score(estimator, data, splitter, scorer)
 }
 
 /// One finite number for each of `rows` rows.

@@ -87,7 +87,7 @@ impl OutOfBag {
             let apparent = Truth::of(data, &all).score(&scorer, 0..all.len(), &predicted)?;
             Ok(vec![apparent, no_information(&scorer, data, &predicted)?])
         };
-        let found = options.run_jobs(data, 1, estimator.max_concurrent_fits(), &on_all_rows);
+        let found = options.map(data, 1, estimator.max_concurrent_fits(), &on_all_rows);
         let found = found.map_err(|error| error.at("fit on all rows"))?.concat();
         let scores = OutOfBagScores { draws, apparent: found[0], no_information: found[1] };
         ensure!(scores.point_632_plus().is_finite(), Undefined, "the estimates overflow; work in larger units");

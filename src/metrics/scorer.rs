@@ -68,7 +68,7 @@ pub enum Pooling {
     message = "`{Self}` cannot score targets of type `{Y}`",
     note = "class labels take metrics such as `Accuracy` and `F1::of(class)`; `f32` and `f64` take `Mse` or `R2`"
 )]
-pub trait Scorer<Y>: Sync {
+pub trait Scorer<Y>: Send + Sync {
     /// The name that results print. It includes any setting that changes the value.
     fn name(&self) -> String;
 

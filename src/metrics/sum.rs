@@ -10,7 +10,7 @@ const LANES: usize = 8;
 pub(super) const PARALLEL_ROWS: usize = 1 << 17;
 
 /// Adds up the sums of blocks of rows, in an order that depends on the number of rows alone.
-pub(super) fn pairwise(rows: Range<usize>, of_block: &(dyn Fn(Range<usize>) -> f64 + Sync)) -> f64 {
+pub(super) fn pairwise(rows: Range<usize>, of_block: &(dyn Fn(Range<usize>) -> f64 + Send + Sync)) -> f64 {
     if rows.len() <= BLOCK {
         return of_block(rows);
     }

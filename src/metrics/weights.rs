@@ -66,12 +66,12 @@ impl<'a> Weights<'a> {
     /// The weighted mean of one term a row. `terms` gives those of a stretch of rows: as a zip of
     /// slices it vectorises. A row of weight 0 adds nothing, even if its term is NaN.
     #[inline]
-    pub(super) fn mean<I: Iterator<Item = f64>>(&self, terms: impl Fn(Range<usize>) -> I + Sync) -> f64 {
+    pub(super) fn mean<I: Iterator<Item = f64>>(&self, terms: impl Fn(Range<usize>) -> I + Send + Sync) -> f64 {
         self.sum(terms) / self.total
     }
 
     #[inline]
-    fn sum<I: Iterator<Item = f64>>(&self, terms: impl Fn(Range<usize>) -> I + Sync) -> f64 {
+    fn sum<I: Iterator<Item = f64>>(&self, terms: impl Fn(Range<usize>) -> I + Send + Sync) -> f64 {
         if self.rows <= FEW_ROWS {
             return terms(0..self.rows).enumerate().fold(0.0, |sum, (row, term)| sum + weigh(term, self.of(row)));
         }

@@ -4,7 +4,7 @@
 
 use super::steps::{first_steps, rests};
 use super::{FittedPipeline, Pipeline};
-use crate::data::{Context, Dataset, Predictions, Rows, Target};
+use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::Result;
 use crate::estimator::{
     Estimator, Fold, Folds, Model, Scaling, Transformed, Transformer, fit_checked, offer_folds, partition,
@@ -12,25 +12,11 @@ use crate::estimator::{
 };
 
 impl<E> Pipeline<E> {
-    fn placed<X, Y>(&self, result: Result<Predictions<Y>>) -> Result<Predictions<Y>>
+    fn placed<X, Y>(&self, data: &Dataset<X, Y>, result: Result<Predictions<Y>>) -> Result<Predictions<Y>>
     where
         E: Estimator<X, Y>,
     {
-        result.map_err(|error| error.at(self.place(&self.step.name())))
-    }
-}
-
-impl<T, Rest> Pipeline<T, Rest> {
-    /// Notes on the first step's output whether the step has seen its targets.
-    fn marked<X, Y>(&self, output: Dataset<Transformed<T, X, Y>, Y>) -> Dataset<Transformed<T, X, Y>, Y>
-    where
-        T: Transformer<X, Y>,
-    {
-        if !self.step.learns_from_targets() {
-            return output;
-        }
-        let context = Context { informed_by: Some(self.place(&self.step.name())), ..output.context().clone() };
-        output.with_context(context)
+        result.map_err(|error| data.name_column(error).at(self.place(&self.step.name())))
     }
 }
 
@@ -55,6 +41,10 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
         self.step.max_concurrent_fits()
     }
 
+    fn applies(&self, scaling: Scaling) -> bool {
+        self.step.applies(scaling)
+    }
+
     fn shares_work_with(&self, other: &Self) -> bool {
         self.step.shares_work_with(&other.step)
     }
@@ -64,7 +54,7 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
         X: Rows,
         Y: Target,
     {
-        let placed = |candidate: usize, result| all[candidate].placed(result);
+        let placed = |candidate: usize, result| all[candidate].placed(train, result);
         fold.adapted(&placed, |fold| run_candidates(&first_steps(all), train, test, fold));
     }
 
@@ -73,7 +63,7 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
         X: Rows,
         Y: Target,
     {
-        let placed = |candidate: usize, result| all[candidate].placed(result);
+        let placed = |candidate: usize, result| all[candidate].placed(data, result);
         folds.adapted(&placed, |folds| offer_folds(&first_steps(all), data, scaling, folds));
     }
 }
@@ -87,8 +77,8 @@ where
     type Model = FittedPipeline<T::Fitted, FittedPipeline<FittedNext, FittedRest>>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        let (first, output) = self.fit_first(train)?;
-        Ok(first.followed_by(self.rest.fit(&self.marked(output))?))
+        let (first, output) = self.fit_first(train, true)?;
+        Ok(first.followed_by(self.rest.fit(&output)?))
     }
 
     fn uses_weights(&self) -> bool {
@@ -103,6 +93,11 @@ where
         self.rest.max_concurrent_fits()
     }
 
+    /// The first step's `defer` decides.
+    fn applies(&self, _scaling: Scaling) -> bool {
+        true
+    }
+
     fn shares_work_with(&self, other: &Self) -> bool {
         self.step.shares_work_with(&other.step)
     }
@@ -114,7 +109,6 @@ where
     {
         Self::share_first(all, train, test, |same, result| match result {
             Ok((train, test)) => {
-                let train = all[same[0]].marked(train);
                 fold.among(same, |fold| run_candidates(&rests(all, same), &train, &test, fold));
             }
             Err(error) => same.iter().for_each(|&candidate| fold.emit(candidate, Err(error.clone()))),

@@ -21,14 +21,20 @@ impl<T, Rest> Pipeline<T, Rest> {
         }
     }
 
+    /// `is_in_model` says that the fitted step goes into a model, and not to the caller.
     #[expect(clippy::type_complexity, reason = "the pair reads better than a name for it")]
-    pub(super) fn fit_first<X, Y>(&self, train: &Dataset<X, Y>) -> Result<(FittedPipeline<T::Fitted>, Output<T, X, Y>)>
+    pub(super) fn fit_first<X, Y>(
+        &self,
+        train: &Dataset<X, Y>,
+        is_in_model: bool,
+    ) -> Result<(FittedPipeline<T::Fitted>, Output<T, X, Y>)>
     where
         T: Transformer<X, Y>,
     {
-        let ((fitted, output), place) = self.guarded(train, || self.step.fit_transform(train))?;
-        // A step that builds its output from nothing must not cut the later ones off from the run.
-        Ok((FittedPipeline::new(fitted, place, train), output.with_context(train.context().clone())))
+        let fit =
+            || train.fit_step(|| self.place(&self.step.name()), is_in_model, |train| self.step.fit_transform(train));
+        let ((fitted, output), place) = self.guarded(train, fit)?;
+        Ok((FittedPipeline::new(fitted, place, train), output))
     }
 
     pub(super) fn defer_first<X, Y>(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Output<T, X, Y>, Scaling)>
@@ -36,8 +42,10 @@ impl<T, Rest> Pipeline<T, Rest> {
         T: Transformer<X, Y>,
     {
         let allowed = data.weights().is_none() || self.step.uses_weights();
-        let (output, scaling) = allowed.then(|| self.step.defer(data, pending))??;
-        (output.len() == data.len()).then(|| (output.with_context(data.context().clone()), scaling))
+        let watched = data.watched();
+        let (output, scaling) = allowed.then(|| self.step.defer(&watched, pending))??;
+        // It was given held-out rows, so it must not have read a target.
+        (output.len() == data.len() && !watched.is_read()).then(|| (data.adopt(output, None), scaling))
     }
 
     /// The first steps' shortcut within one fold.
@@ -53,10 +61,12 @@ impl<T, Rest> Pipeline<T, Rest> {
         if train.weights().is_some() && !steps.iter().all(|step| step.uses_weights()) {
             return;
         }
-        T::across_candidates(&steps, train, test, &mut |same, result| {
+        let watched = train.watched();
+        T::across_candidates(&steps, &watched, test, &mut |same, result| {
             if !same.is_empty() && same.iter().all(|&index| index < all.len()) {
-                let result = result.map(|(output, test)| (output.with_context(train.context().clone()), test));
-                emit(same, result.map_err(|error| error.at(all[same[0]].place(&steps[same[0]].name()))));
+                let place = || all[same[0]].place(&steps[same[0]].name());
+                let result = result.map(|(output, test)| (train.adopt(output, watched.is_read().then(place)), test));
+                emit(same, result.map_err(|error| train.name_column(error).at(place())));
             }
         });
     }
@@ -68,12 +78,16 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for Pipeline<T> {
     type Fitted = FittedPipeline<T::Fitted>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Fitted> {
-        let (fitted, place) = self.guarded(train, || self.step.fit(train))?;
+        let watched = train.watched();
+        let (fitted, place) = self.guarded(train, || self.step.fit(&watched))?;
+        if watched.is_read() {
+            train.note_step::<T::Fitted>(&place, false);
+        }
         Ok(FittedPipeline::new(fitted, place, train))
     }
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Output<T, X, Y>)> {
-        self.fit_first(train)
+        self.fit_first(train, false)
     }
 
     fn uses_weights(&self) -> bool {
@@ -82,10 +96,6 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for Pipeline<T> {
 
     fn is_deterministic(&self) -> bool {
         self.step.is_deterministic()
-    }
-
-    fn learns_from_targets(&self) -> bool {
-        self.step.learns_from_targets()
     }
 
     fn same_as(&self, other: &Self) -> bool {
@@ -122,12 +132,12 @@ where
     type Fitted = FittedPipeline<T::Fitted, FittedPipeline<FittedNext, FittedRest>>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Fitted> {
-        let (first, output) = self.fit_first(train)?;
+        let (first, output) = self.fit_first(train, false)?;
         Ok(first.followed_by(self.rest.fit(&output)?))
     }
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Output<Self, X, Y>)> {
-        let (first, output) = self.fit_first(train)?;
+        let (first, output) = self.fit_first(train, false)?;
         let (rest, output) = self.rest.fit_transform(&output)?;
         Ok((first.followed_by(rest), output))
     }
@@ -138,10 +148,6 @@ where
 
     fn is_deterministic(&self) -> bool {
         self.step.is_deterministic() && self.rest.is_deterministic()
-    }
-
-    fn learns_from_targets(&self) -> bool {
-        self.step.learns_from_targets() || self.rest.learns_from_targets()
     }
 
     fn same_as(&self, other: &Self) -> bool {

@@ -53,14 +53,24 @@ impl<Step, Rest> FittedPipeline<Step, Rest> {
     }
 
     fn placed<T>(&self, result: Result<T>) -> Result<T> {
-        result.map_err(|error| error.at(&self.place))
+        result.map_err(|error| error.name_column(self.input_names.as_deref()).at(&self.place))
+    }
+
+    /// The first step's output. Its names are left off, as the next step would take them for the caller's.
+    fn first_output<X, Y>(&self, data: &Dataset<X, Y>) -> Result<Dataset<Step::Output, Y>>
+    where
+        Step: Transform<X>,
+    {
+        Ok(self.placed(self.step.transform_dataset(data))?.named(None))
     }
 }
 
-/// Finds the last step.
+/// Finds a [`FittedPipeline`]'s last step.
 pub trait Tail {
+    /// Its type.
     type Step;
 
+    /// The pipeline of that step alone.
     fn tail(&self) -> &FittedPipeline<Self::Step>;
 }
 
@@ -85,6 +95,10 @@ where
 
 impl<X, Y, M: Model<X, Y>> Model<X, Y> for FittedPipeline<M> {
     forward_model!(|this, x, call| this.placed(call(&this.step, x)));
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
+    }
 }
 
 impl<X, Y, T: Transform<X>, Next, Rest> Model<X, Y> for FittedPipeline<T, FittedPipeline<Next, Rest>>
@@ -92,6 +106,10 @@ where
     FittedPipeline<Next, Rest>: Model<T::Output, Y>,
 {
     forward_model!(|this, x, call| call(&this.rest, &this.placed(this.step.transform(x))?));
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
+    }
 }
 
 impl<X, T: Transform<X>> Transform<X> for FittedPipeline<T> {
@@ -103,6 +121,15 @@ impl<X, T: Transform<X>> Transform<X> for FittedPipeline<T> {
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         self.step.column_names(input)
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
+    }
+
+    fn transform_dataset<Y>(&self, data: &Dataset<X, Y>) -> Result<Dataset<Self::Output, Y>> {
+        let data = data.in_columns(self.input_names.as_deref())?;
+        Ok(self.first_output(&data)?.named(self.column_names(data.column_names())))
     }
 }
 
@@ -118,5 +145,14 @@ where
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         self.rest.column_names(self.step.column_names(input).as_ref())
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
+    }
+
+    fn transform_dataset<Y>(&self, data: &Dataset<X, Y>) -> Result<Dataset<Self::Output, Y>> {
+        let data = data.in_columns(self.input_names.as_deref())?;
+        Ok(self.rest.transform_dataset(&self.first_output(&data)?)?.named(self.column_names(data.column_names())))
     }
 }

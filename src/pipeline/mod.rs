@@ -7,7 +7,7 @@ mod steps;
 #[cfg(feature = "serde")]
 mod stored;
 
-pub use fitted::FittedPipeline;
-pub use steps::{End, Pipeline};
+pub use fitted::{FittedPipeline, Tail};
+pub use steps::{Append, End, Pipeline};
 #[cfg(feature = "serde")]
 pub use stored::WithClosures;

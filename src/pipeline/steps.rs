@@ -53,6 +53,7 @@ impl<Step, Rest> Pipeline<Step, Rest> {
 
 /// Steps nest to the right, so that any leading step can hand the rest its output.
 pub trait Append<Next> {
+    /// These steps, and then `Next`.
     type Output;
 
     /// `number` is that of `self`'s first step.

@@ -7,6 +7,7 @@ use ndarray::Array2;
 
 use super::closure::Closure;
 use super::common::run_once;
+use super::row_wise::transform_checked;
 use crate::data::{ColumnNames, Dataset, Real, Rows};
 use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
@@ -14,10 +15,9 @@ use crate::text::counted;
 
 /// Turns any [`Rows`] into any other with a closure. It learns nothing, so it is its own fitted form.
 ///
-/// **Each output row must depend on its own input row alone.** At the head of a pipeline the
-/// closure runs once, on all the rows, so a column mean taken in it would leak. If its output is an
-/// `Array2` of floats, two rows are tried on their own first, and a closure that gives them other
-/// values runs on each side of each fold instead. To learn from the rows, implement [`Transformer`].
+/// Each output row must depend on its own input row alone. A closure that gives a row other values
+/// among other rows, as a mean or a moving average does, is a [`Leak`](crate::ErrorKind::Leak) error: to
+/// find out, it is also run on two halves of the rows. To learn from the rows, implement [`Transformer`].
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -69,24 +69,8 @@ impl<X: Rows, Y, Output: Rows + 'static> Transformer<X, Y> for FnStep<X, Output>
     }
 
     fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Output, Y>, Scaling)> {
-        let (output, scaling) = run_once(self, data, pending)?;
-        let stands_alone = |row: usize| {
-            let among_all = output.x().select_rows(&[row], None);
-            let alone = self.transform(&data.x().select_rows(&[row], None));
-            alone.is_ok_and(|alone| !differ::<f64>(&among_all, &alone) && !differ::<f32>(&among_all, &alone))
-        };
-        (stands_alone(0) && stands_alone(data.len() - 1)).then_some((output, scaling))
+        run_once(self, data, pending)
     }
-}
-
-/// Whether both are matrices of `F`, and differ by more than batching a product could explain.
-fn differ<F: Real>(first: &dyn Any, second: &dyn Any) -> bool {
-    let Some((first, second)) = first.downcast_ref::<Array2<F>>().zip(second.downcast_ref::<Array2<F>>()) else {
-        return false;
-    };
-    let tolerance = F::epsilon().sqrt();
-    let apart = |(&a, &b): (&F, &F)| (a - b).abs() > tolerance * a.abs().max(b.abs()) || a.is_nan() != b.is_nan();
-    first.dim() != second.dim() || first.iter().zip(second).any(apart)
 }
 
 fn width_of<F: Real>(output: &dyn Any) -> Option<usize> {
@@ -119,6 +103,10 @@ impl<X: Rows, Output: Rows + 'static> Transform<X> for FnStep<X, Output> {
 
     fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
         self.names.clone()
+    }
+
+    fn transform_dataset<Y>(&self, data: &Dataset<X, Y>) -> Result<Dataset<Output, Y>> {
+        transform_checked(self, data)
     }
 }
 

@@ -13,6 +13,7 @@ mod pca;
 mod polynomial;
 mod range_scalers;
 mod rebalance;
+mod row_wise;
 mod select_k_best;
 mod selected;
 mod standard_scaler;

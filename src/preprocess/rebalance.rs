@@ -67,7 +67,7 @@ impl<X: Rows> Transform<X> for FittedRebalancer {
     type Output = X;
 
     fn transform(&self, x: &X) -> Result<X> {
-        Ok(x.select_rows(&(0..x.n_rows()).collect::<Vec<_>>(), None))
+        Ok(crate::estimator::copy(x))
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
@@ -172,7 +172,10 @@ macro_rules! rebalancers {
             }
 
             fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(FittedRebalancer, Dataset<X, Y>)> {
-                Ok((FittedRebalancer, Self::rebalance(train)?))
+                let rebalance = |train: &_| Ok(((), Self::rebalance(train)?));
+                // What the targets change is these rows; the fitted step knows nothing of them.
+                let ((), output) = train.watched().fit_step(|| stringify!($step).into(), false, rebalance)?;
+                Ok((FittedRebalancer, output))
             }
 
             fn uses_weights(&self) -> bool {

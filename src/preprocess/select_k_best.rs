@@ -137,14 +137,11 @@ impl<F: Real, Y, Kind: TargetKind<Y>> Transformer<Array2<F>, Y> for SelectKBest<
     type Fitted = FittedSelectKBest;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedSelectKBest> {
+        train.note_step::<FittedSelectKBest>("SelectKBest", false);
         FittedSelectKBest::new(self.k, score_columns::<F, Y, Kind>(train)?)
     }
 
     fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn learns_from_targets(&self) -> bool {
         true
     }
 

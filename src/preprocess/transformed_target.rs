@@ -3,9 +3,9 @@
 use ndarray::Array1;
 
 use super::closure::Function;
-use crate::data::{Dataset, Predictions, Real, Rows, Target, ensure_finite};
+use crate::data::{Dataset, Predictions, Real, ensure_finite};
 use crate::error::{Result, error};
-use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
+use crate::estimator::{Estimator, Model, Wrapper, forward_model};
 use crate::stats::largest_magnitude;
 
 /// Fits a regressor to a function of the target, and maps its predictions back.
@@ -65,25 +65,6 @@ impl<E> TransformedTarget<E> {
         Err(error!(InvalidSetting, "the target {:?} comes back as {:?}; {remedy}", y[row], returned(y[row]))
             .in_row(row))
     }
-
-    fn mapped_data<X, Y: Real>(&self, data: &Dataset<X, Y>) -> Result<Dataset<X, Y>> {
-        let y = mapped(&self.forward, data.y(), "the target").and_then(|y| self.ensure_inverts(data.y()).map(|()| y));
-        data.with_y(y.map_err(|error| data.locate(error))?)
-    }
-
-    fn mapped_back<Y: Real>(&self, predictions: Predictions<Y>) -> Result<Predictions<Y>> {
-        match predictions.labels() {
-            Ok(values) => mapped(&self.back, values, PREDICTION).map(Predictions::from),
-            Err(_) => Ok(Predictions::new(None, None, None)),
-        }
-    }
-
-    /// The inner estimators, and the data as they all see it. A bad target is left for `fit` to report.
-    fn unwrapped<'a, X, Y: Real>(all: &[&'a Self], data: &Dataset<X, Y>) -> Option<(Vec<&'a E>, Dataset<X, Y>)> {
-        all.iter().skip(1).try_for_each(|wrapper| wrapper.ensure_inverts(data.y())).ok()?;
-        let data = all.first()?.mapped_data(data).ok()?;
-        Some((all.iter().map(|wrapper| &wrapper.estimator).collect(), data))
-    }
 }
 
 const PREDICTION: &str = "the prediction on the transformed scale";
@@ -116,47 +97,39 @@ impl<X, Y: Real, E: Estimator<X, Y>> Estimator<X, Y> for TransformedTarget<E> {
     type Model = TransformedTargetModel<E::Model>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        Ok(TransformedTargetModel { model: self.estimator.fit(&self.mapped_data(train)?)?, back: self.back.clone() })
+        Ok(TransformedTargetModel { model: self.estimator.fit(&self.data(train.clone())?)?, back: self.back.clone() })
     }
 
-    fn name(&self) -> String {
-        self.estimator.name()
+    crate::forward_to_inner!(X, Y);
+}
+
+impl<X, Y: Real, E: Estimator<X, Y>> Wrapper<X, Y> for TransformedTarget<E> {
+    type Inner = E;
+
+    fn inner(&self) -> &E {
+        &self.estimator
     }
 
-    fn uses_weights(&self) -> bool {
-        self.estimator.uses_weights()
+    fn data(&self, train: Dataset<X, Y>) -> Result<Dataset<X, Y>> {
+        let y = mapped(&self.forward, train.y(), "the target").and_then(|y| self.ensure_inverts(train.y()).map(|()| y));
+        train.with_y(y.map_err(|error| train.locate(error))?)
     }
 
-    fn is_deterministic(&self) -> bool {
-        self.estimator.is_deterministic()
+    fn predictions(&self, predicted: Predictions<Y>) -> Result<Predictions<Y>> {
+        match predicted.labels() {
+            Ok(values) => mapped(&self.back, values, PREDICTION).map(Predictions::from),
+            Err(_) => Ok(Predictions::new(None, None, None)),
+        }
     }
 
-    fn max_concurrent_fits(&self) -> Option<usize> {
-        self.estimator.max_concurrent_fits()
+    fn is_row_wise(&self) -> bool {
+        true
     }
 
-    fn shares_work_with(&self, other: &Self) -> bool {
-        self.forward == other.forward && self.estimator.shares_work_with(&other.estimator)
-    }
-
-    fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
-    {
-        let Some((estimators, train)) = Self::unwrapped(all, train) else { return };
-        let back = |candidate: usize, result: Result<_>| all[candidate].mapped_back(result?);
-        fold.adapted(&back, |fold| E::across_candidates(&estimators, &train, test, fold));
-    }
-
-    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
-    {
-        let Some((estimators, data)) = Self::unwrapped(all, data) else { return };
-        let back = |candidate: usize, result: Result<_>| all[candidate].mapped_back(result?);
-        folds.adapted(&back, |folds| E::across_folds(&estimators, &data, scaling, folds));
+    fn changes_data_like(&self, other: &Self) -> bool {
+        // Where the inverse is checked, it decides whether there is any data.
+        let checked = |it: &Self| it.must_invert.then(|| it.back.clone());
+        self.forward == other.forward && checked(self) == checked(other)
     }
 }
 
@@ -164,4 +137,6 @@ impl<X, Y: Real, M: Model<X, Y>> Model<X, Y> for TransformedTargetModel<M> {
     fn predict(&self, x: &X) -> Result<Array1<Y>> {
         mapped(&self.back, &self.model.predict(x)?.to_vec(), PREDICTION).map(Array1::from)
     }
+
+    forward_model!(names of |this| this.model);
 }

@@ -10,7 +10,7 @@ use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
 
-use super::spread::ensure_same;
+use super::ranks::ensure_same;
 use crate::data::{Context, Dataset, Fingerprint, Ranks};
 use crate::error::{Result, ensure, error};
 use crate::parallel::lock;

@@ -19,6 +19,10 @@ impl Failures {
         Self { first_splits: (0..candidates).map(|_| AtomicUsize::new(usize::MAX)).collect(), errors: Mutex::default() }
     }
 
+    pub(crate) fn grow(&mut self, candidates: usize) {
+        self.first_splits.resize_with(candidates, || AtomicUsize::new(usize::MAX));
+    }
+
     /// Whether the split comes before any on which the candidate failed.
     #[inline]
     pub(crate) fn allows(&self, candidate: usize, split: usize) -> bool {

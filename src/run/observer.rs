@@ -23,6 +23,8 @@ pub struct FinishedFit<'a> {
     pub candidate: usize,
     /// The split's index. In a run of whole cross-validations, such as a permutation test, that one's.
     pub fold: usize,
+    /// Whether it is a winner's fit on all the rows, which comes last. Its `fold` is 0.
+    pub is_refit: bool,
     /// The indices of the enclosing folds, outermost first. It is empty unless the run is nested.
     pub outer_folds: &'a [usize],
     /// Its score, if the run scores each fold as it comes.

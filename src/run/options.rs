@@ -2,22 +2,15 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
-use super::{CancelHandle, FinishedFit, Run};
+use super::Run;
+use super::state::Settings;
 use crate::data::Dataset;
 use crate::error::Result;
 
-pub(crate) type Observer = Arc<dyn Fn(&FinishedFit<'_>) + Send + Sync>;
-
 #[derive(Clone, Default)]
 pub(crate) struct RunOptions {
-    pub(crate) jobs: Option<usize>,
-    pub(crate) observers: Vec<Observer>,
-    pub(crate) cancel: Option<CancelHandle>,
-    pub(crate) time_budget: Option<Duration>,
-    #[cfg(feature = "progress")]
-    pub(crate) progress: bool,
+    pub(crate) settings: Settings,
     begun: Option<Arc<Run>>,
 }
 
@@ -29,15 +22,15 @@ impl RunOptions {
     }
 
     pub(crate) fn run<X, Y>(&self, data: &Dataset<X, Y>) -> Result<Arc<Run>> {
-        self.begun.clone().map_or_else(|| Run::new(self, data.context()).map(Arc::new), Ok)
+        self.begun.clone().map_or_else(|| Run::new(&self.settings, data.context()).map(Arc::new), Ok)
     }
 }
 
 impl fmt::Debug for RunOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RunOptions")
-            .field("jobs", &self.jobs)
-            .field("time_budget", &self.time_budget)
+            .field("jobs", &self.settings.jobs)
+            .field("time_budget", &self.settings.time_budget)
             .finish_non_exhaustive()
     }
 }
@@ -45,34 +38,34 @@ impl fmt::Debug for RunOptions {
 /// The builder methods for a struct with an `options: RunOptions` field.
 macro_rules! run_option_methods {
     () => {
-        /// Runs the folds on this many threads, from 1 to 1,024, in place of rayon's current pool.
+        /// Runs the fits on this many threads, from 1 to 1,024, and not on as many as rayon's current pool has.
         /// Results are the same for any count.
         #[must_use]
         pub fn jobs(mut self, jobs: usize) -> Self {
-            self.options.jobs = Some(jobs);
+            self.options.settings.jobs = Some(jobs);
             self
         }
 
         /// Calls `observer` after each fit, those of nested runs too, on the thread that ran it.
         #[must_use]
         pub fn observe(mut self, observer: impl Fn(&$crate::run::FinishedFit<'_>) + Send + Sync + 'static) -> Self {
-            self.options.observers.push(std::sync::Arc::new(observer));
+            self.options.settings.observers.push(std::sync::Arc::new(observer));
             self
         }
 
-        /// Starts no more fits once this much time has passed. A search then returns the best
-        /// candidate that is fully scored, marked as partial; any other run fails as
+        /// Starts no more fits once this much time has passed. A search then refits the best
+        /// candidate so far, marked as partial; any other run fails as
         /// [`Stopped`](crate::ErrorKind::Stopped).
         #[must_use]
         pub fn time_budget(mut self, budget: std::time::Duration) -> Self {
-            self.options.time_budget = Some(budget);
+            self.options.settings.time_budget = Some(budget);
             self
         }
 
         /// Stops when the handle is cancelled, as [`time_budget`](Self::time_budget) does.
         #[must_use]
         pub fn cancel_with(mut self, handle: &$crate::run::CancelHandle) -> Self {
-            self.options.cancel = Some(handle.clone());
+            self.options.settings.cancel = Some(handle.clone());
             self
         }
 
@@ -81,7 +74,7 @@ macro_rules! run_option_methods {
         #[cfg(feature = "progress")]
         #[must_use]
         pub fn progress(mut self) -> Self {
-            self.options.progress = true;
+            self.options.settings.progress = true;
             self
         }
     };

@@ -8,7 +8,7 @@ pub(crate) struct Record {
     pub(crate) candidate: usize,
     /// Which scorer. An error under the first fails the candidate.
     pub(crate) column: usize,
-    /// The split, or the repeat for a pooled scorer's value.
+    /// Which of the scorer's values; for a failure or a sketch, the split.
     pub(crate) index: usize,
     pub(crate) value: Result<f64>,
 }
@@ -16,14 +16,15 @@ pub(crate) struct Record {
 impl Record {
     pub(super) fn to_fields(&self) -> Vec<String> {
         let place = [self.candidate, self.column, self.index].map(|number| number.to_string());
-        [place.to_vec(), value_fields(self.value.as_ref().map(std::slice::from_ref))].concat()
+        // Rust prints a float with enough digits to read back the same bits.
+        [place.to_vec(), self.value.as_ref().map_or_else(Error::to_parts, |value| vec![format!("{value:?}")])].concat()
     }
 
     pub(super) fn from_fields(fields: &[String]) -> Option<Self> {
         let [candidate, column, index, value @ ..] = fields else { return None };
-        let value = match parse_values(value)? {
-            Ok(values) => Ok(*values.first()?),
-            Err(error) => Err(error),
+        let value = match value {
+            [number] => Ok(number.parse().ok()?),
+            parts => Err(Error::from_parts(parts)?),
         };
         Some(Self {
             candidate: candidate.parse().ok()?,
@@ -32,16 +33,6 @@ impl Record {
             value,
         })
     }
-}
-
-/// Rust prints a float with enough digits to read back the same bits.
-pub(super) fn value_fields(values: Result<&[f64], &Error>) -> Vec<String> {
-    values.map_or_else(Error::to_parts, |values| values.iter().map(|value| format!("{value:?}")).collect())
-}
-
-pub(super) fn parse_values(fields: &[String]) -> Option<Result<Vec<f64>>> {
-    let values: Result<Vec<f64>, _> = fields.iter().map(|field| field.parse()).collect();
-    values.ok().map(Ok).or_else(|| Error::from_parts(fields).map(Err))
 }
 
 /// The sign that starts an escape comes first.

@@ -3,23 +3,37 @@
 use std::any::Any;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use web_time::Instant;
 
-use super::options::Observer;
-use super::{CancelHandle, FinishedFit, RunOptions};
+use super::{CancelHandle, FinishedFit};
 use crate::data::{Context, Dataset, EnclosingRun};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::metrics::Goal;
-use crate::parallel::lock;
+use crate::parallel::{lock, on_threads};
 
 const MAX_JOBS: usize = 1024;
 
+type Observer = Arc<dyn Fn(&FinishedFit<'_>) + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    pub(crate) jobs: Option<usize>,
+    pub(crate) observers: Vec<Observer>,
+    pub(crate) cancel: Option<CancelHandle>,
+    pub(crate) time_budget: Option<Duration>,
+    #[cfg(feature = "progress")]
+    pub(crate) progress: bool,
+}
+
+#[derive(Default)]
 pub(crate) struct Run {
     enclosing: Option<Arc<Run>>,
     outer_folds: Vec<usize>,
-    pool: Option<ThreadPool>,
+    jobs: Option<usize>,
+    /// The winner, if this is its refit.
+    refitted: Option<usize>,
     /// Its own, and those of the enclosing runs.
     observers: Vec<Observer>,
     cancel: Option<CancelHandle>,
@@ -34,11 +48,17 @@ pub(crate) struct Run {
     best_score: Mutex<Option<f64>>,
     /// Only the outermost run has one, though a nested run may be what asks for it.
     #[cfg(feature = "progress")]
-    bar: OnceLock<super::bar::Bar>,
+    bar: OnceLock<Arc<super::bar::Bar>>,
 }
 
 impl Run {
-    pub(super) fn new(options: &RunOptions, context: &Context) -> Result<Self> {
+    pub(super) fn new(options: &Settings, context: &Context) -> Result<Self> {
+        let jobs = options.jobs.unwrap_or(1);
+        ensure!(
+            (1..=MAX_JOBS).contains(&jobs),
+            InvalidSetting,
+            "jobs = {jobs} is not between 1 and {MAX_JOBS}; leave `.jobs` out to use every core"
+        );
         let enclosing =
             context.enclosing_run().and_then(|run| (run as Arc<dyn Any + Send + Sync>).downcast::<Self>().ok());
         let inherited = enclosing.iter().flat_map(|run| &run.observers);
@@ -46,24 +66,37 @@ impl Run {
             observers: options.observers.iter().chain(inherited).cloned().collect(),
             enclosing,
             outer_folds: context.path.clone(),
-            pool: options.jobs.map(pool_of).transpose()?,
+            jobs: options.jobs,
             cancel: options.cancel.clone(),
             deadline: options.time_budget.and_then(|budget| Instant::now().checked_add(budget)),
-            stop: OnceLock::new(),
-            fault: OnceLock::new(),
-            passes: AtomicUsize::new(0),
-            planned: AtomicUsize::new(0),
-            finished: AtomicUsize::new(0),
-            best_score: Mutex::new(None),
-            #[cfg(feature = "progress")]
-            bar: OnceLock::new(),
+            ..Self::default()
         };
         #[cfg(feature = "progress")]
         if options.progress {
-            run.outermost().bar.get_or_init(super::bar::Bar::new);
+            run.outermost().bar.get_or_init(|| Arc::new(super::bar::Bar::new()));
             run.outermost().advance(0);
         }
         Ok(run)
+    }
+
+    /// The run goes on for the winner's refit. The time budget and an earlier cancel are what ended
+    /// the search, and must not cost it its result, so only a later cancel reaches this fit.
+    pub(super) fn for_refit(&self, winner: usize) -> Self {
+        let finished = self.finished.load(Relaxed);
+        Self {
+            enclosing: self.enclosing.clone(),
+            outer_folds: self.outer_folds.clone(),
+            jobs: self.jobs,
+            refitted: Some(winner),
+            observers: self.observers.clone(),
+            cancel: self.cancel.clone().filter(|handle| !handle.is_cancelled()),
+            planned: finished.into(),
+            finished: finished.into(),
+            best_score: Mutex::new(*lock(&self.best_score)),
+            #[cfg(feature = "progress")]
+            bar: self.bar.clone(),
+            ..Self::default()
+        }
     }
 
     /// The data as this run's fits get it: they can see the run, and are not spread over ranks.
@@ -73,13 +106,13 @@ impl Run {
         // A later pass, as for the next point of a learning curve, counts its folds from 1 again.
         let pass = self.passes.fetch_add(1, Relaxed) + 1;
         context.file_suffix.extend((pass > 1).then_some(("pass", pass)));
-        data.clone().with_context(context)
+        data.watched().with_context(context)
     }
 
-    /// Runs `work` on the pool that was asked for, or else on the current one.
+    /// Runs `work` on the threads that were asked for, if any.
     pub(crate) fn install(&self, work: impl FnOnce() + Send) {
-        match &self.pool {
-            Some(pool) => pool.install(work),
+        match self.jobs {
+            Some(jobs) => on_threads(jobs, work),
             None => work(),
         }
     }
@@ -155,7 +188,8 @@ impl Run {
         let (finished, planned) = (self.advance(1), self.planned.load(Relaxed));
         let (score, error) = (outcome.ok().flatten(), outcome.err());
         let (outer_folds, best_score) = (&self.outer_folds[..], *lock(&self.best_score));
-        let fit = FinishedFit { candidate, fold, outer_folds, score, error, finished, planned, best_score };
+        let (candidate, is_refit) = (self.refitted.unwrap_or(candidate), self.refitted.is_some());
+        let fit = FinishedFit { candidate, fold, is_refit, outer_folds, score, error, finished, planned, best_score };
         self.observers.iter().for_each(|observer| observer(&fit));
     }
 
@@ -174,13 +208,4 @@ impl EnclosingRun for Run {
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.enclosing.as_ref().is_some_and(|run| run.is_stopped())
     }
-}
-
-fn pool_of(jobs: usize) -> Result<ThreadPool> {
-    ensure!(
-        (1..=MAX_JOBS).contains(&jobs),
-        InvalidSetting,
-        "jobs = {jobs} is not between 1 and {MAX_JOBS}; leave `.jobs` out to use every core"
-    );
-    ThreadPoolBuilder::new().num_threads(jobs).build().map_err(Error::custom)
 }

@@ -1,18 +1,17 @@
-//! A search's settings.
+//! Searching a list of candidates.
 
-use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::selection::Selection;
-use super::{Candidates, Checkpointed, Finalist, Halving, OverBudget, OverRows, Racing};
+use super::{Candidates, Halving, Racing, Search, Strategy, Trials};
 use crate::error::Result;
-use crate::run::{RunOptions, run_option_methods};
+use crate::metrics::Scorer;
+use crate::split::Splitter;
 
 /// Cross-validates each candidate on the same splits, and refits the best on all the rows.
 ///
 /// It is an estimator, so passing it to `cross_val_score` is nested cross-validation. A candidate
-/// that fails is left unranked in the table; the search fails only if none is left.
+/// that fails is left unranked in the table; the search fails only if none is left. [`Search`] has
+/// its methods.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -27,37 +26,44 @@ use crate::run::{RunOptions, run_option_methods};
 /// println!("{}", tuned.table());
 /// # Ok::<(), foldwise::Error>(())
 /// ```
-#[derive(Clone)]
 #[doc(alias = "GridSearchCV")]
-pub struct GridSearch<P, F, S, M, R = (), C = ()> {
-    pub(super) candidates: Result<Arc<Vec<P>>>,
-    pub(super) build: F,
-    pub(super) splitter: S,
-    pub(super) scorer: M,
-    pub(super) reports: R,
-    pub(super) saving: C,
-    pub(super) racing: Option<Racing>,
-    pub(super) selection: Option<Selection<P>>,
-    pub(super) options: RunOptions,
+pub type GridSearch<'a, X, Y, P, E> = Search<'a, X, Y, P, E, Schedule>;
+
+/// The strategy of a [`GridSearch`]: any rungs of halving, and then a race, or every fold for all who are left.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Schedule {
+    halving: Option<Halving>,
+    racing: Option<Racing>,
 }
 
-impl<P, F, S, M> GridSearch<P, F, S, M> {
+impl<P> Strategy<P> for Schedule {
+    fn run(&self, trials: &mut dyn Trials<P>) -> Result<()> {
+        self.racing.iter().try_for_each(|racing| racing.check(trials))?;
+        let finish = |trials: &mut dyn Trials<P>, entrants: &[usize]| match &self.racing {
+            Some(racing) => racing.race(trials, entrants),
+            None => trials.score(entrants, trials.folds()),
+        };
+        let all: Vec<usize> = (0..trials.candidates().len()).collect();
+        match &self.halving {
+            Some(halving) => halving.halve(trials, all, &finish),
+            None => finish(trials, &all),
+        }
+    }
+}
+
+impl<'a, X, Y, P, E> GridSearch<'a, X, Y, P, E> {
     /// A search over [`grid!`](crate::grid), [`random_grid!`](crate::random_grid) or any iterator
     /// of settings. `build` makes a candidate's estimator.
-    pub fn new<E>(candidates: impl Candidates<Params = P>, build: F, splitter: S, scorer: M) -> Self
-    where
-        F: Fn(&P) -> E,
-    {
-        Self::from_parts(candidates, build, splitter, scorer)
+    pub fn new(
+        candidates: impl Candidates<Params = P>,
+        build: impl Fn(&P) -> E + Send + Sync + 'a,
+        splitter: impl Splitter<X, Y> + 'a,
+        scorer: impl Scorer<Y> + 'a,
+    ) -> Self {
+        let build = Arc::new(move |params: &P, _| build(params));
+        Self::from_parts(Schedule::default(), build, splitter, scorer).listing(candidates)
     }
 
-    fn from_parts(candidates: impl Candidates<Params = P>, build: F, splitter: S, scorer: M) -> Self {
-        let (candidates, options) = (candidates.into_candidates().map(Arc::new), RunOptions::default());
-        Self { candidates, build, splitter, scorer, reports: (), saving: (), racing: None, selection: None, options }
-    }
-}
-
-impl<P, F, S, M> GridSearch<P, OverBudget<F>, S, M> {
     /// Successive halving over a budget, such as epochs or trees, which `build` receives.
     ///
     /// Every candidate is tried on a small budget and the best on larger ones, as [`Halving`]
@@ -71,30 +77,24 @@ impl<P, F, S, M> GridSearch<P, OverBudget<F>, S, M> {
     /// let tuned = search.fit(&foldwise::datasets::diabetes())?; // 30, then 90, then 270 trees
     /// # Ok::<(), foldwise::Error>(())
     /// ```
-    pub fn with_budget<E>(
+    pub fn with_budget(
         candidates: impl Candidates<Params = P>,
         budget: usize,
-        build: F,
-        splitter: S,
-        scorer: M,
-    ) -> Self
-    where
-        F: Fn(&P, usize) -> E,
-    {
-        Self::from_parts(candidates, OverBudget { build, full: budget, halving: Halving::new() }, splitter, scorer)
+        build: impl Fn(&P, usize) -> E + Send + Sync + 'a,
+        splitter: impl Splitter<X, Y> + 'a,
+        scorer: impl Scorer<Y> + 'a,
+    ) -> Self {
+        let schedule = Schedule { halving: Some(Halving::new()), racing: None };
+        let mut search = Self::from_parts(schedule, Arc::new(build), splitter, scorer).listing(candidates);
+        search.parts.budget = Some(budget);
+        search
     }
-}
 
-impl<P, F, S, M, R, C> GridSearch<P, OverBudget<F>, S, M, R, C> {
-    /// Sets the rungs over which the budget grows.
-    #[must_use]
-    pub fn halving_with(mut self, halving: Halving) -> Self {
-        self.build.halving = halving;
+    fn listing(mut self, candidates: impl Candidates<Params = P>) -> Self {
+        self.parts.list = Some(candidates.into_candidates().map(Arc::new));
         self
     }
-}
 
-impl<P, E, F: Fn(&P) -> E, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     /// Successive halving over training rows: every candidate is tried on a part of each training
     /// side, and the best on more, as [`Halving`] describes. The test sides stay as they are.
     ///
@@ -103,57 +103,28 @@ impl<P, E, F: Fn(&P) -> E, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     /// can lose a candidate that shines only on many rows; [`racing`](Self::racing) uses them all.
     #[must_use]
     #[doc(alias = "HalvingGridSearchCV")]
-    pub fn halving(self) -> GridSearch<P, OverRows<F>, S, M, R, C> {
+    pub fn halving(self) -> Self
+    where
+        Y: PartialEq,
+    {
         self.halving_with(Halving::new())
     }
 
-    /// [`halving`](Self::halving), with other rungs.
+    /// [`halving`](Self::halving) with other rungs, over the budget if the search has one.
     #[must_use]
-    pub fn halving_with(self, halving: Halving) -> GridSearch<P, OverRows<F>, S, M, R, C> {
-        self.retyped(|build, reports, saving| (OverRows { build, halving }, reports, saving))
-    }
-}
-
-impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
-    run_option_methods!();
-
-    /// Appends each score to this file as it comes, and skips those already there, so that a search
-    /// that was killed or stopped goes on where it was. More candidates may be added later.
-    ///
-    /// A file of other data, splits, scorers or candidates is refused and left untouched. In nested
-    /// cross-validation each outer fold has a file of its own, `PATH.fold-1` and so on.
-    ///
-    /// ```no_run
-    /// # use foldwise::prelude::*;
-    /// let search = GridSearch::new(1..100, |&k| KnnClassifier::new(k), StratifiedKFold::new(10), Accuracy);
-    /// let tuned = search.checkpoint("knn.checkpoint").fit(&foldwise::datasets::iris())?;
-    /// # Ok::<(), foldwise::Error>(())
-    /// ```
-    #[must_use]
-    pub fn checkpoint(self, path: impl Into<PathBuf>) -> GridSearch<P, F, S, M, R, Checkpointed> {
-        self.retyped(|build, reports, _| (build, reports, Checkpointed(path.into())))
-    }
-
-    /// Adds a scorer's column to the table, with no more fits. The first scorer still ranks, and a
-    /// candidate keeps its rank where this one is undefined.
-    ///
-    /// ```
-    /// # use foldwise::prelude::*;
-    /// let search = GridSearch::new([0.1, 100.0], |&alpha| Ridge::new(alpha), KFold::new(5), Rmse).also_report(Mae);
-    /// let tuned = search.fit(&foldwise::datasets::diabetes())?;
-    /// let mae = tuned.table().best_row().reported()[0].clone()?;
-    /// assert!(mae.mean() < tuned.best_scores().mean());
-    /// # Ok::<(), foldwise::Error>(())
-    /// ```
-    #[must_use]
-    pub fn also_report<N>(self, scorer: N) -> GridSearch<P, F, S, M, (R, N), C> {
-        self.retyped(|build, reports, saving| (build, (reports, scorer), saving))
+    pub fn halving_with(mut self, halving: Halving) -> Self
+    where
+        Y: PartialEq,
+    {
+        self.strategy.halving = Some(halving);
+        self.subsampling()
     }
 
     /// After a few folds, drops the candidates that a paired test shows to be worse than the leader,
     /// as [`Racing`] describes. With halving, the last rung is raced.
     ///
-    /// It needs at least 3 folds and a scorer that is not pooled, and pays from about 10 folds.
+    /// It needs at least 3 folds, and pays from about 10. Pooled scores allow no such test, so every
+    /// candidate then gets every fold.
     #[must_use]
     pub fn racing(self) -> Self {
         self.racing_with(Racing::new())
@@ -161,63 +132,16 @@ impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
 
     /// [`racing`](Self::racing), with another test.
     #[must_use]
-    pub fn racing_with(self, racing: Racing) -> Self {
-        Self { racing: Some(racing), ..self }
+    pub fn racing_with(mut self, racing: Racing) -> Self {
+        self.strategy.racing = Some(racing);
+        self
     }
 
-    /// Chooses the simplest candidate whose mean is within one standard error of the best mean.
-    ///
-    /// The standard error is Breiman's: the sample standard deviation of the best candidate's fold
-    /// scores, over the square root of their number, repeats included. Lower `complexity` is
-    /// simpler; among equals, the better mean wins. It needs at least 2 folds and a scorer that is
-    /// not pooled. Candidates that racing or halving dropped are not considered.
-    ///
-    /// ```
-    /// # use foldwise::prelude::*;
-    /// let search = GridSearch::new(logspace(0.01, 1e4, 7), |&alpha| Ridge::new(alpha), KFold::new(10), Mse);
-    /// let data = foldwise::datasets::diabetes();
-    /// let best = *search.fit(&data)?.best_params();
-    /// // A larger penalty is a simpler model.
-    /// assert!(*search.one_standard_error(|&alpha| -alpha).fit(&data)?.best_params() > best);
-    /// # Ok::<(), foldwise::Error>(())
-    /// ```
-    #[must_use]
-    pub fn one_standard_error<K: PartialOrd + Send + Sync + 'static>(self, complexity: impl FnMut(&P) -> K) -> Self {
-        let complexities = self.candidates.iter().flat_map(|candidates| candidates.iter()).map(complexity).collect();
-        Self { selection: Some(Selection::one_standard_error(complexities)), ..self }
-    }
-
-    /// Chooses the winner by a rule of your own, in place of any set before.
-    ///
-    /// The rule sees the candidates that were scored on every fold, best first, and gives the
-    /// winner's position among them. `None` fails the search.
-    ///
-    /// ```
-    /// # use foldwise::prelude::*;
-    /// let search = GridSearch::new([1, 5, 9], |&k| KnnClassifier::new(k), StratifiedKFold::new(5), Accuracy)
-    ///     .select_with(|finalists| finalists.iter().position(|it| *it.params > 5 && it.scores.mean() > 0.9));
-    /// assert_eq!(*search.fit(&foldwise::datasets::iris())?.best_params(), 9);
-    /// # Ok::<(), foldwise::Error>(())
-    /// ```
-    #[must_use]
-    pub fn select_with(self, rule: impl Fn(&[Finalist<'_, P>]) -> Option<usize> + Send + Sync + 'static) -> Self {
-        Self { selection: Some(Selection::custom(rule)), ..self }
-    }
-
-    fn retyped<G, Q, D>(self, change: impl FnOnce(F, R, C) -> (G, Q, D)) -> GridSearch<P, G, S, M, Q, D> {
-        let Self { candidates, build, splitter, scorer, reports, saving, racing, selection, options } = self;
-        let (build, reports, saving) = change(build, reports, saving);
-        GridSearch { candidates, build, splitter, scorer, reports, saving, racing, selection, options }
-    }
-}
-
-impl<P: fmt::Debug, F, S: fmt::Debug, M: fmt::Debug, R, C> fmt::Debug for GridSearch<P, F, S, M, R, C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GridSearch")
-            .field("candidates", &self.candidates)
-            .field("splitter", &self.splitter)
-            .field("scorer", &self.scorer)
-            .field("racing", &self.racing)
-            .finish_non_exhaustive()
+    /// Has a [`Strategy`] of your own decide which of the list to score, in place of racing and halving.
+    pub fn strategy<S: Strategy<P>>(self, strategy: S) -> Search<'a, X, Y, P, E, S>
+    where
+        Y: PartialEq,
+    {
+        Search { parts: self.parts, strategy, options: self.options }.subsampling()
     }
 }

@@ -1,16 +1,15 @@
 //! Successive halving: cheap trials for all, and dearer ones for those that do best.
 
-use super::Dropped;
+use std::collections::BTreeSet;
+
+use super::Trials;
 use super::ranking::ranked;
-use super::run::Stage;
-use crate::data::{Rows, Target};
 use crate::error::{Result, ensure};
-use crate::split::Splits;
 
 const MAX_RUNGS: usize = 64;
 
 /// A rung keeps at least this many, so that the last word is always had at full size.
-pub(super) const FEWEST_KEPT: usize = 2;
+const FEWEST_KEPT: usize = 2;
 
 /// The rungs of successive halving, for [`GridSearch::halving_with`](crate::GridSearch::halving_with).
 ///
@@ -67,7 +66,7 @@ impl Halving {
     }
 
     /// Each rung's share of the resource, smallest first, without the last rung.
-    pub(super) fn shares(&self) -> Result<Vec<f64>> {
+    fn shares(&self) -> Result<Vec<f64>> {
         let Self { rungs, growth, keep } = *self;
         ensure!(
             (2..=MAX_RUNGS).contains(&rungs),
@@ -82,66 +81,44 @@ impl Halving {
         Ok(shares)
     }
 
-    pub(super) fn rung(&self, splits: Splits, budget: Option<usize>, stage: String) -> Rung {
-        Rung { splits, budget, stage, keep: self.keep }
-    }
-}
-
-/// A round of halving before the last.
-pub struct Rung {
-    pub(super) splits: Splits,
-    pub(super) budget: Option<usize>,
-    /// Follows the word "dropped".
-    stage: String,
-    keep: f64,
-}
-
-/// Who is still in a search.
-pub(super) struct Field {
-    /// Ascending.
-    pub(super) running: Vec<usize>,
-    /// Ascending: those of `running` that earned their place on the latest rung that scored them.
-    pub(super) on_merit: Vec<usize>,
-    /// Those that a rung dropped, with the strongest last.
-    pub(super) reserves: Vec<(usize, Dropped)>,
-}
-
-impl Field {
-    pub(super) fn new(candidates: usize) -> Self {
-        Self { running: (0..candidates).collect(), on_merit: Vec::new(), reserves: Vec::new() }
-    }
-
-    /// Scores those that are running on a rung, and drops the worst.
-    pub(super) fn climb<X: Rows, Y: Target>(&mut self, rung: &Rung, stage: &mut Stage<'_, X, Y>) -> Result<()> {
-        stage.run_until(&self.running, rung.splits.len())?;
-        let values = |member: usize| stage.board.values_so_far(member);
-        let scored = self.running.extract_if(.., |member| !stage.has_failed(*member));
-        let ranks = ranked(scored.map(|member| (member, values(member))), stage.goal);
-        let tied_for_first = ranks.partition_point(|&(_, rank)| rank == 1);
-        let quota = (rung.keep * ranks.len() as f64).round() as usize;
-        let (kept, cut) = ranks.split_at(quota.max(tied_for_first).max(FEWEST_KEPT).min(ranks.len()));
-
-        let dropped = |member: usize| Dropped { stage: rung.stage.clone(), values: values(member) };
-        self.reserves.extend(cut.iter().rev().map(|&(member, _)| (member, dropped(member))));
-        self.on_merit.retain(|member| self.running.binary_search(member).is_ok());
-        self.on_merit.extend(kept.iter().map(|&(member, _)| member));
-        self.running.extend(kept.iter().map(|&(member, _)| member));
-        self.on_merit.sort_unstable();
-        self.running.sort_unstable();
-        Ok(())
-    }
-
-    /// After the last rung, scores a reserve in place of each that earned its place and then failed.
-    pub(super) fn replace_failures<X: Rows, Y: Target>(&mut self, stage: &mut Stage<'_, X, Y>) -> Result<()> {
-        loop {
-            let places = self.on_merit.iter().filter(|&&member| stage.has_failed(member)).count();
-            let called = self.reserves.drain(self.reserves.len().saturating_sub(places)..);
-            self.on_merit = called.map(|(member, _)| member).collect();
-            if self.on_merit.is_empty() {
-                return Ok(());
+    /// Takes the candidates that are `running` up the rungs, and has `finish` score those left at full size.
+    #[expect(clippy::type_complexity, reason = "the callback reads better than a name for it")]
+    pub(super) fn halve<P>(
+        &self,
+        trials: &mut dyn Trials<P>,
+        mut running: Vec<usize>,
+        finish: &dyn Fn(&mut dyn Trials<P>, &[usize]) -> Result<()>,
+    ) -> Result<()> {
+        // Those who earned their place on the latest rung that scored them; and those dropped, the strongest last.
+        let (mut on_merit, mut reserves) = (BTreeSet::new(), Vec::new());
+        for share in self.shares()? {
+            if running.len() <= FEWEST_KEPT || !trials.use_share(share)? {
+                continue;
             }
-            self.on_merit.sort_unstable();
-            stage.run_until(&self.on_merit, stage.board.splits().len())?;
+            trials.score(&running, trials.folds())?;
+            let scored = running.extract_if(.., |id| trials.failure(*id).is_none());
+            let ranks = ranked(scored.map(|id| (id, trials.values(id))), trials.goal());
+            let tied_for_first = ranks.partition_point(|&(_, rank)| rank == 1);
+            let quota = (self.keep * ranks.len() as f64).round() as usize;
+            let (kept, cut) = ranks.split_at(quota.max(tied_for_first).max(FEWEST_KEPT).min(ranks.len()));
+            for &(id, _) in cut.iter().rev() {
+                trials.dismiss(id);
+                on_merit.remove(&id);
+                reserves.push(id);
+            }
+            on_merit.extend(kept.iter().map(|&(id, _)| id));
+            running.extend(kept.iter().map(|&(id, _)| id));
+            running.sort_unstable();
         }
+        trials.use_share(1.0)?;
+        finish(trials, &running)?;
+
+        // A reserve takes the place of each that earned one and then failed.
+        while !on_merit.is_empty() {
+            let places = on_merit.iter().filter(|&&id| trials.failure(id).is_some()).count();
+            on_merit = reserves.drain(reserves.len().saturating_sub(places)..).collect();
+            trials.score(&Vec::from_iter(on_merit.iter().copied()), trials.folds())?;
+        }
+        Ok(())
     }
 }

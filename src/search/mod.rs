@@ -1,31 +1,31 @@
 //! Tuning: trying settings by cross-validation, and picking the best.
 
-mod build;
 mod candidates;
 mod grid_search;
 mod halving;
 mod nested;
 mod racing;
 mod ranking;
-mod reports;
 mod run;
-mod saving;
 mod selection;
+mod settings;
 #[cfg(feature = "serde")]
 mod stored;
+mod strategy;
 mod table;
 mod threshold;
+mod trials;
 mod tuned;
 mod validation_curve;
 
-pub use build::{OverBudget, OverRows};
 pub use candidates::*;
-pub use grid_search::GridSearch;
+pub use grid_search::{GridSearch, Schedule};
 pub use halving::Halving;
 pub use nested::{NestedCrossValidation, NestedScores, nested_cross_validate};
 pub use racing::Racing;
-pub use saving::Checkpointed;
 pub use selection::Finalist;
+pub use settings::Search;
+pub use strategy::{Strategy, Trials};
 pub use table::{Dropped, SearchRow, SearchTable};
 pub use threshold::{ThresholdModel, ThresholdTuner};
 pub use tuned::Tuned;

@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use super::{GridSearch, Tuned};
+use super::{Search, Strategy, Tuned};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
-use crate::estimator::{Estimator, Model, fit_checked};
-use crate::evaluate::{FoldScorer, Scores, score_on};
+use crate::estimator::{Estimator, fit_checked};
+use crate::evaluate::{FoldScorer, Scores};
 use crate::metrics::Scorer;
-use crate::run::{RunOptions, run_option_methods};
+use crate::run::{Local, Message, RunOptions, run_option_methods};
 use crate::split::Splitter;
-use crate::text::{TextTable, number, with_short_numbers};
+use crate::text::{TextTable, number, number_or_dash, with_short_numbers};
 
 /// Runs the whole search on each outer training side, and scores its winner on the test side.
 ///
-/// The scores are those of `cross_val_score(&search, ..)`, which also takes a pooled scorer. This
-/// adds each fold's winner, so that you can see whether the choice is stable.
+/// The scores are those of `cross_val_score(&search, ..)`. This adds
+/// each fold's winner, so that you can see whether the choice is stable.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -30,16 +30,18 @@ use crate::text::{TextTable, number, with_short_numbers};
 /// ```
 ///
 /// # Errors
-/// If the outer scorer is pooled, the data cannot be split as asked, a search fails or a score is
+/// If the data cannot be split as asked, a search fails or a score is
 /// undefined.
-pub fn nested_cross_validate<X: Rows, Y: Target, P, F, S, M, R, C, Winner: Model<X, Y>>(
-    search: &GridSearch<P, F, S, M, R, C>,
+pub fn nested_cross_validate<X: Rows, Y: Target, P, E, S>(
+    search: &Search<'_, X, Y, P, E, S>,
     data: &Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
     scorer: impl Scorer<Y>,
 ) -> Result<NestedScores<P>>
 where
-    GridSearch<P, F, S, M, R, C>: Estimator<X, Y, Model = Tuned<P, Winner>>,
+    P: Debug + Send + Sync,
+    E: Estimator<X, Y>,
+    S: Strategy<P> + Sync,
 {
     NestedCrossValidation::new(splitter, scorer).run(search, data)
 }
@@ -72,30 +74,56 @@ impl<Outer, Metric> NestedCrossValidation<Outer, Metric> {
     ///
     /// # Errors
     /// The same.
-    pub fn run<X: Rows, Y: Target, P, F, S, M, R, C, Winner: Model<X, Y>>(
+    pub fn run<X: Rows, Y: Target, P, E, S>(
         &self,
-        search: &GridSearch<P, F, S, M, R, C>,
+        search: &Search<'_, X, Y, P, E, S>,
         data: &Dataset<X, Y>,
     ) -> Result<NestedScores<P>>
     where
         Outer: Splitter<X, Y>,
         Metric: Scorer<Y>,
-        GridSearch<P, F, S, M, R, C>: Estimator<X, Y, Model = Tuned<P, Winner>>,
+        P: Debug + Send + Sync,
+        E: Estimator<X, Y>,
+        S: Strategy<P> + Sync,
     {
-        let candidates = search.candidates.clone()?;
-        let scorer = &self.scorer;
-        let outer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, scorer, "`nested_cross_validate`")?;
-        let by_split =
-            self.options.run_splits(data, outer.splits(), search.max_concurrent_fits(), &|train, test| {
+        if let Some(list) = search.parts.list.clone().transpose()? {
+            let (scores, inner_means, winners) = self.outer_folds(search, data, |tuned| tuned.table().best_index())?;
+            return Ok(NestedScores { scores, inner_means, winners, candidates: list });
+        }
+        // Each outer fold has candidates of its own, and those that print alike count as one.
+        let (scores, inner_means, found) = self.outer_folds(search, data, |tuned| Local(tuned.into_best_params()))?;
+        let (mut candidates, mut known) = (Vec::new(), BTreeMap::new());
+        let mut index_of = |winner: P| {
+            *known.entry(format!("{winner:?}")).or_insert_with(|| {
+                candidates.push(winner);
+                candidates.len() - 1
+            })
+        };
+        let winners = found.into_iter().filter_map(|Local(winner)| winner).map(&mut index_of).collect();
+        Ok(NestedScores { scores, inner_means, winners, candidates: Arc::new(candidates) })
+    }
+
+    /// The outer scores, each winner's inner mean, and what `winner` keeps of each search.
+    fn outer_folds<X: Rows, Y: Target, P, Fitted, T: Message>(
+        &self,
+        search: &impl Estimator<X, Y, Model = Tuned<P, Fitted>>,
+        data: &Dataset<X, Y>,
+        winner: fn(Tuned<P, Fitted>) -> T,
+    ) -> Result<(Scores, Vec<f64>, Vec<T>)>
+    where
+        Outer: Splitter<X, Y>,
+        Metric: Scorer<Y>,
+        Tuned<P, Fitted>: crate::estimator::Model<X, Y>,
+    {
+        let outer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, &self.scorer);
+        let (mut scores, found) =
+            outer.run(&self.options, data, search.max_concurrent_fits(), &|train, test, score| {
                 let tuned = fit_checked(search, train)?;
-                Ok(vec![score_on(&tuned, test, scorer)?, tuned.best_scores().mean(), tuned.table().best_index() as f64])
+                score(&tuned, test)?;
+                Ok((tuned.best_scores().mean(), winner(tuned)))
             })?;
-        Ok(NestedScores {
-            scores: outer.scores(&by_split, 0),
-            inner_means: by_split.iter().map(|numbers| numbers[1]).collect(),
-            winners: by_split.iter().map(|numbers| numbers[2] as usize).collect(),
-            candidates,
-        })
+        let (inner_means, winners) = found.into_iter().unzip();
+        Ok((scores.remove(0), inner_means, winners))
     }
 }
 
@@ -139,7 +167,9 @@ impl<P: Debug> fmt::Display for NestedScores<P> {
         let outer = format!("outer {}", self.scores.title());
         let mut table = TextTable::new(["fold", "winner", "inner score", &outer], &[1]);
         for (fold, winner) in self.winners().into_iter().enumerate() {
-            let [inner, outer] = [self.inner_means[fold], self.scores.values()[fold]].map(number);
+            let value = self.scores.folds().binary_search_by_key(&(fold, fold + 1), |span| (span.start, span.end));
+            let outer = number_or_dash(value.ok().map(|index| self.scores.values()[index]));
+            let inner = number(self.inner_means[fold]);
             table.push([(fold + 1).to_string(), with_short_numbers(&format!("{winner:?}")), inner, outer]);
         }
         let (favourite, wins) = self.wins()[0];

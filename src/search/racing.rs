@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Dropped;
+use super::Trials;
 use super::ranking::{ranked, rounding};
-use super::run::Stage;
-use super::selection::ensure_spread;
-use crate::data::{Rows, Target};
+use super::selection::ensure_folds;
 use crate::error::{Result, ensure};
-use crate::metrics::{Goal, Scorer};
+use crate::metrics::Goal;
 use crate::stats::CorrectedT;
 
 /// A leader that was lucky on the first folds can beat every other candidate there, so one test
@@ -24,8 +22,7 @@ const MOST_DROPPED_PERCENT: usize = 70;
 /// later fold, those that it beat return.
 ///
 /// The test is a screen, not evidence to report: it is repeated, and it ignores the overlap of the
-/// training sets. It also takes the first folds for a fair sample, which in-order folds of sorted
-/// rows are not.
+/// training sets. Where the splits go forward in time, the latest folds come first.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -68,26 +65,22 @@ impl Racing {
         self.first_folds.unwrap_or((folds / 5).max(2))
     }
 
-    pub(super) fn check<Y>(&self, scorer: &dyn Scorer<Y>, folds: usize) -> Result<()> {
-        let (first, level) = (self.first_test(folds), self.level);
+    pub(super) fn check<P>(&self, trials: &dyn Trials<P>) -> Result<()> {
+        let (first, level) = (self.first_test(trials.folds()), self.level);
         ensure!(first >= 2, InvalidSetting, "first_folds = {first}, but a paired test needs at least 2; raise it");
         ensure!(level > 0.0 && level < 0.5, InvalidSetting, "level = {level} is not between 0 and 0.5; try 0.1");
-        ensure_spread("racing", scorer, folds, first.saturating_add(1))
+        if trials.is_pooled() { Ok(()) } else { ensure_folds("racing", trials.folds(), first.saturating_add(1)) }
     }
 
-    /// Races the `entrants`, and gives those that were dropped. The rest fail or finish every fold.
-    pub(super) fn run<X: Rows, Y: Target>(
-        &self,
-        stage: &mut Stage<'_, X, Y>,
-        entrants: &[usize],
-    ) -> Result<Vec<(usize, Dropped)>> {
-        let folds = stage.board.splits().len();
+    /// Races the `entrants`. Those that are not dismissed fail, or finish every fold.
+    pub(super) fn race<P>(&self, trials: &mut dyn Trials<P>, entrants: &[usize]) -> Result<()> {
+        let folds = trials.folds();
         let mut running = entrants.to_vec();
         let mut beaten_by: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        let mut end = self.first_test(folds);
+        let mut end = if trials.is_pooled() { folds } else { self.first_test(folds) };
         loop {
-            stage.run_until(&running, end)?;
-            let failed: Vec<usize> = running.extract_if(.., |member| stage.has_failed(*member)).collect();
+            trials.score(&running, end)?;
+            let failed: Vec<usize> = running.extract_if(.., |member| trials.failure(*member).is_some()).collect();
             let returning: Vec<usize> = failed.iter().filter_map(|leader| beaten_by.remove(leader)).flatten().collect();
             if !returning.is_empty() {
                 running.extend(returning);
@@ -95,28 +88,24 @@ impl Racing {
                 continue;
             }
             if end == folds || running.is_empty() {
-                break;
+                return Ok(());
             }
-            let (leader, beaten) = self.test(stage, &running);
+            let (leader, beaten) = self.test(trials, &running);
+            beaten.iter().for_each(|&member| trials.dismiss(member));
             running.retain(|member| !beaten.contains(member));
             beaten_by.entry(leader).or_default().extend(beaten);
             // Growing steps keep the number of tests, and of passes over the data, logarithmic.
             end = if running.len() == 1 { folds } else { folds.min(end + (end / 4).max(1)) };
         }
-        let dropped = |member: usize| {
-            let values = stage.board.values_so_far(member);
-            (member, Dropped { stage: format!("after {} of {folds} folds", values.len()), values })
-        };
-        Ok(beaten_by.into_values().flatten().map(dropped).collect())
     }
 
     /// The leader, and those to drop.
-    fn test<X: Rows, Y: Target>(&self, stage: &Stage<'_, X, Y>, running: &[usize]) -> (usize, BTreeSet<usize>) {
-        let values = |member: usize| stage.board.values_so_far(member);
-        let ranks = ranked(running.iter().map(|&member| (member, values(member))), stage.goal);
+    fn test<P>(&self, trials: &dyn Trials<P>, running: &[usize]) -> (usize, BTreeSet<usize>) {
+        let values = |member: usize| trials.values(member);
+        let ranks = ranked(running.iter().map(|&member| (member, values(member))), trials.goal());
         let (leader, to_beat) = (ranks[0].0, values(ranks[0].0));
         let worst_first = ranks.iter().rev().map(|&(member, _)| member);
-        let beaten = worst_first.filter(|&member| p_value(&values(member), &to_beat, stage.goal) < self.level);
+        let beaten = worst_first.filter(|&member| p_value(&values(member), &to_beat, trials.goal()) < self.level);
         (leader, beaten.take(running.len() * MOST_DROPPED_PERCENT / 100).collect())
     }
 }

@@ -1,77 +1,39 @@
-//! Running a search: any rungs of halving, then the full stage, then the choice and the refit.
+//! Running a search: the strategy's trials, then the choice and the refit.
 
-use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::ops::Range;
 
-use super::build::Build;
-use super::halving::{FEWEST_KEPT, Field};
-use super::reports::Reports;
-use super::saving::Saving;
-use super::table::Standing;
-use super::{Dropped, GridSearch, SearchTable, Tuned};
+use super::trials::SearchRun;
+use super::{Search, Strategy, Tuned};
 use crate::data::{Dataset, Rows, Target};
-use crate::error::{ErrorKind, Result};
-use crate::estimator::{Estimator, fit_checked};
-use crate::evaluate::{Journal, ScoreBoard};
-use crate::metrics::{Goal, Scorer};
-use crate::random::digest_of;
-use crate::run::{Identity, RunOptions};
-use crate::split::{Splits, Splitter};
+use crate::error::{ErrorKind, Result, ensure};
+use crate::estimator::Estimator;
+use crate::run::RunOptions;
 
-/// Scores these candidates on these splits of a board. It hides the estimators' type, so that
-/// racing and halving are not compiled again for each.
-type Fill<'a, X, Y> = Box<dyn Fn(&mut ScoreBoard<'a, X, Y>, &[usize], Range<usize>) -> Result<()> + 'a>;
-
-/// The candidates at one budget, on one set of splits.
-pub(super) struct Stage<'a, X, Y> {
-    pub(super) board: ScoreBoard<'a, X, Y>,
-    pub(super) goal: Goal,
-    fill: Fill<'a, X, Y>,
-    /// How many splits each candidate has been run on.
-    progress: Vec<usize>,
-}
-
-impl<X: Rows, Y: Target> Stage<'_, X, Y> {
-    /// Runs these candidates on the splits before `end` that they have not yet been run on.
-    pub(super) fn run_until(&mut self, members: &[usize], end: usize) -> Result<()> {
-        let mut by_start: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for &member in members {
-            by_start.entry(std::mem::replace(&mut self.progress[member], end)).or_default().push(member);
-        }
-        by_start.range(..end).try_for_each(|(&start, members)| (self.fill)(&mut self.board, members, start..end))
-    }
-
-    pub(super) fn has_failed(&self, member: usize) -> bool {
-        self.board.failure(member).is_some()
-    }
-
-    fn standing(&self, member: usize, scorers: usize) -> Standing {
-        let reported = || (1..scorers).map(|scorer| self.board.scores(member, scorer)).collect();
-        let scored = |scores| Standing::Scored { scores, reported: reported() };
-        let unscored = |_| self.board.failure(member).map_or(Standing::Unfinished, Standing::Failed);
-        self.board.scores(member, 0).map_or_else(unscored, scored)
-    }
-}
-
-impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
-    /// Runs the search, and refits the winner on all of `train`. It is [`Estimator::fit`], repeated
-    /// here so that the compiler can say why a search is not an estimator.
+impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y, Model: Send>, S: Strategy<P>> Search<'_, X, Y, P, E, S> {
+    /// Runs the search, and refits the winner on all of `train`.
+    ///
+    /// [`Estimator::fit`] does the same, with the refit on the calling thread, which allows a model that is not `Send`.
     ///
     /// # Errors
     /// As for [`fit_without_refit`](Self::fit_without_refit), and if the refit fails.
-    pub fn fit<X: Rows, Y: Target, Fitted>(&self, train: &Dataset<X, Y>) -> Result<Tuned<P, Fitted>>
+    pub fn fit(&self, train: &Dataset<X, Y>) -> Result<Tuned<P, E::Model>> {
+        self.search_and_refit(train, RunOptions::refit)
+    }
+}
+
+/// Takes the winner's index and estimator.
+type Refit<X, Y, E> = fn(&RunOptions, usize, &E, &Dataset<X, Y>) -> Result<<E as Estimator<X, Y>>::Model>;
+
+impl<X: Rows, Y: Target, P: Debug, E, S: Strategy<P>> Search<'_, X, Y, P, E, S> {
+    fn search_and_refit(&self, train: &Dataset<X, Y>, refit: Refit<X, Y, E>) -> Result<Tuned<P, E::Model>>
     where
-        P: Debug,
-        F: Build<P, Y, Estimator: Estimator<X, Y, Model = Fitted>>,
-        S: Splitter<X, Y>,
-        M: Scorer<Y>,
-        R: Reports<Y>,
-        C: Saving<X, Y>,
+        E: Estimator<X, Y>,
     {
-        let (searched, train) = self.search(train)?;
-        let winner = self.build.build(searched.best_params(), None);
-        Ok(searched.with_model(fit_checked(&winner, &train).map_err(|error| error.at("refit"))?))
+        let options = self.options.begin(train)?;
+        let (searched, train) = self.search(train, &options)?;
+        let winner = self.build(searched.best_params());
+        let _turn = self.parts.take_turn(&[&winner]);
+        refit(&options, searched.table().best_index(), &winner, &train).map(|model| searched.with_model(model))
     }
 
     /// Does all that [`fit`](Estimator::fit) does but refit the winner, so the result cannot predict.
@@ -87,131 +49,67 @@ impl<P, F, S, M, R, C> GridSearch<P, F, S, M, R, C> {
     /// If the candidates or a setting are invalid, the data cannot be split as asked, or every
     /// candidate fails.
     #[doc(alias = "refit")]
-    pub fn fit_without_refit<X: Rows, Y: Target>(&self, data: &Dataset<X, Y>) -> Result<Tuned<P>>
+    pub fn fit_without_refit(&self, data: &Dataset<X, Y>) -> Result<Tuned<P>>
     where
-        P: Debug,
-        F: Build<P, Y, Estimator: Estimator<X, Y>>,
-        S: Splitter<X, Y>,
-        M: Scorer<Y>,
-        R: Reports<Y>,
-        C: Saving<X, Y>,
+        E: Estimator<X, Y>,
     {
-        self.search(data).map(|(searched, _)| searched)
+        self.search(data, &self.options.begin(data)?).map(|(searched, _)| searched)
     }
 
     /// Gives the result, with the data as the winner is to be refitted on it.
-    fn search<X: Rows, Y: Target>(&self, data: &Dataset<X, Y>) -> Result<(Tuned<P>, Dataset<X, Y>)>
+    fn search(&self, data: &Dataset<X, Y>, options: &RunOptions) -> Result<(Tuned<P>, Dataset<X, Y>)>
     where
-        P: Debug,
-        F: Build<P, Y, Estimator: Estimator<X, Y>>,
-        S: Splitter<X, Y>,
-        M: Scorer<Y>,
-        R: Reports<Y>,
-        C: Saving<X, Y>,
+        E: Estimator<X, Y>,
     {
-        let candidates = self.candidates.clone()?;
-        let splits = data.checked_splits(&self.splitter)?;
+        let parts = &self.parts;
+        parts.list.clone().transpose()?;
+        ensure!(
+            parts.budget != Some(0),
+            InvalidSetting,
+            "the budget is 0; give the most that one fit may use, such as its epochs"
+        );
+        let splits = data.checked_splits(&*parts.splitter)?;
         let for_refit = data.under(&splits);
-        let folds = splits.len();
-        let mut scorers: Vec<&dyn Scorer<Y>> = vec![&self.scorer];
-        self.reports.append_to(&mut scorers);
-        self.racing.iter().try_for_each(|racing| racing.check(&self.scorer, folds))?;
-        self.selection.iter().try_for_each(|selection| selection.check(&self.scorer, folds))?;
-
-        let options = self.options.begin(data)?;
-        let settings: Vec<String> = candidates.iter().map(|params| format!("{params:?}")).collect();
-        let journal = match self.saving.checkpoint(data) {
-            None => Journal::new(&settings),
-            Some((path, fingerprint)) => {
-                let scorers = digest_of(scorers.iter().map(|scorer| scorer.name()).collect::<Vec<_>>().join("\n"));
-                let identity =
-                    Identity { data: fingerprint, splits: splits.fingerprint(), scorers, candidates: &settings };
-                Journal::with_checkpoint(path, &identity, data, &options)?
-            }
-        };
-        let new_stage = |splits, scorers, budget| self.stage(data, splits, scorers, budget, &journal, &options);
-
-        let mut field = Field::new(candidates.len());
-        for rung in self.build.rungs(data, &splits)? {
-            if field.running.len() > FEWEST_KEPT {
-                field.climb(&rung, &mut new_stage(rung.splits.clone(), &scorers[..1], rung.budget)?)?;
-            }
-        }
-        let mut stage = new_stage(splits, &scorers, None)?;
-        let outrun = match &self.racing {
-            Some(racing) => racing.run(&mut stage, &field.running),
-            None => stage.run_until(&field.running, folds).map(|()| Vec::new()),
-        };
-        let outrun = match outrun.and_then(|outrun| field.replace_failures(&mut stage).map(|()| outrun)) {
-            Ok(outrun) => outrun,
+        let mut trials = SearchRun::new(parts, data, splits, options)?;
+        parts.selection.iter().try_for_each(|selection| selection.check(&trials))?;
+        let stop = match self.strategy.run(&mut trials) {
             // An enclosing run must not take a partial search's winner for the real one.
             Err(error) if error.kind() != ErrorKind::Stopped || data.is_stopped() => return Err(error),
-            Err(error) if (0..candidates.len()).all(|member| stage.board.scores(member, 0).is_err()) => {
-                return Err(error);
-            }
-            Err(_) => Vec::new(),
+            ended => ended.err(),
         };
-
-        let mut dropped: BTreeMap<usize, Dropped> = field.reserves.into_iter().chain(outrun).collect();
-        let result = |(index, settings): (usize, String)| {
-            let standing = dropped.remove(&index).map(Standing::Dropped);
-            (settings, standing.unwrap_or_else(|| stage.standing(index, scorers.len())))
-        };
-        let reported_names = scorers[1..].iter().map(|scorer| scorer.name()).collect();
-        let mut table = SearchTable::new(settings.into_iter().enumerate().map(result).collect(), reported_names)?;
-        if let Some(selection) = &self.selection {
-            table = selection.apply(&candidates, table)?;
+        let mut table = trials.table(stop)?;
+        if let Some(selection) = &parts.selection {
+            table = selection.apply(&trials.candidates, table)?;
         }
-        Ok((Tuned::new(candidates, table), for_refit))
+        Ok((Tuned::new(trials.candidates, table), for_refit))
     }
 
-    /// Every board of a search is made here, one stage after another.
-    fn stage<'a, X: Rows, Y: Target>(
-        &'a self,
-        data: &'a Dataset<X, Y>,
-        splits: Splits,
-        scorers: &[&'a dyn Scorer<Y>],
-        budget: Option<usize>,
-        journal: &'a Journal,
-        options: &'a RunOptions,
-    ) -> Result<Stage<'a, X, Y>>
-    where
-        F: Build<P, Y, Estimator: Estimator<X, Y> + 'a>,
-    {
-        let estimators: Vec<_> = self.estimators(budget).collect();
-        Ok(Stage {
-            board: ScoreBoard::new(data, splits, scorers, estimators.len())?
-                .in_search(journal, self.build.budget(budget)),
-            goal: scorers[0].goal(),
-            progress: vec![0; estimators.len()],
-            fill: Box::new(move |board, members, splits| board.run(&estimators, members, splits, options)),
-        })
+    /// A candidate's estimator, with the whole budget.
+    fn build(&self, params: &P) -> E {
+        (self.parts.build)(params, self.parts.budget.unwrap_or(0))
     }
 
-    fn estimators<Y>(&self, budget: Option<usize>) -> impl Iterator<Item = F::Estimator>
-    where
-        F: Build<P, Y>,
-    {
-        let candidates = self.candidates.iter().flat_map(|candidates| candidates.iter());
-        candidates.map(move |params| self.build.build(params, budget))
+    fn listed_estimators(&self) -> impl Iterator<Item = E> {
+        self.parts.list.iter().flatten().flat_map(|list| list.iter()).map(|params| self.build(params))
     }
 }
 
-impl<X, Y, P, F, S, M, R, C> Estimator<X, Y> for GridSearch<P, F, S, M, R, C>
+impl<X, Y, P, E, S> Estimator<X, Y> for Search<'_, X, Y, P, E, S>
 where
     X: Rows,
     Y: Target,
     P: Debug + Send + Sync,
-    F: Build<P, Y, Estimator: Estimator<X, Y>>,
-    S: Splitter<X, Y>,
-    M: Scorer<Y>,
-    R: Reports<Y>,
-    C: Saving<X, Y>,
+    E: Estimator<X, Y>,
+    S: Strategy<P> + Sync,
 {
-    type Model = Tuned<P, <F::Estimator as Estimator<X, Y>>::Model>;
+    type Model = Tuned<P, E::Model>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        Self::fit(self, train)
+        self.search_and_refit(train, RunOptions::refit_here)
+    }
+
+    fn name(&self) -> String {
+        if self.parts.list.is_some() { "GridSearch" } else { "Search" }.into()
     }
 
     /// Each candidate is held to the rule on weights.
@@ -220,11 +118,11 @@ where
     }
 
     fn is_deterministic(&self) -> bool {
-        self.estimators(None).all(|estimator| estimator.is_deterministic())
+        self.listed_estimators().all(|estimator| estimator.is_deterministic())
     }
 
     /// One search at a time, since each already runs as many fits as its candidates allow.
     fn max_concurrent_fits(&self) -> Option<usize> {
-        self.estimators(None).find_map(|estimator| estimator.max_concurrent_fits()).map(|_| 1)
+        self.listed_estimators().find_map(|estimator| estimator.max_concurrent_fits()).map(|_| 1)
     }
 }

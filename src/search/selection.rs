@@ -3,11 +3,10 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::SearchTable;
 use super::ranking::rounding;
+use super::{SearchTable, Trials};
 use crate::error::{Result, ensure, error};
 use crate::evaluate::Scores;
-use crate::metrics::{Pooling, Scorer};
 use crate::text::counted;
 
 /// A candidate that was scored on every fold, as [`select_with`](crate::GridSearch::select_with)
@@ -26,29 +25,34 @@ pub struct Finalist<'a, P> {
 }
 
 /// Takes the finalists, best first, and gives the winner's position among them.
-type Rule<P> = dyn Fn(&[Finalist<'_, P>]) -> Result<usize> + Send + Sync;
+type Rule<'a, P> = dyn Fn(&[Finalist<'_, P>]) -> Result<usize> + Send + Sync + 'a;
 
-pub(super) struct Selection<P> {
-    rule: Arc<Rule<P>>,
+pub(super) struct Selection<'a, P> {
+    rule: Arc<Rule<'a, P>>,
     needs_standard_error: bool,
 }
 
-impl<P> Selection<P> {
-    pub(super) fn custom(rule: impl Fn(&[Finalist<'_, P>]) -> Option<usize> + Send + Sync + 'static) -> Self {
+impl<'a, P> Selection<'a, P> {
+    pub(super) fn custom(rule: impl Fn(&[Finalist<'_, P>]) -> Option<usize> + Send + Sync + 'a) -> Self {
         let refused = || error!(InvalidSetting, "the selection rule accepts no candidate; relax it, or add candidates");
         Self { rule: Arc::new(move |finalists| rule(finalists).ok_or_else(refused)), needs_standard_error: false }
     }
 
-    /// `complexities` has one value for each candidate.
-    pub(super) fn one_standard_error<C: PartialOrd + Send + Sync + 'static>(complexities: Vec<C>) -> Self {
-        Self {
-            rule: Arc::new(move |finalists| simplest_near_best(finalists, &complexities)),
-            needs_standard_error: true,
-        }
+    pub(super) fn one_standard_error<K: PartialOrd>(complexity: impl Fn(&P) -> K + Send + Sync + 'a) -> Self {
+        Self { rule: Arc::new(move |finalists| simplest_near_best(finalists, &complexity)), needs_standard_error: true }
     }
 
-    pub(super) fn check<Y>(&self, scorer: &dyn Scorer<Y>, folds: usize) -> Result<()> {
-        if self.needs_standard_error { ensure_spread("the one-standard-error rule", scorer, folds, 2) } else { Ok(()) }
+    pub(super) fn check(&self, trials: &dyn Trials<P>) -> Result<()> {
+        if !self.needs_standard_error {
+            return Ok(());
+        }
+        ensure!(
+            !trials.is_pooled(),
+            Unsupported,
+            "the one-standard-error rule needs a score for each fold, but these are pooled, and the spread of repeats \
+             is no standard error; pass the metric without `Pooled`, on folds large enough for it"
+        );
+        ensure_folds("the one-standard-error rule", trials.folds(), 2)
     }
 
     pub(super) fn apply(&self, candidates: &[P], table: SearchTable) -> Result<SearchTable> {
@@ -71,15 +75,17 @@ impl<P> Selection<P> {
     }
 }
 
-impl<P> Clone for Selection<P> {
+impl<P> Clone for Selection<'_, P> {
     fn clone(&self) -> Self {
         Self { rule: self.rule.clone(), needs_standard_error: self.needs_standard_error }
     }
 }
 
-fn simplest_near_best<P, C: PartialOrd>(finalists: &[Finalist<'_, P>], complexities: &[C]) -> Result<usize> {
+fn simplest_near_best<P, K: PartialOrd>(finalists: &[Finalist<'_, P>], complexity: impl Fn(&P) -> K) -> Result<usize> {
     let best = finalists[0].scores;
-    let standard_error = best.std().unwrap_or(0.0) / (best.values().len() as f64).sqrt();
+    // Repeats test the same rows again, so they count as no more folds than would test each row once.
+    let most_folds = if best.repeats() > 1 { 1.0 + 1.0 / best.test_to_train() } else { f64::INFINITY };
+    let standard_error = best.std().unwrap_or(0.0) / most_folds.min(best.values().len() as f64).sqrt();
     let floor = best.goal().merit(best.mean()) - standard_error - rounding(best.values());
     let mut simplest = 0;
     for (position, finalist) in finalists.iter().enumerate() {
@@ -87,7 +93,7 @@ fn simplest_near_best<P, C: PartialOrd>(finalists: &[Finalist<'_, P>], complexit
             continue;
         }
         let this = finalist.index;
-        match complexities[this].partial_cmp(&complexities[finalists[simplest].index]) {
+        match complexity(finalist.params).partial_cmp(&complexity(finalists[simplest].params)) {
             Some(Ordering::Less) => simplest = position,
             Some(_) => {}
             None => {
@@ -101,15 +107,8 @@ fn simplest_near_best<P, C: PartialOrd>(finalists: &[Finalist<'_, P>], complexit
     Ok(simplest)
 }
 
-/// Refuses a scorer or a number of folds from which `method` can get no standard error.
-pub(super) fn ensure_spread<Y>(method: &str, scorer: &dyn Scorer<Y>, folds: usize, fewest: usize) -> Result<()> {
-    ensure!(
-        scorer.pooling() != Pooling::Always,
-        Unsupported,
-        "{method} needs a score for each fold, but {} gives one a repeat, whose spread is no standard error; pass \
-         the metric without `Pooled`",
-        scorer.name()
-    );
+/// Refuses a number of folds from which `method` can get no standard error.
+pub(super) fn ensure_folds(method: &str, folds: usize, fewest: usize) -> Result<()> {
     ensure!(
         folds >= fewest,
         InvalidSetting,

@@ -9,7 +9,7 @@ use super::{Dropped, NestedScores, SearchRow, SearchTable, Tuned};
 use crate::error::{Error, Result, ensure};
 use crate::evaluate::Scores;
 use crate::pipeline::WithClosures;
-use crate::stored::{ensure_below, ensure_filled, ensure_length, ensure_numbers, stored};
+use crate::stored::{ensure_below, ensure_length, ensure_numbers, stored};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "lowercase")]
@@ -37,7 +37,6 @@ impl Outcome {
                 Standing::Scored { scores, reported }
             }
             Self::Dropped { stage, values } => {
-                ensure_filled("values", &values)?;
                 ensure_numbers("values", &values)?;
                 Standing::Dropped(Dropped { stage, values })
             }
@@ -97,7 +96,7 @@ stored! {
         scores: Scores = this.scores,
     }
     load {
-        ensure_length("winners", &winners, scores.values().len())?;
+        ensure_length("winners", &winners, scores.test_sizes().len())?;
         ensure_length("inner_means", &inner_means, winners.len())?;
         ensure_below("winners", winners.iter().copied(), candidates.len())?;
         ensure_numbers("inner_means", &inner_means)?;

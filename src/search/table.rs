@@ -51,7 +51,6 @@ pub(super) enum Standing {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dropped {
     pub(super) stage: String,
-    /// At least one.
     pub(super) values: Vec<f64>,
 }
 
@@ -123,6 +122,7 @@ impl SearchRow {
             Standing::Scored { reported, .. } => {
                 reported.iter().find_map(|scores| scores.as_ref().err()).map(Error::to_string)
             }
+            Standing::Dropped(dropped) if dropped.values.is_empty() => Some("not tried".to_owned()),
             Standing::Dropped(dropped) => Some(format!("{dropped}, scoring {}", number(stats::mean(&dropped.values)))),
             Standing::Failed(error) => Some(format!("failed: {error}")),
             Standing::Unfinished => Some("unfinished".to_owned()),
@@ -139,18 +139,25 @@ impl SearchTable {
             let failure = rows.iter().find_map(|row| Some((row.failure()?.clone(), &row.settings)));
             return Err(match failure {
                 Some((error, settings)) => error.at(format!("no candidate could be scored; with {settings}")),
-                None => error!(InvalidSetting, "there are no candidates"),
+                None => error!(InvalidSetting, "no candidate was scored on every fold; have the strategy finish one"),
             });
         };
         let scored = rows.iter().enumerate().filter_map(|(index, row)| Some((index, row.full_scores()?.values())));
         let ranks = ranked(scored, goal);
         ranks.iter().for_each(|&(index, rank)| rows[index].rank = Some(rank));
         let best_index = ranks[0].0;
-        Ok(Self { best_scores: rows[best_index].scores()?.clone(), best_index, rows, reported_names })
+        Self { best_scores: rows[best_index].scores()?.clone(), best_index, rows, reported_names }
+            .with_winner(best_index)
     }
 
     /// Makes another ranked candidate the winner.
-    pub(super) fn with_winner(self, best_index: usize) -> Result<Self> {
+    pub(super) fn with_winner(mut self, best_index: usize) -> Result<Self> {
+        let has_rivals = self.rows.len() > 1;
+        if let Standing::Scored { scores, reported } = &mut self.rows[best_index].standing {
+            for scores in reported.iter_mut().flatten().chain([scores]) {
+                *scores = scores.clone().selected(has_rivals);
+            }
+        }
         Ok(Self { best_scores: self.rows[best_index].scores()?.clone(), best_index, ..self })
     }
 
@@ -174,9 +181,9 @@ impl SearchTable {
         &self.best_scores
     }
 
-    /// Whether the search was stopped, by its time budget or a cancel, with candidates left unfinished.
+    /// Whether the search was stopped, by its time budget or a cancel, with candidates or folds left unfinished.
     pub fn is_partial(&self) -> bool {
-        self.rows.iter().any(|row| matches!(row.standing, Standing::Unfinished))
+        self.best_scores.is_partial() || self.rows.iter().any(|row| matches!(row.standing, Standing::Unfinished))
     }
 }
 
@@ -193,7 +200,7 @@ impl fmt::Display for SearchTable {
             let scores = row.full_scores();
             let reported = (0..self.reported_names.len())
                 .map(|column| row.reported().get(column)?.as_ref().ok().map(Scores::mean));
-            let figures = [scores.map(Scores::mean), scores.and_then(Scores::std)].into_iter().chain(reported);
+            let figures = [scores.map(Scores::mean), scores.and_then(Scores::fold_std)].into_iter().chain(reported);
             let chosen = (index == self.best_index && position > 0).then(|| "chosen".to_owned());
 
             let mut cells = vec![

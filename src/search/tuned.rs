@@ -59,6 +59,11 @@ impl<P, M> Tuned<P, M> {
         self.model
     }
 
+    /// `None` if the candidates are a list, which the search still holds.
+    pub(super) fn into_best_params(self) -> Option<P> {
+        Some(Arc::into_inner(self.candidates)?.swap_remove(self.table.best_index()))
+    }
+
     /// Every candidate's settings, in the order of the table's rows.
     pub fn candidates(&self) -> &[P] {
         &self.candidates
@@ -69,7 +74,8 @@ impl<P, M> Tuned<P, M> {
         &self.table
     }
 
-    /// Whether the search was stopped early. The winner is then the best of those that were fully scored.
+    /// Whether the search was stopped early. The winner is then the best of those that were fully scored,
+    /// or if none was, the best on the folds that were finished.
     pub fn is_partial(&self) -> bool {
         self.table.is_partial()
     }
@@ -84,4 +90,5 @@ impl<P, M> fmt::Display for Tuned<P, M> {
 
 impl<X, Y, P, M: Model<X, Y>> Model<X, Y> for Tuned<P, M> {
     forward_model!(|this, x, call| call(&this.model, x));
+    forward_model!(names of |this| this.model);
 }

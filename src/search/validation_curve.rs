@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use super::Candidates;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
-use crate::estimator::Estimator;
-use crate::evaluate::{Curve, CurvePoint, FoldScorer};
+use crate::estimator::{Estimator, fit_checked};
+use crate::evaluate::{Curve, CurvePoint, FoldScorer, score_on};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
@@ -66,7 +66,7 @@ impl<S, M> ValidationCurve<S, M> {
     /// Fits and scores each fold with the estimator that `build` makes for each value.
     ///
     /// # Errors
-    /// If the values are invalid or none, the scorer is pooled, the data cannot be split as asked, a
+    /// If the values are invalid or none, the data cannot be split as asked, a
     /// fit fails or a score is undefined. The error names the fold and the value.
     pub fn run<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>>(
         &self,
@@ -79,22 +79,25 @@ impl<S, M> ValidationCurve<S, M> {
         M: Scorer<Y>,
     {
         let values = values.into_candidates()?;
-        let scorer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, &self.scorer, "a validation curve")?;
+        let scorer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, &self.scorer);
         ensure_fits::<[f64; 4]>(&[values.len(), scorer.splits().len()], "the scores", "use fewer values or folds")?;
         let estimators: Vec<(E, String)> =
             values.iter().map(|value| (build(value), format!("with {value:?}"))).collect();
         let fit_limit = estimators.iter().filter_map(|(estimator, _)| estimator.max_concurrent_fits()).min();
-        let by_split = self.options.run_splits(data, scorer.splits(), fit_limit, &|train, test| {
-            let pairs = estimators
-                .iter()
-                .map(|(estimator, place)| scorer.both_sides(estimator, train, test).map_err(|error| error.at(place)));
-            Ok(pairs.collect::<Result<Vec<_>>>()?.into_flattened())
+        let (held_out, training) = scorer.run(&self.options, data, fit_limit, &|train, test, score| {
+            let mut both_sides = |estimator: &E| {
+                let model = fit_checked(estimator, train)?;
+                let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
+                score(&model, test).map(|()| training)
+            };
+            let each =
+                estimators.iter().map(|(estimator, place)| both_sides(estimator).map_err(|error| error.at(place)));
+            each.collect::<Result<Vec<_>>>()
         })?;
-        let point = |(index, value): (usize, P)| CurvePoint {
-            value,
-            training: scorer.scores(&by_split, 2 * index),
-            held_out: scorer.scores(&by_split, 2 * index + 1),
+        let point = |(index, (value, held_out))| {
+            let training = scorer.training_scores(training.iter().map(|split: &Vec<f64>| split[index]).collect());
+            CurvePoint { value, training, held_out }
         };
-        Ok(Curve { axis: "settings".into(), points: values.into_iter().enumerate().map(point).collect() })
+        Ok(Curve { axis: "settings".into(), points: values.into_iter().zip(held_out).enumerate().map(point).collect() })
     }
 }

@@ -35,6 +35,12 @@ impl Splits {
         rules.check_all(self)
     }
 
+    /// Whether these checked splits only ever test later rows. Without times, row order is time.
+    pub(crate) fn go_forward<X, Y>(&self, data: &Dataset<X, Y>) -> bool {
+        let is_forward = |split: Split<'_>| split.train_runs().all(|run| run.is_empty() || run.end <= split.test()[0]);
+        if data.times().is_some() { !self.exemptions().time } else { self.iter().all(is_forward) }
+    }
+
     /// The rules that need no data: rows in range, and sides that are filled and apart.
     #[cfg(feature = "serde")]
     pub(super) fn check_without_data(&self) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::Splits;
 use crate::data::{Context, Dataset, Rows, Target};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 
 /// A way to cut a data set into training and test sides.
 ///
@@ -29,7 +29,7 @@ use crate::error::{Result, ensure, error};
     message = "`{Self}` is not a splitter for targets of type `{Y}`",
     note = "pass a splitter such as `KFold::new(5)`"
 )]
-pub trait Splitter<X, Y>: Sync {
+pub trait Splitter<X, Y>: Send + Sync {
     /// The splits of this data, as positions in it.
     ///
     /// # Errors
@@ -58,20 +58,37 @@ impl<X, Y> Splitter<X, Y> for Splits {
 
 impl<X, Y> Dataset<X, Y> {
     /// A splitter's splits of this data, to score on, checked against every rule.
-    pub(crate) fn checked_splits(&self, splitter: &impl Splitter<X, Y>) -> Result<Splits> {
-        if let Some(step) = &self.context().informed_by {
-            return Err(error!(
-                Leak,
-                "{step} has learned from the targets of the rows that would be held out here; move it inside, as \
-                 in `GridSearch::new(grid, |p| Pipeline::new(step).then(model), ..)`, so that each fold refits it"
-            ));
-        }
-        let splits = splitter.split(self)?;
+    ///
+    /// # Errors
+    /// If the splitter fails, a split breaks a rule, or the features were made from targets that would be held out.
+    pub fn checked_splits(&self, splitter: &(impl Splitter<X, Y> + ?Sized)) -> Result<Splits> {
+        let splits = self.valid_splits(splitter)?;
+        self.ensure_unread(splits.test_rows(0..splits.len()).iter().copied()).map(|()| splits)
+    }
+
+    /// The same, whatever the features were made from.
+    pub(crate) fn valid_splits(&self, splitter: &(impl Splitter<X, Y> + ?Sized)) -> Result<Splits> {
+        // A splitter makes no features, so what it reads is no mark against this data.
+        let splits = splitter.split(&self.watched())?;
         splits.check(self).map(|()| splits)
     }
 
-    /// The same rows, on which a step's own folds ask the same question as these splits.
-    pub(crate) fn under(&self, splits: &Splits) -> Self {
+    /// Folds for a fit to make of its own training rows, which ask the same question as the splits
+    /// that enclose it: forward in time if the data has times and those splits heed them or cross
+    /// groups, and otherwise shuffled, with groups and copies whole.
+    ///
+    /// There are fewer than `folds` if the data allows only fewer. Forward folds never test the earliest rows.
+    ///
+    /// # Errors
+    /// If the data allows no folds at all.
+    pub fn inner_splits(&self, folds: usize) -> Result<Splits> {
+        ensure!(folds > 1, InvalidSetting, "inner splits need at least 2 folds, not {folds}; use more");
+        super::inner_splits(self, folds, self.seed())
+    }
+
+    /// The same rows, on which a fit's [inner splits](Self::inner_splits) ask the same question as these.
+    #[must_use]
+    pub fn under(&self, splits: &Splits) -> Self {
         self.clone().with_context(Context { exemptions: splits.exemptions(), ..self.context().clone() })
     }
 }
@@ -84,9 +101,8 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
     /// # Errors
     /// If the splitter fails, breaks a rule, or does not give exactly one split.
     pub fn cut(&self, splitter: impl Splitter<X, Y>) -> Result<(Self, Self)> {
-        // Early stopping cannot move an earlier step inside, so this does not ask what steps have seen.
-        let splits = splitter.split(self)?;
-        splits.check(self)?;
+        // Early stopping cannot move an earlier step inside, so this does not ask what steps have read.
+        let splits = self.valid_splits(&splitter)?;
         ensure!(
             splits.len() == 1,
             InvalidSetting,

@@ -73,6 +73,10 @@ impl Estimator<Array2<f64>, f64> for Line {
         }
     }
 
+    fn applies(&self, _scaling: Scaling) -> bool {
+        true
+    }
+
     fn across_folds(all: &[&Self], data: &Data, scaling: Scaling, folds: Folds<'_, f64>) {
         if scaling != Scaling::None && all[0].fault != Fault::IgnoresScaling {
             return;

@@ -8,7 +8,7 @@ fn ridge(&alpha: &f64) -> Ridge {
     Ridge::new(alpha)
 }
 
-fn search(d: &Draw) -> GridSearch<f64, fn(&f64) -> Ridge, KFold, Mse> {
+fn search(d: &Draw) -> GridSearch<'static, foldwise::ndarray::Array2<f64>, f64, f64, Ridge> {
     GridSearch::new([0.1, 1.0, 10.0, d.real(100.0).max(-1.0)], ridge, KFold::new(d.count(4)), Mse)
 }
 

@@ -41,13 +41,10 @@ fn one_value_has_no_spread() -> Result<()> {
 }
 
 #[test]
-fn one_row_folds_need_pooling() -> Result<()> {
+fn one_row_folds_are_pooled() -> Result<()> {
     let data = five_targets();
-    assert_error(
-        cross_val_score(&MeanBaseline, &data, LeaveOneOut, R2),
-        ErrorKind::Undefined,
-        &["fold 1 of 5", "Pooled"],
-    );
+    let scores = cross_val_score(&MeanBaseline, &data, LeaveOneOut, R2)?;
+    assert_eq!(format!("{scores:.4}"), "pooled R² -0.5625 (5 folds)");
     assert_close(cross_val_score(&MeanBaseline, &data, LeaveOneOut, Pooled(R2))?.values(), &[-0.5625], 1e-14);
     let held_out = cross_validate(&MeanBaseline, &data, LeaveOneOut)?;
     assert_close(&[held_out.score(R2)?, held_out.score(Rmse)?], &[-0.5625, 12.5f64.sqrt()], 1e-14);

@@ -5,6 +5,7 @@ mod common;
 
 mod data;
 mod errors;
+mod extensions;
 mod held_out;
 mod sharing;
 mod spies;

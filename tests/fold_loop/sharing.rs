@@ -85,6 +85,10 @@ impl Estimator<Array2<f64>, f64> for Partly {
         }
     }
 
+    fn applies(&self, _scaling: Scaling) -> bool {
+        true
+    }
+
     fn across_folds(all: &[&Self], _: &Table, _: Scaling, folds: Folds<'_, f64>) {
         let rows = folds.splits().get(0).unwrap().test().len();
         all.iter().enumerate().for_each(|(index, this)| folds.emit(index, 0, Ok(vec![f64::from(this.0); rows].into())));

@@ -106,11 +106,38 @@ fn a_limit_on_fits_holds_through_pipelines_and_nested_searches() -> Result<()> {
 }
 
 #[test]
-fn fits_run_on_the_callers_pool_or_on_one_of_the_size_asked_for() -> Result<()> {
+fn fits_divide_the_threads_of_the_callers_pool_or_those_asked_for() -> Result<()> {
     let threads = fits(|_| Ok(rayon::current_num_threads() as f64));
     let data = counting_rows(4);
-    assert_eq!(CrossValidation::new(KFold::new(2)).jobs(3).predict(&threads, &data)?[0], 3.0);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+    assert_eq!(CrossValidation::new(KFold::new(2)).jobs(6).predict(&threads, &data)?[0], 3.0);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(10).build().unwrap();
     assert_eq!(pool.install(|| cross_val_predict(&threads, &data, KFold::new(2)))?[0], 5.0);
+    let tuned = GridSearch::new([()], |()| &threads, KFold::new(2), Mse).jobs(3).fit(&data)?;
+    assert_eq!(tuned.best_model().0, 3.0);
+    Ok(())
+}
+
+#[test]
+fn a_fit_may_hold_a_lock_while_it_uses_rayon() -> Result<()> {
+    use rayon::prelude::*;
+    let device = std::sync::Mutex::new(());
+    let locking = fits(|_| {
+        let _held = device.lock().unwrap();
+        (0..16).into_par_iter().for_each(|_| std::thread::sleep(std::time::Duration::from_micros(50)));
+        Ok(1.0)
+    });
+    let search = GridSearch::new(0..3, |_| Pipeline::new(StandardScaler::new()).then(&locking), KFold::new(2), Mse);
+    for jobs in [3, 8, 16] {
+        // The targets are 0, 2 and so on to 14, and each is predicted to be 1.
+        assert_eq!(CrossValidation::new(KFold::new(4)).jobs(jobs).score(&search, &counting_rows(8), Mse)?.mean(), 57.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_fit_may_use_8_mib_of_stack() -> Result<()> {
+    let deep = fits(|_| Ok(f64::from(std::hint::black_box(&[std::hint::black_box(1u8); 8 << 20])[0])));
+    let tuned = GridSearch::new([()], |()| &deep, KFold::new(2), Mse).fit(&counting_rows(4))?;
+    assert_eq!(tuned.best_model().0, 1.0);
     Ok(())
 }

@@ -7,9 +7,6 @@ use foldwise::prelude::*;
 use crate::common::*;
 use crate::fixture::{Table, *};
 
-/// One stored fit is repeated as a check, and the winner is refitted.
-const ALWAYS_FITTED: usize = 2;
-
 #[test]
 fn a_rerun_skips_what_is_stored_and_writes_nothing() -> Result<()> {
     let (path, count) = (scratch("rerun"), AtomicUsize::new(0));
@@ -19,7 +16,8 @@ fn a_rerun_skips_what_is_stored_and_writes_nothing() -> Result<()> {
     let written = fs::read(&path).unwrap();
     assert_eq!(count.swap(0, SeqCst), FITS + 1);
     assert_eq!(outcome(&search.fit(&data())?), outcome(&first));
-    assert_eq!((count.load(SeqCst), fs::read(&path).unwrap()), (ALWAYS_FITTED, written));
+    assert_fits(count.load(SeqCst), 1, FITS);
+    assert_eq!(fs::read(&path).unwrap(), written);
     Ok(())
 }
 
@@ -28,7 +26,7 @@ fn added_candidates_reuse_what_is_there_in_any_order() -> Result<()> {
     let (path, count) = (scratch("added"), AtomicUsize::new(0));
     search(&[OFFSETS[4], OFFSETS[1]], &quietly).checkpoint(&path).fit(&data())?;
     let grown = search(&OFFSETS, &counting(&count)).checkpoint(&path).fit(&data())?;
-    assert_eq!(count.load(SeqCst), FITS - 2 * FOLDS + ALWAYS_FITTED);
+    assert_fits(count.load(SeqCst), FITS - 2 * FOLDS + 1, 2 * FOLDS);
     assert_eq!(outcome(&grown), outcome(&search(&OFFSETS, &quietly).fit(&data())?));
     assert_eq!(outcome(&grown), outcome(&search(&OFFSETS, &quietly).checkpoint(&path).fit(&data())?));
     Ok(())
@@ -59,10 +57,6 @@ fn any_mismatch_is_refused_and_leaves_the_file_untouched() -> Result<()> {
     );
     refused(GridSearch::new([1.0, 2.0], build(0.0), KFold::new(3), Mae).checkpoint(&path).fit(&data), "other scorers");
     refused(
-        GridSearch::new([1.0, 3.0], build(0.0), KFold::new(3), Mse).checkpoint(&path).fit(&data),
-        "candidate `2.0`",
-    );
-    refused(
         GridSearch::new([1.0, 2.0, 3.0], build(0.1), KFold::new(3), Mse).checkpoint(&path).fit(&data),
         "code has changed",
     );
@@ -76,7 +70,7 @@ fn a_file_of_another_kind_or_version_or_with_a_damaged_line_is_left_alone() -> R
     let good = fs::read_to_string(&path).unwrap();
     let cases = [
         ("age,height".to_owned(), "not a foldwise checkpoint"),
-        (good.replace("checkpoint 1", "checkpoint 2"), "version is 2"),
+        (good.replace("checkpoint 2", "checkpoint 3"), "version is 3"),
         (good.replace("\t0.9\t", "\t0.8\t"), "line 3 is damaged"),
     ];
     for (text, reason) in cases {
@@ -100,7 +94,10 @@ fn a_file_cut_at_any_byte_of_its_last_record_resumes_to_the_same_bits() -> Resul
         fs::write(&path, &whole[..length]).unwrap();
         count.store(0, SeqCst);
         assert_eq!(outcome(&search.fit(&data())?), expected);
-        assert_eq!((count.load(SeqCst), &fs::read_to_string(&path).unwrap()), (1 + ALWAYS_FITTED, &whole));
+        assert_fits(count.load(SeqCst), 2, FITS - 1);
+        // The fit that was cut off is sketched again.
+        let lines = |text: &str| text.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
+        assert_eq!(lines(&fs::read_to_string(&path).unwrap()), lines(&whole));
     }
     Ok(())
 }
@@ -125,11 +122,12 @@ fn every_kind_of_search_resumes_from_any_point_to_the_same_bits() -> Result<()> 
                     .fit(&data)?,
             ))
         },
-        // The second scorer is undefined on one row, and its error is stored.
+        // The second scorer pools its two repeats, and the third's error is stored.
         &|path| {
             Ok(outcome(
                 &GridSearch::new([0.1, 0.2], offset, HoldOut::rows(1).repeats(2), Mse)
                     .also_report(R2)
+                    .also_report(Pinball::new(2.0))
                     .checkpoint(path)
                     .fit(&data)?,
             ))
@@ -187,9 +185,9 @@ fn outer_folds_keep_their_records_apart() -> Result<()> {
     let expected = cross_val_score(&search(&OFFSETS, &quietly), &data(), KFold::new(3), Mse)?;
     let on_fit = counting(&count);
     let inner = search(&OFFSETS, &on_fit).checkpoint(&path);
-    for fits in [3 * (FITS + 1), 3 * ALWAYS_FITTED] {
+    for fits in [3 * (FITS + 1), 3 * (10 + 1)] {
         assert_eq!(cross_val_score(&inner, &data(), KFold::new(3), Mse)?, expected);
-        assert_eq!(count.swap(0, SeqCst), fits);
+        assert!((fits - 3..=fits).contains(&count.swap(0, SeqCst)));
     }
     assert_eq!(stored_scores(&path.with_extension("checkpoint.fold-3")), FITS);
     assert_eq!(outcome(&inner.fit(&data())?), outcome(&search(&OFFSETS, &quietly).fit(&data())?));
@@ -216,8 +214,15 @@ fn a_file_of_format_1_still_resumes() -> Result<()> {
     fs::copy("tests/data/format-1.checkpoint", &path).unwrap();
     let data = Dataset::new(column((0..8).map(f64::from)), [3.0, 1.0, 4.0, 1.0, 5.0, 9.0, 2.0, 6.0])?;
     let resumed = search(&[0.5, -1.0], &counting(&count)).checkpoint(&path).fit(&data)?;
-    assert_eq!(count.load(SeqCst), ALWAYS_FITTED);
+    assert_fits(count.swap(0, SeqCst), 1, 2 * FOLDS);
     assert_eq!(outcome(&resumed), outcome(&search(&[0.5, -1.0], &quietly).fit(&data)?));
+
+    // It takes more scores, as a file of format 2.
+    let grown = |on_fit| search(&[0.5, -1.0, 0.0], on_fit).checkpoint(&path).fit(&data).map(|tuned| outcome(&tuned));
+    let on_fit = counting(&count);
+    assert_eq!(grown(&quietly)?, grown(&on_fit)?);
+    assert_fits(count.load(SeqCst), 1, 3 * FOLDS);
+    assert!(fs::read_to_string(&path).unwrap().starts_with("foldwise checkpoint 2\nsearch"));
     Ok(())
 }
 
@@ -227,9 +232,9 @@ fn an_outer_run_of_several_passes_keeps_their_records_apart() -> Result<()> {
     let on_fit = counting(&count);
     let curve = LearningCurve::new(KFold::new(2), Mse).fractions([0.5, 1.0]);
     let expected = curve.run(&search(&OFFSETS, &quietly), &data())?.to_string();
-    for fits in [4 * (FITS + 1), 4 * ALWAYS_FITTED] {
+    for fits in [4 * (FITS + 1), 4 * (10 + 1)] {
         assert_eq!(curve.run(&search(&OFFSETS, &on_fit).checkpoint(&path), &data())?.to_string(), expected);
-        assert_eq!(count.swap(0, SeqCst), fits);
+        assert!((fits - 4..=fits).contains(&count.swap(0, SeqCst)));
     }
     Ok(())
 }

@@ -53,7 +53,7 @@ fn assert_resumes(path: &Path) {
     let (stored, count) = (stored_scores(path), AtomicUsize::new(0));
     let resumed = search(&OFFSETS, &counting(&count)).checkpoint(path).fit_without_refit(&data()).unwrap();
     assert_eq!(outcome(&resumed), outcome(&search(&OFFSETS, &quietly).fit(&data()).unwrap()));
-    assert_eq!(count.load(SeqCst), FITS - stored + usize::from(stored > 0));
+    assert_fits(count.load(SeqCst), FITS - stored, stored);
 }
 
 #[test]

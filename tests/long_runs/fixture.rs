@@ -47,7 +47,7 @@ pub type Scaled<'a> = Pipeline<StandardScaler, Pipeline<Offset<'a>>>;
 pub fn search<'a>(
     offsets: &[f64],
     on_fit: &'a (dyn Fn(&Table) -> Result<()> + Sync),
-) -> GridSearch<f64, impl Fn(&f64) -> Scaled<'a> + Sync + use<'a>, KFold, Mse> {
+) -> GridSearch<'a, Array2<f64>, f64, f64, Scaled<'a>> {
     let build = move |&offset: &f64| Pipeline::new(StandardScaler::new()).then(Offset { offset, on_fit });
     GridSearch::new(offsets.to_vec(), build, KFold::new(FOLDS), Mse)
 }
@@ -82,4 +82,11 @@ pub fn scratch(name: &str) -> PathBuf {
 pub fn stored_scores(path: &std::path::Path) -> usize {
     let text = std::fs::read_to_string(path).unwrap_or_default();
     text.split_inclusive('\n').filter(|line| line.starts_with("score") && line.ends_with('\n')).count()
+}
+
+/// `fits` is `needed`, and the checks of `stored` fits: at least one, and at most half of them or 10, or else 2.
+#[track_caller]
+pub fn assert_fits(fits: usize, needed: usize, stored: usize) {
+    let checks = stored.min(1)..=(stored / 2).clamp(2, 10);
+    assert!(fits.checked_sub(needed).is_some_and(|extra| checks.contains(&extra)), "{fits} fits, {needed} needed");
 }

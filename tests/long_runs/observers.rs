@@ -18,7 +18,11 @@ fn an_observer_hears_of_each_fit_once_with_its_score() -> Result<()> {
     let (observer, notes) =
         recorder(|fit| (fit.candidate, fit.fold, fit.score, fit.finished, fit.planned, fit.best_score));
     let tuned = search(&OFFSETS, &quietly).jobs(1).observe(observer).fit(&data())?;
-    let notes = notes();
+    let mut notes = notes();
+    assert_eq!(
+        notes.pop().map(|refit| (refit.0, refit.2, refit.3)),
+        Some((tuned.table().best_index(), None, FITS + 1))
+    );
     assert!(notes.iter().map(|note| (note.3, note.4)).eq((1..=FITS).map(|finished| (finished, FITS))));
     for &(candidate, fold, score, ..) in &notes {
         assert_eq!(score, Some(tuned.table().rows()[candidate].scores()?.values()[fold]));
@@ -32,7 +36,7 @@ fn an_outer_observer_hears_of_inner_fits_with_their_outer_fold() -> Result<()> {
     let (observer, notes) = recorder(|fit| fit.outer_folds.to_vec());
     CrossValidation::new(KFold::new(2)).observe(observer).run(&search(&OFFSETS, &quietly), &data())?;
     let count = |path: &[usize]| notes().iter().filter(|note| *note == path).count();
-    assert_eq!([count(&[]), count(&[0]), count(&[1])], [2, FITS, FITS]);
+    assert_eq!([count(&[]), count(&[0]), count(&[1])], [2, FITS + 1, FITS + 1]);
     Ok(())
 }
 

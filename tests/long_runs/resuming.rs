@@ -10,7 +10,7 @@ use crate::common::*;
 use crate::fixture::*;
 
 #[test]
-fn a_search_of_several_stages_repeats_one_fit_in_all() -> Result<()> {
+fn a_search_of_several_stages_shares_its_checks_among_them() -> Result<()> {
     let (path, count) = (scratch("stages"), AtomicUsize::new(0));
     let on_fit = counting(&count);
     let build = |&offset: &f64, _| Offset { offset, on_fit: &on_fit };
@@ -18,7 +18,7 @@ fn a_search_of_several_stages_repeats_one_fit_in_all() -> Result<()> {
     search.fit_without_refit(&data())?;
     assert!(count.swap(0, SeqCst) > 2 * 20);
     search.fit_without_refit(&data())?;
-    assert_eq!(count.load(SeqCst), 1);
+    assert_fits(count.load(SeqCst), 0, 2 * 20);
     Ok(())
 }
 
@@ -42,10 +42,12 @@ fn a_reported_score_that_is_undefined_is_not_tried_again() -> Result<()> {
     let (path, count) = (scratch("undefined"), AtomicUsize::new(0));
     let on_fit = counting(&count);
     let build = |&offset: &f64| Offset { offset, on_fit: &on_fit };
-    let search = GridSearch::new([0.1, 0.2], build, HoldOut::rows(1).repeats(3), Mse).also_report(R2).checkpoint(&path);
-    for fits in [2 * 3, 1] {
+    let search = GridSearch::new([0.1, 0.2], build, HoldOut::rows(1).repeats(3), Mse)
+        .also_report(Pinball::new(2.0))
+        .checkpoint(&path);
+    for (needed, stored) in [(2 * 3, 0), (0, 2 * 3)] {
         search.fit_without_refit(&data())?;
-        assert_eq!(count.swap(0, SeqCst), fits);
+        assert_fits(count.swap(0, SeqCst), needed, stored);
     }
     Ok(())
 }
@@ -56,9 +58,10 @@ fn a_resumed_search_plans_only_the_fits_that_are_left() -> Result<()> {
     search(&OFFSETS[..2], &quietly).checkpoint(&path).fit(&data())?;
     let seen = last.clone();
     let observer = move |fit: &FinishedFit<'_>| *seen.lock().unwrap() = (fit.finished, fit.planned);
-    search(&OFFSETS, &quietly).jobs(1).observe(observer).checkpoint(&path).fit(&data())?;
-    let left = 1 + FITS - 2 * FOLDS;
-    assert_eq!(*last.lock().unwrap(), (left, left));
+    search(&OFFSETS, &quietly).jobs(1).observe(observer).checkpoint(&path).fit_without_refit(&data())?;
+    let (finished, planned) = *last.lock().unwrap();
+    assert_eq!(finished, planned);
+    assert_fits(planned, FITS - 2 * FOLDS, 2 * FOLDS);
     Ok(())
 }
 

@@ -47,7 +47,7 @@ fn a_budget_that_is_not_reached_changes_nothing() -> Result<()> {
 }
 
 #[test]
-fn with_no_candidate_fully_scored_a_stop_is_an_error() {
+fn with_no_score_at_all_a_stop_is_an_error() {
     let result = search(&OFFSETS, &quietly).time_budget(Duration::ZERO).fit(&data());
     assert_error(result, ErrorKind::Stopped, &["time budget"]);
     let run = CrossValidation::new(KFold::new(3)).time_budget(Duration::ZERO);
@@ -56,16 +56,53 @@ fn with_no_candidate_fully_scored_a_stop_is_an_error() {
 }
 
 #[test]
-fn a_stopped_race_still_finishes_with_a_candidate_or_says_why_not() {
-    for at in 1..FITS {
+fn a_stopped_race_has_a_winner_on_the_folds_that_are_finished() -> Result<()> {
+    let whole = search(&OFFSETS, &quietly).fit(&data())?;
+    for at in 1..2 * OFFSETS.len() {
         let (count, handle) = (AtomicUsize::new(0), CancelHandle::new());
         let on_fit = cancelling(at, &count, &handle);
-        match search(&OFFSETS, &on_fit).racing().jobs(1).cancel_with(&handle).fit(&data()) {
-            Ok(tuned) => assert_eq!(tuned.best_scores().values().len(), FOLDS),
-            Err(error) => assert_eq!(error.kind(), ErrorKind::Stopped, "{error}"),
+        let tuned = search(&OFFSETS, &on_fit).racing().jobs(1).cancel_with(&handle).fit(&data())?;
+        assert!(tuned.is_partial() && count.load(SeqCst) == at + 1);
+        let folds = tuned.best_scores().values().len();
+        for (row, in_full) in
+            tuned.table().rows().iter().zip(whole.table().rows()).filter(|(row, _)| row.rank().is_some())
+        {
+            assert_eq!(row.scores()?.values(), &in_full.scores()?.values()[..folds]);
         }
-        assert!(count.load(SeqCst) <= at + 1);
     }
+    Ok(())
+}
+
+#[test]
+fn a_stopped_search_that_shares_its_folds_or_pools_them_has_a_partial_winner() -> Result<()> {
+    let data = foldwise::datasets::diabetes().select(&(0..40).collect::<Vec<_>>())?;
+    let build = |&k: &usize| Pipeline::new(MinMaxScaler::new()).then(KnnRegressor::new(k));
+    for (folds, printed) in [(4, "stopped after 3 of 4 folds"), (40, "stopped after 3 of 40 folds")] {
+        // The fold in flight serves all three candidates, and is finished.
+        let handle = CancelHandle::new();
+        let stop = handle.clone();
+        let search = GridSearch::new([1, 5, 9], build, KFold::new(folds), Rmse).observe(move |fit| {
+            if fit.finished == 7 {
+                stop.cancel()
+            }
+        });
+        let tuned = search.jobs(1).cancel_with(&handle).fit(&data)?;
+        assert!(tuned.is_partial() && tuned.table().rows().iter().all(|row| row.rank().is_some()), "{tuned}");
+        assert!(tuned.best_scores().to_string().contains(printed), "{}", tuned.best_scores());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cancel_reaches_the_refit_only_if_it_comes_during_it() {
+    let handle = CancelHandle::new();
+    let on_fit = |train: &Table| {
+        if train.len() == 24 {
+            handle.cancel()
+        }
+        if train.is_stopped() { Err(Error::new(ErrorKind::Stopped, "gave up")) } else { Ok(()) }
+    };
+    assert_error(search(&OFFSETS, &on_fit).cancel_with(&handle).fit(&data()), ErrorKind::Stopped, &["cancelled"]);
 }
 
 #[test]

@@ -45,8 +45,8 @@ fn a_search_fits_each_distinct_branch_once_a_fold() {
         let plain = search_scores(candidates.clone(), |p| Plain(build(p)), &data);
         READS.iter().for_each(|reads| reads.store(0, Relaxed));
         assert_eq!(search_scores(candidates, build, &data), plain);
-        // Both sides of three folds, and the refit.
-        assert_eq!(READS.each_ref().map(|reads| reads.load(Relaxed)), [6 * lefts + 1, 6 * rights + 1]);
+        // Both sides of three folds, and the refit. A training side is read whole, and then in two halves.
+        assert_eq!(READS.each_ref().map(|reads| reads.load(Relaxed)), [12 * lefts + 3, 12 * rights + 3]);
     }
 }
 

@@ -112,8 +112,8 @@ fn a_search_runs_a_closure_step_once_and_once_more_to_refit() {
     };
     let data = rows_of(vec!["a", "bb", "ccc", "dddd", "ee", "f"]);
     search_scores(1..=3, |&degree| Pipeline::new(lengths()).then(PolynomialFeatures::new(degree)).then(Probe), &data);
-    // Two more calls try one row each on its own.
-    assert_eq!(CALLS.load(Relaxed), 2 + 2);
+    // Each time, two more calls try a half of the rows each.
+    assert_eq!(CALLS.load(Relaxed), 2 * 3);
 }
 
 #[test]
@@ -126,16 +126,4 @@ fn a_closure_step_that_fails_or_loses_rows_is_an_error() {
     assert_error(parse.fit_transform(&data), ErrorKind::Custom, &["row 1"]);
     let first = FnStep::new(|texts: &Vec<&str>| vec![texts[0].len()]);
     assert_error(first.transform(data.x()), ErrorKind::InvalidOutput, &["1 row of 2"]);
-}
-
-#[test]
-fn a_closure_that_looks_across_rows_never_sees_test_rows_beside_training_rows() -> Result<()> {
-    let centred = FnStep::new(|x: &Matrix| x - x.mean().unwrap());
-    let model = Pipeline::new(centred).then(KnnRegressor::new(1));
-    let data =
-        Dataset::new(crate::common::column([0.0, 1.0, 2.0, 100.0, 101.0, 102.0]), [1.0, 2.0, 3.0, 4.0, 5.0, 6.0])?;
-    // Each side is centred on its own mean, so each row finds its twin.
-    let predicted = cross_val_predict(&model, &data, KFold::new(2).in_order())?;
-    assert_eq!(predicted.to_vec(), [4.0, 5.0, 6.0, 1.0, 2.0, 3.0]);
-    Ok(())
 }

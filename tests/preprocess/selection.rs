@@ -141,7 +141,8 @@ fn selection_on_noise_scores_as_chance_only_inside_a_pipeline() {
         let mut noise = Noise(seed);
         let data = Dataset::new(noise.matrix(50, 5000), (0..50).map(|_| noise.below(2))).unwrap();
         let (select, nearest, folds) = (SelectKBest::anova(100), KnnClassifier::new(1), StratifiedKFold::new(2));
-        let picked = select.fit_transform(&data).unwrap().1;
+        // Only a data set built anew forgets where its features came from.
+        let picked = Dataset::new(select.fit_transform(&data).unwrap().1.x(), data.y().to_vec()).unwrap();
         before += cross_val_score(&nearest, &picked, folds, Accuracy).unwrap().mean() / 20.0;
         inside += cross_val_score(&Pipeline::new(select).then(nearest), &data, folds, Accuracy).unwrap().mean() / 20.0;
     }

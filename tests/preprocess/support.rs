@@ -120,7 +120,7 @@ impl Model<Matrix, f64> for ProbeModel {
 /// Each candidate's fold scores, by mean squared error.
 pub fn search_scores<X: Rows, P: std::fmt::Debug + Send + Sync, E: Estimator<X, f64>>(
     candidates: impl Candidates<Params = P>,
-    build: impl Fn(&P) -> E + Sync,
+    build: impl Fn(&P) -> E + Send + Sync,
     data: &Dataset<X, f64>,
 ) -> Vec<Vec<f64>> {
     let tuned = GridSearch::new(candidates, build, KFold::new(3), Mse).fit(data).unwrap();

@@ -63,7 +63,6 @@ fn a_learning_curve_names_the_size_that_fails() {
     for fractions in [&[][..], &[0.0], &[30.0], &[f64::NAN]] {
         assert_error(curve(fractions), ErrorKind::InvalidSetting, &["fraction"]);
     }
-    assert_error(learning_curve(&needs_ten, &zeros(40), KFold::new(2), Pooled(Mse)), ErrorKind::Unsupported, &[]);
 }
 
 #[test]

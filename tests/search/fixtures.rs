@@ -43,8 +43,8 @@ pub fn gain() -> FnScorer<'static, f64> {
 }
 
 /// Predicts its own value for each row, whatever it is fitted on.
-#[derive(Clone)]
-pub struct ByFold(Vec<f64>);
+#[derive(Debug, Clone)]
+pub struct ByFold(pub Vec<f64>);
 
 impl Estimator<Vec<usize>, f64> for ByFold {
     type Model = Self;
@@ -61,10 +61,10 @@ impl Model<Vec<usize>, f64> for ByFold {
 }
 
 /// A search over indices into `scores`, which gives each candidate's score on each fold of `zeros(FOLDS)`.
-pub fn dictated<const FOLDS: usize, M>(
-    scores: &[[f64; FOLDS]],
-    scorer: M,
-) -> GridSearch<usize, impl Fn(&usize) -> ByFold + Sync, KFold, M> {
+pub fn dictated<'a, const FOLDS: usize, X>(
+    scores: &'a [[f64; FOLDS]],
+    scorer: impl Scorer<f64> + 'a,
+) -> GridSearch<'a, X, f64, usize, ByFold> {
     let build = |&candidate: &usize| ByFold(scores[candidate].to_vec());
     GridSearch::new(0..scores.len(), build, KFold::new(FOLDS).in_order(), scorer)
 }

@@ -44,7 +44,7 @@ fn the_lowest_loss_wins_and_keeps_its_sign() -> Result<()> {
 #[test]
 fn a_search_with_no_score_at_all_is_an_error() {
     let search = GridSearch::new([1, 2], |_| MeanBaseline, LeaveOneOut, R2);
-    assert_error(search.fit(&numbered([3.0, 9.0, 1.0, 7.0, 5.0])), ErrorKind::Undefined, &["no candidate", "Pooled"]);
+    assert_error(search.fit(&numbered([3.0; 5])), ErrorKind::Undefined, &["no candidate", "constant"]);
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn other_scorers_are_reported_while_the_first_ranks() -> Result<()> {
     let reported = tuned.table().rows()[1].reported();
     assert_eq!(reported[0].clone()?.values(), [0.0, 3.0]);
     assert_close(reported[1].clone()?.values(), &[4.5f64.sqrt()], 1e-15);
-    assert_error(reported[2].clone(), ErrorKind::Undefined, &["fold 1 of 2"]);
+    assert_error(reported[2].clone(), ErrorKind::Undefined, &["constant"]);
     assert!(tuned.table().to_string().lines().next().unwrap().contains("pooled"));
     Ok(())
 }

@@ -13,4 +13,5 @@ mod leaks;
 mod nested;
 mod racing;
 mod selection;
+mod strategy;
 mod threshold;

@@ -1,7 +1,7 @@
 use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 
-use crate::common::{Noise, assert_error};
+use crate::common::Noise;
 use crate::fixtures::*;
 
 /// Predicts by the sign of one column.
@@ -65,7 +65,8 @@ fold  winner  inner score  outer gain
    3  0             1.000       1.000
 gain 0.667 (sd 0.577, 3 folds); 0 won 2 of 3";
     assert_eq!(nested.to_string(), printed);
-    assert_error(nested_cross_validate(&search, &zeros(3), LeaveOneOut, Pooled(Mse)), ErrorKind::Unsupported, &[]);
+    let pooled = nested_cross_validate(&search, &zeros(3), LeaveOneOut, Rmse)?;
+    assert_eq!((pooled.scores().values(), pooled.winners().len()), (&[(2.0f64 / 3.0).sqrt()][..], 3));
     Ok(())
 }
 

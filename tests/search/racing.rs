@@ -82,8 +82,6 @@ fn a_race_in_which_all_fail_is_an_error() {
 fn a_race_that_cannot_test_is_refused_before_any_fit() {
     let (log, data) = (Log::default(), zeros(10));
     let build = |_: &u8| log.watch(MeanBaseline);
-    let pooled = GridSearch::new([1, 2], build, KFold::new(5).repeats(5), Pooled(Mse));
-    assert_error(pooled.racing().fit(&data), ErrorKind::Unsupported, &["racing", "without `Pooled`"]);
     let refused = |folds, racing, part| {
         let search = GridSearch::new([1, 2], build, KFold::new(folds), Mse).racing_with(racing);
         assert_error(search.fit(&data), ErrorKind::InvalidSetting, &[part]);

@@ -56,7 +56,7 @@ fn scores_are_stored() -> Result<()> {
         .refuses("values", json!([1.0]), "`values` has length 1, not 6")
         .refuses("test_sizes/0", json!(0), "no rows");
     assert_stored("pooled-scores", &cross_val_score(&MeanBaseline, &quantities(), splitter, Pooled(R2))?, figures)
-        .refuses("pooled", json!(false), "`values` has length 2, not 6");
+        .refuses("pooled", json!(false), "`spans`");
     Ok(())
 }
 
@@ -100,7 +100,7 @@ fn standings(tuned: &Tuned<f64, MeanModel>) -> Result<Vec<f64>> {
 #[test]
 fn a_search_is_stored_with_its_failed_and_dropped_rows() -> Result<()> {
     let search = GridSearch::new([-1.0, 900.0, 0.0], |&shift| Shifted(shift), LeaveOneOut::new(), Mae);
-    let tuned = search.also_report(Mse).also_report(R2).racing().fit(&quantities())?;
+    let tuned = search.also_report(Mse).also_report(Pinball::new(2.0)).racing().fit(&quantities().without_weights())?;
     let rows = tuned.table().rows();
     assert!(rows[0].failure().is_some() && rows[1].dropped().is_some() && rows[2].reported()[1].is_err());
     assert_stored("raced-search", &tuned, standings)
@@ -123,7 +123,7 @@ fn a_stopped_search_is_stored_with_its_unfinished_rows_and_its_chosen_winner() -
     let tuned = search.observe(stop_at_the_fifth).fit(&quantities())?;
     assert!(tuned.is_partial() && tuned.table().best_row().rank() == Some(2), "{}", tuned.table());
     assert_stored("stopped-search", &tuned, standings).refuses(
-        "table/v1/outcomes/0/scored/scores/v1/fingerprint",
+        "table/v1/outcomes/0/scored/scores/v2/fingerprint",
         json!("1"),
         "different splits",
     );

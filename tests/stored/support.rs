@@ -125,7 +125,9 @@ impl<T: Debug> Saved<T> {
     /// With this field replaced, loading fails with these words.
     #[track_caller]
     pub fn refuses(self, field: &str, change: Value, words: &str) -> Self {
-        let error = (self.load)(&changed(&self.stored, &format!("/v1/{field}"), change)).unwrap_err().to_string();
+        let version = self.stored.as_object().unwrap().keys().next().unwrap();
+        let error =
+            (self.load)(&changed(&self.stored, &format!("/{version}/{field}"), change)).unwrap_err().to_string();
         assert!(error.contains(words), "{words:?} is not in: {error}");
         self
     }

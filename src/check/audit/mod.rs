@@ -37,7 +37,7 @@ pub fn audit_leaks<X: Inspect, Y: InspectTarget<Kind>, Kind>(
     data: &Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
 ) -> Result<LeakAudit> {
-    let splits = data.checked_splits(&splitter)?;
+    let splits = data.valid_splits(&splitter)?;
     let audit = Audit {
         rows: data.row_roles().counted_rows(data.len()),
         number: &|row| data.number_of(row),

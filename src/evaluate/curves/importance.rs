@@ -2,10 +2,11 @@
 
 use ndarray::Array2;
 
-use super::{EveryColumn, FeatureSet, FoldScorer, Importance, Importances, score_on};
+use super::{EveryColumn, FeatureSet, Importance, Importances};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
+use crate::evaluate::score_on;
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::random::{DEFAULT_SEED, Random, mix};
@@ -107,18 +108,17 @@ impl<M, F> PermutationImportance<M, F> {
         F: FeatureSet<X>,
     {
         let names = self.checked_names(data)?;
-        let scorer = FoldScorer::new(data, data.checked_splits(&splitter)?, &self.scorer, "permutation importance")?;
-        let by_split =
-            self.options.run_splits(data, scorer.splits(), estimator.max_concurrent_fits(), &|train, test| {
-                let test = shufflable(test)?;
-                let model = fit_checked(estimator, train)?;
-                let baseline = score_on(&model, &test, &self.scorer)?;
-                let mean_loss =
-                    |feature| Ok(stats::mean(&self.losses(&model, &test, baseline, feature, &names[feature])?));
-                (0..names.len()).map(mean_loss).chain([Ok(baseline)]).collect()
-            })?;
-        let baseline = scorer.scores(&by_split, names.len()).mean();
-        let by_feature = (0..names.len()).map(|feature| by_split.iter().map(|numbers| numbers[feature]).collect());
+        let splits = data.checked_splits(&splitter)?;
+        let by_split = self.options.map_splits(data, &splits, estimator.max_concurrent_fits(), &|_, train, test| {
+            let test = shufflable(test)?;
+            let model = fit_checked(estimator, train)?;
+            let baseline = score_on(&model, &test, &self.scorer)?;
+            let mean_loss =
+                |feature| Ok(stats::mean(&self.losses(&model, &test, baseline, feature, &names[feature])?));
+            Ok((baseline, (0..names.len()).map(mean_loss).collect::<Result<Vec<_>>>()?))
+        })?;
+        let baseline = stats::mean(&by_split.iter().map(|(baseline, _)| *baseline).collect::<Vec<_>>());
+        let by_feature = (0..names.len()).map(|feature| by_split.iter().map(|(_, losses)| losses[feature]).collect());
         Ok(self.importances(data, baseline, names, by_feature))
     }
 
@@ -141,7 +141,7 @@ impl<M, F> PermutationImportance<M, F> {
         let held_out = shufflable(held_out)?;
         let baseline = score_on(model, &held_out, &self.scorer)?;
         // Each job's own seed is not used, so that every feature gets the same shuffles.
-        let by_feature = self.options.run_jobs(&held_out, names.len(), None, &|feature, _| {
+        let by_feature = self.options.map(&held_out, names.len(), None, &|feature, _| {
             self.losses(model, &held_out, baseline, feature, &names[feature])
         })?;
         Ok(self.importances(&held_out, baseline, names, by_feature))
@@ -180,7 +180,7 @@ impl<M, F> PermutationImportance<M, F> {
                     self.features.swap(&mut x, feature, row, other);
                 }
             }
-            let loss = self.scorer.goal().merit(baseline - score_on(model, &test.with_x(x)?, &self.scorer)?);
+            let loss = self.scorer.goal().merit(baseline - score_on(model, &test.with_features(x)?, &self.scorer)?);
             ensure!(loss.is_finite(), Undefined, "the change in the score overflows; scale the target down");
             // Adding 0 turns -0 into 0.
             Ok(loss + 0.0)

@@ -1,9 +1,10 @@
 //! Scores against the number of training rows.
 
-use super::{Curve, CurvePoint, FoldScorer, Subsampler};
+use super::{Curve, CurvePoint, Subsampler};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
-use crate::estimator::Estimator;
+use crate::estimator::{Estimator, fit_checked};
+use crate::evaluate::{FoldScorer, score_on};
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
@@ -71,7 +72,7 @@ impl<S, M> LearningCurve<S, M> {
     /// Fits and scores each fold at each size.
     ///
     /// # Errors
-    /// If a fraction is out of range, the scorer is pooled, the data cannot be split as asked, a fit
+    /// If a fraction is out of range, the data cannot be split as asked, a fit
     /// fails or a score is undefined. The error names the size and the fold.
     pub fn run<X: Rows, Y: Target + PartialEq>(
         &self,
@@ -94,14 +95,16 @@ impl<S, M> LearningCurve<S, M> {
         let subsampler = Subsampler::new(data, &splits);
         let options = self.options.begin(data)?;
         let point = |&fraction: &f64| {
-            let scorer = FoldScorer::new(data, subsampler.splits(fraction)?, &self.scorer, "a learning curve")?;
+            let scorer = FoldScorer::new(data, subsampler.splits(fraction)?, &self.scorer);
             let rows = scorer.splits().mean_train_len().round() as usize;
-            let by_split = options
-                .run_splits(data, scorer.splits(), estimator.max_concurrent_fits(), &|train, test| {
-                    scorer.both_sides(estimator, train, test).map(Vec::from)
+            let (mut held_out, training) = scorer
+                .run(&options, data, estimator.max_concurrent_fits(), &|train, test, score| {
+                    let model = fit_checked(estimator, train)?;
+                    let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
+                    score(&model, test).map(|()| training)
                 })
                 .map_err(|error| error.at(format!("fraction {fraction} ({})", counted(rows, "training row"))))?;
-            Ok(CurvePoint { value: rows, training: scorer.scores(&by_split, 0), held_out: scorer.scores(&by_split, 1) })
+            Ok(CurvePoint { value: rows, training: scorer.training_scores(training), held_out: held_out.remove(0) })
         };
         Ok(Curve { axis: "training rows".into(), points: self.fractions.iter().map(point).collect::<Result<_>>()? })
     }

@@ -5,7 +5,6 @@ mod features;
 mod importance;
 mod importances;
 mod learning;
-mod split_jobs;
 mod subsample;
 
 pub use curve::{Curve, CurvePoint};
@@ -13,5 +12,4 @@ pub use features::{EveryColumn, FeatureSet, FieldSet};
 pub use importance::{PermutationImportance, permutation_importance};
 pub use importances::{Importance, Importances};
 pub use learning::{LearningCurve, learning_curve};
-pub(crate) use split_jobs::{FoldScorer, score_on};
 pub(crate) use subsample::Subsampler;

@@ -34,15 +34,13 @@ impl<'a> Subsampler<'a> {
     pub(crate) fn new<X, Y: PartialEq>(data: &'a Dataset<X, Y>, splits: &'a Splits) -> Self {
         let exempt = splits.exemptions();
         let times = data.times().filter(|_| !exempt.time);
-        // Without times, row order is time for splits that only ever test later rows.
-        let in_row_order = || splits.iter().all(|split| split.train_runs().all(|run| is_before(run, split.test()[0])));
         let classes = class_codes(data.y()).unwrap_or_else(|| vec![0; data.len()]);
         Self {
             splits,
             groups: data.groups().filter(|_| !exempt.groups),
             times,
             weights: data.weights(),
-            forward: times.is_some() || (data.times().is_none() && in_row_order()),
+            forward: splits.go_forward(data),
             class_count: code_count(&classes),
             classes,
             seed: mix(data.seed(), SALT),
@@ -113,10 +111,6 @@ impl<'a> Subsampler<'a> {
         let places: Vec<f64> = units.iter().map(place).collect();
         order_of(units.len(), &|a, b| places[a].total_cmp(&places[b])).iter().map(|&unit| units[unit]).collect()
     }
-}
-
-fn is_before(run: Range<usize>, row: usize) -> bool {
-    run.is_empty() || run.end <= row
 }
 
 /// `None` if the targets take too many values to be classes: more than one for every ten rows.

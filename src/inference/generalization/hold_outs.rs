@@ -56,7 +56,7 @@ impl<X: Rows, Y: Target> Study<X, Y> {
             let scores = cross_val_score(estimator, &half.data, hold_outs, scorer);
             Ok(vec![scores.map_err(|error| self.explain(error, place()))?.mean()])
         };
-        let means = options.run_jobs(&self.data, 2 * halvings, estimator.max_concurrent_fits(), &half_mean)?.concat();
+        let means = options.map(&self.data, 2 * halvings, estimator.max_concurrent_fits(), &half_mean)?.concat();
         let gaps = means.chunks(2).map(|pair| pair[0] - pair[1]).fold(0.0, f64::hypot);
         let margin = normal_margin(level) * (gaps / (means.len() as f64).sqrt());
         let (method, fits) = ("conservative z".into(), splits * (1 + means.len()));

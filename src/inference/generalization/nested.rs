@@ -51,7 +51,7 @@ impl<X: Rows, Y: Target> Study<X, Y> {
             let found = self.outer_folds(estimator, scorer, data, &places, folds);
             found.map_err(|error| self.explain(error, format!("repeat {} of {repeats}", repeat + 1)))
         };
-        let found = options.run_jobs(&self.data, repeats, estimator.max_concurrent_fits(), &repeat)?.concat();
+        let found = options.map(&self.data, repeats, estimator.max_concurrent_fits(), &repeat)?.concat();
         let column = |index: usize| found.iter().skip(index).step_by(3).copied().collect::<Vec<f64>>();
         let (inner, outer, spreads) = (column(0), column(1), column(2));
 

@@ -162,7 +162,7 @@ impl Resampling {
     ) -> Result<Vec<f64>> {
         ensure_fits::<[f64; 4]>(&[count], "the resampled values", "use fewer draws")?;
         let job = |job: usize, _: &_| batch(job * BATCH..count.min((job + 1) * BATCH));
-        Ok(self.options.run_jobs(&nothing_to_fit()?, count.div_ceil(BATCH), None, &job)?.concat())
+        Ok(self.options.map(&nothing_to_fit()?, count.div_ceil(BATCH), None, &job)?.concat())
     }
 }
 

@@ -62,7 +62,7 @@ impl<C: Debug> CostMatrix<C> {
     }
 }
 
-impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for CostMatrix<C> {
+impl<Y: Label + PartialEq<C>, C: Debug + Send + Sync> Scorer<Y> for CostMatrix<C> {
     fn name(&self) -> String {
         format!("cost {:?} of {:?}", self.costs, self.classes)
     }

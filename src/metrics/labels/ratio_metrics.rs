@@ -62,7 +62,7 @@ macro_rules! ratio_metric {
             }
         }
 
-        impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for $metric<OfClass<C>> {
+        impl<Y: Label + PartialEq<C>, C: Debug + Send + Sync> Scorer<Y> for $metric<OfClass<C>> {
             fn name(&self) -> String {
                 self.0.name()
             }

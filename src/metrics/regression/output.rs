@@ -92,7 +92,7 @@ pub(super) fn mean_over_outputs<Y: Quantity>(
 
 impl<Y: Quantity> Output<'_, Y> {
     #[inline]
-    pub(super) fn mean(&self, term: impl Fn(f64, f64) -> f64 + Sync) -> f64 {
+    pub(super) fn mean(&self, term: impl Fn(f64, f64) -> f64 + Send + Sync) -> f64 {
         self.weights.mean(|rows| {
             let pairs = self.truth[rows.clone()].iter().zip(&self.predicted[rows]);
             pairs.map(|(truth, predicted)| term(truth.output(self.index), predicted.output(self.index)))

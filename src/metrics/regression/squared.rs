@@ -100,7 +100,7 @@ impl MeanSquare {
     const SAFE: std::ops::Range<f64> = 1e-150..1e150;
 
     #[inline]
-    fn of<Y: Quantity>(output: &Output<'_, Y>, term: impl Fn(f64, f64) -> f64 + Sync) -> Self {
+    fn of<Y: Quantity>(output: &Output<'_, Y>, term: impl Fn(f64, f64) -> f64 + Send + Sync) -> Self {
         let in_unit = |unit: f64| {
             let scale = unit.recip();
             let square = |term: f64| term * term;
@@ -110,7 +110,7 @@ impl MeanSquare {
         if Self::SAFE.contains(&plain.scaled) { plain } else { in_unit(binary_unit(output.largest(&term))) }
     }
 
-    fn about_mean<Y: Quantity>(output: &Output<'_, Y>, term: impl Fn(f64, f64) -> f64 + Sync) -> Self {
+    fn about_mean<Y: Quantity>(output: &Output<'_, Y>, term: impl Fn(f64, f64) -> f64 + Send + Sync) -> Self {
         let centre = output.mean(&term);
         // The mean of large, close values, such as timestamps, is rounded by a real part of their spread.
         let rest = output.mean(|y, p| term(y, p) - centre);

@@ -77,7 +77,7 @@ impl<'a, Y: Label> ScoreTable<'a, Y> {
     }
 
     /// The weighted mean of a term of each row, given its position and its true class's column.
-    pub(super) fn mean(&self, term: impl Fn(usize, Option<usize>) -> f64 + Sync) -> f64 {
+    pub(super) fn mean(&self, term: impl Fn(usize, Option<usize>) -> f64 + Send + Sync) -> f64 {
         self.weights.mean(|rows| rows.map(|row| term(row, self.column_of(&self.truth[row]))))
     }
 
@@ -171,7 +171,7 @@ impl<'a> ClassScores<'a> {
     }
 
     /// The weighted mean of a term of whether each row is of the class, and its score.
-    pub(super) fn mean(&self, term: impl Fn(bool, f64) -> f64 + Sync) -> f64 {
+    pub(super) fn mean(&self, term: impl Fn(bool, f64) -> f64 + Send + Sync) -> f64 {
         self.weights.mean(|rows| rows.map(|row| term(self.positive[row], self.scores[row])))
     }
 

@@ -162,7 +162,7 @@ macro_rules! loss_scorer {
 loss_scorer!(LogLoss, Loss::Log, NOT_NEGATIVE, TestSides::suit_a_mean);
 loss_scorer!(Brier, Loss::Brier, 0.0..=2.0, Brier::holds_on_one_scale);
 
-impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for ClassLoss<C> {
+impl<Y: Label + PartialEq<C>, C: Debug + Send + Sync> Scorer<Y> for ClassLoss<C> {
     fn name(&self) -> String {
         format!("{} of {:?}", self.loss.name(), self.class)
     }

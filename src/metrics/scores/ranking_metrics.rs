@@ -169,7 +169,7 @@ macro_rules! ranking_scorer {
             }
         }
 
-        impl<Y: Label + PartialEq<C>, C: Debug + Sync> Scorer<Y> for $metric<OfClass<C>> {
+        impl<Y: Label + PartialEq<C>, C: Debug + Send + Sync> Scorer<Y> for $metric<OfClass<C>> {
             fn name(&self) -> String {
                 format!("{} of {:?}", $name, self.0.0)
             }

@@ -121,6 +121,10 @@ impl<T> Transform<Vec<T>> for NumericFields<T> {
     fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
         Some(self.names.as_slice().into())
     }
+
+    fn transform_dataset<Y>(&self, data: &Dataset<Vec<T>, Y>) -> Result<Dataset<Self::Output, Y>> {
+        crate::preprocess::row_wise::transform_with_doubts(self, data)
+    }
 }
 
 impl<T> Transform<Vec<T>> for CategoricalFields<T> {
@@ -134,6 +138,10 @@ impl<T> Transform<Vec<T>> for CategoricalFields<T> {
 
     fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
         Some(self.names.as_slice().into())
+    }
+
+    fn transform_dataset<Y>(&self, data: &Dataset<Vec<T>, Y>) -> Result<Dataset<Self::Output, Y>> {
+        crate::preprocess::row_wise::transform_with_doubts(self, data)
     }
 }
 

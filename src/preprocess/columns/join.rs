@@ -184,10 +184,19 @@ where
     }
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Table<f64, Y>)> {
-        let (left, left_output) = fit_branch(&self.left, self.places[0], train)?;
-        let (right, right_output) = fit_branch(&self.right, self.places[1], train)?;
-        let widths = [left_output.x().ncols(), right_output.x().ncols()];
-        Ok((FittedJoin { left, right, places: self.places, widths }, joined(train, &left_output, &right_output)?))
+        train.fit_step(
+            || "Join".into(),
+            false,
+            |train| {
+                let (left, left_output) = fit_branch(&self.left, self.places[0], train)?;
+                let (right, right_output) = fit_branch(&self.right, self.places[1], train)?;
+                let widths = [left_output.x().ncols(), right_output.x().ncols()];
+                Ok((
+                    FittedJoin { left, right, places: self.places, widths },
+                    joined(train, &left_output, &right_output)?,
+                ))
+            },
+        )
     }
 
     /// It refuses weights itself, naming the branch.
@@ -197,10 +206,6 @@ where
 
     fn is_deterministic(&self) -> bool {
         self.left.is_deterministic() && self.right.is_deterministic()
-    }
-
-    fn learns_from_targets(&self) -> bool {
-        self.left.learns_from_targets() || self.right.learns_from_targets()
     }
 
     fn same_as(&self, other: &Self) -> bool {

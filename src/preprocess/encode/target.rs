@@ -85,6 +85,7 @@ impl<Kind> TargetEncoder<Kind> {
             "the smoothing is {smoothing}; it must be finite and not negative"
         );
         ensure!(folds > 1, InvalidSetting, "cross-fitting needs at least 2 folds, not {folds}; use more");
+        train.note_step::<FittedTargetEncoder>("TargetEncoder", false);
         let rows = weighted_rows(train)?;
         let outcomes = Kind::outcomes(train.y(), &rows)?;
         Training::new(&*train.x().categories()?, rows, outcomes, smoothing, train.times().is_some())
@@ -225,7 +226,7 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(FittedTargetEncoder, Dataset<Array2<f64>, Y>)> {
         let training = self.training(train)?;
-        let examples = train.with_x(vec![(); train.len()])?.without_weightless_rows()?;
+        let examples = train.with_features(vec![(); train.len()])?.without_weightless_rows()?;
         // There are as many folds as the rows allow, so the splitter's advice to use fewer cannot help.
         let splits = inner_splits(&examples, self.folds, train.seed()).map_err(|error| match error.kind() {
             ErrorKind::InvalidSetting => error!(
@@ -242,10 +243,6 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
     }
 
     fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn learns_from_targets(&self) -> bool {
         true
     }
 

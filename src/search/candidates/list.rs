@@ -51,7 +51,7 @@ impl<I: IntoIterator> Candidates for I {
     }
 }
 
-pub(super) fn ensure_few_enough(count: usize) -> Result<()> {
+pub(crate) fn ensure_few_enough(count: usize) -> Result<()> {
     ensure!(
         count <= MAX_CANDIDATES,
         TooLarge,

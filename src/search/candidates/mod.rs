@@ -10,6 +10,7 @@ mod unit_cube;
 
 pub use grid::Grid;
 pub use list::Candidates;
+pub(super) use list::ensure_few_enough;
 pub use ranges::{ParamRange, choice, integer, log_uniform, uniform};
 pub use record::ParamsRecord;
 pub use sample::RandomGrid;

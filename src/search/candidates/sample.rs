@@ -23,10 +23,10 @@ use crate::random::{DEFAULT_SEED, Random};
 #[doc(alias = "RandomizedSearchCV")]
 macro_rules! random_grid {
     ($count:expr; $($field:ident = $range:expr),+ $(,)?) => {{
-        $crate::__params_record!(GridParams: $($field),+);
-        let ranges = GridParams { $($field: $range),+ };
+        $crate::__params_record!(DrawnParams: $($field),+);
+        let ranges = DrawnParams { $($field: $range),+ };
         $crate::search::RandomGrid::new($count, [$(::core::stringify!($field)),+].len(), move |quantile| {
-            ::core::result::Result::Ok(GridParams {
+            ::core::result::Result::Ok(DrawnParams {
                 $($field: $crate::search::ParamRange::at(&ranges.$field, ::core::stringify!($field), quantile())?),+
             })
         })

@@ -99,6 +99,8 @@ impl<X, Y: Label, M: Model<X, Y>> Model<X, Y> for ThresholdModel<M, Y> {
         self.model.decision_scores(x)
     }
 
+    crate::estimator::forward_model!(names of |this| this.model);
+
     fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
         let inner = if wants.labels { Wants { labels: false, ..wants } | self.scale.wants() } else { wants };
         let predicted = self.model.predict_all(x, inner)?;

@@ -8,7 +8,7 @@ use super::model::Scale;
 use super::sweep::{Case, Sweep};
 use crate::data::{Dataset, Label, Rows, Wants};
 use crate::error::{Result, ensure, error};
-use crate::estimator::{Estimator, Model, fit_checked};
+use crate::estimator::Estimator;
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::{Splits, Splitter};
@@ -76,24 +76,20 @@ impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
         data: &Dataset<X, Y>,
         splits: &Splits,
         positive: &Y,
+        options: &RunOptions,
     ) -> Result<(Vec<Case>, Scale)>
     where
         E: Estimator<X, Y>,
     {
-        let classifier = &self.classifier;
-        // Each split gives its outputs, and then its scale's neutral point to tell the scale by.
-        let by_split = self.options.run_splits(data, splits, classifier.max_concurrent_fits(), &|train, test| {
-            let predicted = fit_checked(classifier, train)?
-                .predict_all(test.x(), Wants::PROBABILITIES | Wants::DECISION_SCORES)
-                .map_err(|error| test.locate(error))?;
-            predicted.ensure_rows(test.len())?;
-            let scale = Scale::of(&predicted)?;
-            Ok(scale.read(&predicted, positive)?.into_iter().chain([scale.neutral()]).collect())
-        })?;
-        let on_every_split = |scale: &Scale| by_split.iter().all(|numbers| numbers.last() == Some(&scale.neutral()));
-        let scale = [Scale::Probability, Scale::DecisionScore].into_iter().find(on_every_split).ok_or_else(|| {
-            error!(InvalidOutput, "only some folds' models give probabilities; use one kind of classifier")
-        })?;
+        let wants = Wants::PROBABILITIES | Wants::DECISION_SCORES;
+        let (predicted, _) = options.predict(&self.classifier, data, splits, wants)?;
+        let scale = Scale::of(&predicted[0])?;
+        ensure!(
+            predicted.iter().all(|fold| Scale::of(fold).is_ok_and(|it| it == scale)),
+            InvalidOutput,
+            "only some folds' models give probabilities; use one kind of classifier"
+        );
+        let by_split = predicted.iter().map(|fold| scale.read(fold, positive)).collect::<Result<Vec<_>>>()?;
 
         let outputs = splits.iter().zip(&by_split).flat_map(|(split, outputs)| split.test().iter().zip(outputs));
         let case = |(&row, &output): (&usize, &f64)| Case {
@@ -115,7 +111,7 @@ impl<X, Y, E, C, S, M> Estimator<X, Y> for ThresholdTuner<E, C, S, M>
 where
     X: Rows,
     Y: Label + PartialEq<C>,
-    E: Estimator<X, Y>,
+    E: Estimator<X, Y, Model: Send>,
     C: Debug + Sync,
     S: Splitter<X, Y>,
     M: Scorer<Y>,
@@ -132,10 +128,11 @@ where
         let counted = (0..train.len()).filter(|&row| train.weight_of(row) > 0.0);
         let classes = self.classes(counted.map(|row| &train.y()[row]).collect())?;
         let splits = train.checked_splits(&self.splitter)?;
-        let (cases, scale) = self.held_out(train, &splits, &classes[1])?;
+        let options = self.options.begin(train)?;
+        let (cases, scale) = self.held_out(train, &splits, &classes[1], &options)?;
         let (threshold, score) =
             Sweep::new(cases, &classes, &self.scorer, train.weights().is_some(), scale.neutral()).best()?;
-        let model = fit_checked(&self.classifier, &train.under(&splits)).map_err(|error| error.at("refit"))?;
+        let model = options.refit(0, &self.classifier, &train.under(&splits))?;
         Ok(ThresholdModel { model, classes, scale, threshold, score })
     }
 

@@ -18,7 +18,8 @@ use crate::parallel::lock;
 const ROUND: Duration = Duration::from_millis(100);
 
 /// This process's part in a pass. Without a cluster, that is all of it.
-pub(crate) struct Spread {
+#[derive(Default)]
+pub(crate) struct RankShare {
     ranks: Option<Arc<dyn Ranks>>,
     outbox: Mutex<Vec<String>>,
 }
@@ -26,7 +27,7 @@ pub(crate) struct Spread {
 /// Takes the fields of a result from another rank; `None` if they make no sense.
 type Receive<'a> = &'a (dyn Fn(&[String]) -> Option<()> + Sync);
 
-impl Spread {
+impl RankShare {
     /// Refuses ranks whose `task` differs: a digest of all that decides the results.
     pub(crate) fn agree(context: &Context, task: impl FnOnce() -> u64) -> Result<Self> {
         if let Some(ranks) = &context.ranks {

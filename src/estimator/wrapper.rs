@@ -1,0 +1,266 @@
+//! Estimators that wrap another, and keep its shortcuts and declarations.
+
+use std::sync::Arc;
+
+use ndarray::Array1;
+
+use super::{Estimator, Fold, Folds, Model, Scaling, fit_checked, forward_model, may_shortcut, partition};
+use crate::data::{Dataset, DecisionScores, Predictions, Probabilities, Rows, Target, Wants};
+use crate::error::Result;
+
+/// Says how an estimator changes another's training data and predictions. [`Wrapped`] makes an
+/// estimator of it, with all of the inner one's shortcuts and declarations.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// /// Predicts nothing below 0.
+/// struct NotNegative<E>(E);
+///
+/// impl<X, E: Estimator<X, f64>> Wrapper<X, f64> for NotNegative<E> {
+///     type Inner = E;
+///     fn inner(&self) -> &E {
+///         &self.0
+///     }
+///     fn predictions(&self, predicted: Predictions<f64>) -> Result<Predictions<f64>> {
+///         Ok(predicted.labels()?.iter().map(|value| value.max(0.0)).collect::<Vec<_>>().into())
+///     }
+/// }
+///
+/// let data = Dataset::new(vec![(); 2], [-3.0, 1.0])?;
+/// assert_eq!(Wrapped::new(NotNegative(MeanBaseline)).fit(&data)?.predict(data.x())?[0], 0.0);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// For a model type of your own, implement [`Estimator`] yourself, with [`forward_to_inner!`](crate::forward_to_inner).
+pub trait Wrapper<X, Y>: Sync {
+    /// The estimator that it wraps.
+    type Inner: Estimator<X, Y>;
+
+    /// That estimator.
+    fn inner(&self) -> &Self::Inner;
+
+    /// The training set that the inner estimator gets: other targets, weights or rows. By default, the same.
+    ///
+    /// # Errors
+    /// If the data does not suit the wrapper.
+    fn data(&self, train: Dataset<X, Y>) -> Result<Dataset<X, Y>> {
+        Ok(train)
+    }
+
+    /// What it makes of the inner model's predictions. By default, the same.
+    ///
+    /// # Errors
+    /// If the predictions do not suit the wrapper.
+    fn predictions(&self, predicted: Predictions<Y>) -> Result<Predictions<Y>> {
+        Ok(predicted)
+    }
+
+    /// Whether [`data`](Self::data) changes each row by itself, as a logarithm of the target does. By
+    /// default it is taken to learn from the rows, so if it changes anything it never gets held-out ones.
+    fn is_row_wise(&self) -> bool {
+        false
+    }
+
+    /// Whether both change the data alike, so that their inner estimators can share work. Wrappers
+    /// that leave the data as it is share work anyway.
+    fn changes_data_like(&self, _other: &Self) -> bool {
+        false
+    }
+
+    /// Whether [`data`](Self::data) takes the weights away, so that the inner estimator need not use them.
+    fn removes_weights(&self) -> bool {
+        false
+    }
+}
+
+/// Writes every method of [`Estimator<X, Y>`](Estimator) but `fit`, for a type that is a [`Wrapper`].
+/// The fit must change the data and the predictions as the wrapper says.
+#[macro_export]
+macro_rules! forward_to_inner {
+    ($X:ty, $Y:ty) => {
+        $crate::forward_to_inner!(@ask $X, $Y, name() -> ::std::string::String);
+        $crate::forward_to_inner!(@ask $X, $Y, is_deterministic() -> bool);
+        $crate::forward_to_inner!(@ask $X, $Y, max_concurrent_fits() -> ::std::option::Option<usize>);
+        $crate::forward_to_inner!(@ask $X, $Y, applies(scaling: $crate::estimator::Scaling) -> bool);
+
+        fn uses_weights(&self) -> bool {
+            $crate::estimator::Wrapper::<$X, $Y>::removes_weights(self)
+                || $crate::Estimator::<$X, $Y>::uses_weights($crate::estimator::Wrapper::<$X, $Y>::inner(self))
+        }
+
+        fn shares_work_with(&self, other: &Self) -> bool {
+            let [this, other] = [self, other].map($crate::estimator::Wrapper::<$X, $Y>::inner);
+            $crate::Estimator::<$X, $Y>::shares_work_with(this, other)
+        }
+
+        fn across_candidates(all: &[&Self], train: &$crate::Dataset<$X, $Y>, test: &$X, fold: $crate::estimator::Fold<'_, $Y>)
+        where
+            $X: $crate::Rows,
+            $Y: $crate::data::Target,
+        {
+            fold.offer_to_inner(all, train, test);
+        }
+
+        fn across_folds(
+            all: &[&Self],
+            data: &$crate::Dataset<$X, $Y>,
+            scaling: $crate::estimator::Scaling,
+            folds: $crate::estimator::Folds<'_, $Y>,
+        ) where
+            $X: $crate::Rows,
+            $Y: $crate::data::Target,
+        {
+            folds.offer_to_inner(all, data, scaling);
+        }
+    };
+    (@ask $X:ty, $Y:ty, $method:ident($($argument:ident: $type:ty)?) -> $output:ty) => {
+        fn $method(&self $(, $argument: $type)?) -> $output {
+            $crate::Estimator::<$X, $Y>::$method($crate::estimator::Wrapper::<$X, $Y>::inner(self) $(, $argument)?)
+        }
+    };
+}
+
+/// Calls `serve` for each set of wrappers whose inner estimators get the same data, with those
+/// estimators and that data. An error is left for the plain fit to report.
+#[expect(clippy::type_complexity, reason = "the callback reads better than a name for it")]
+fn by_data<'a, X, Y, W: Wrapper<X, Y>>(
+    all: &[&'a W],
+    data: &Dataset<X, Y>,
+    serve: &dyn Fn(&[usize], &[&'a W::Inner], &Dataset<X, Y>),
+) {
+    let serve = |members: &[usize], data: &Dataset<X, Y>| {
+        let inner: Vec<_> = members.iter().map(|&member| all[member].inner()).collect();
+        if !inner.is_empty() && may_shortcut(&inner, data) {
+            serve(members, &inner, data);
+        }
+    };
+    let mut unchanged = Vec::new();
+    for members in partition(all, W::changes_data_like) {
+        match all[members[0]].data(data.clone()) {
+            Ok(changed) if changed.shares_all_with(data) => unchanged.extend(members),
+            Ok(changed) => serve(&members, &changed),
+            Err(_) => {}
+        }
+    }
+    unchanged.sort_unstable();
+    serve(&unchanged, data);
+}
+
+impl<Y: Target> Fold<'_, Y> {
+    /// [`Estimator::across_candidates`] for wrappers.
+    #[doc(hidden)]
+    pub fn offer_to_inner<X: Rows, W: Wrapper<X, Y>>(self, all: &[&W], train: &Dataset<X, Y>, test: &X) {
+        self.adapted(&|candidate, result| all[candidate].predictions(result?), |fold| {
+            by_data(all, train, &|members, inner, train| {
+                fold.among(members, |fold| W::Inner::across_candidates(inner, train, test, fold));
+            });
+        });
+    }
+}
+
+impl<Y: Target> Folds<'_, Y> {
+    /// [`Estimator::across_folds`] for wrappers.
+    #[doc(hidden)]
+    pub fn offer_to_inner<X: Rows, W: Wrapper<X, Y>>(self, all: &[&W], data: &Dataset<X, Y>, scaling: Scaling) {
+        self.adapted(&|candidate, result| all[candidate].predictions(result?), |folds| {
+            by_data(all, data, &|members, inner, changed| {
+                let is_row_wise = || members.iter().all(|&member| all[member].is_row_wise());
+                let is_sound = changed.shares_all_with(data) || (is_row_wise() && changed.has_rows_of(data));
+                // A deferred step comes before the wrapper, so it must learn from the weights as they were.
+                let can_scale = scaling == Scaling::None || changed.weights() == data.weights();
+                if is_sound && can_scale && changed.shares_x_with(data) {
+                    folds.among(members, |folds| W::Inner::across_folds(inner, changed, scaling, folds));
+                }
+            });
+        });
+    }
+}
+
+/// The estimator that a [`Wrapper`] describes; see there for an example.
+#[derive(Debug, PartialEq)]
+pub struct Wrapped<W>(Arc<W>);
+
+impl<W> Wrapped<W> {
+    /// An estimator from a wrapper.
+    pub fn new(wrapper: W) -> Self {
+        Self(Arc::new(wrapper))
+    }
+}
+
+impl<W> Clone for Wrapped<W> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<X, Y, W: Wrapper<X, Y> + Send> Wrapper<X, Y> for Wrapped<W> {
+    type Inner = W::Inner;
+
+    fn inner(&self) -> &W::Inner {
+        self.0.inner()
+    }
+
+    fn data(&self, train: Dataset<X, Y>) -> Result<Dataset<X, Y>> {
+        self.0.data(train)
+    }
+
+    fn predictions(&self, predicted: Predictions<Y>) -> Result<Predictions<Y>> {
+        self.0.predictions(predicted)
+    }
+
+    fn is_row_wise(&self) -> bool {
+        self.0.is_row_wise()
+    }
+
+    fn changes_data_like(&self, other: &Self) -> bool {
+        self.0.changes_data_like(&other.0)
+    }
+
+    fn removes_weights(&self) -> bool {
+        self.0.removes_weights()
+    }
+}
+
+impl<X, Y: Clone, W: Wrapper<X, Y> + Send> Estimator<X, Y> for Wrapped<W> {
+    type Model = WrappedModel<W, <W::Inner as Estimator<X, Y>>::Model>;
+
+    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
+        Ok(WrappedModel { model: fit_checked(self.0.inner(), &self.0.data(train.clone())?)?, wrapper: self.0.clone() })
+    }
+
+    forward_to_inner!(X, Y);
+}
+
+/// A fitted [`Wrapped`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct WrappedModel<W, M> {
+    wrapper: Arc<W>,
+    model: M,
+}
+
+impl<W, M> WrappedModel<W, M> {
+    /// The inner estimator's model.
+    pub fn inner(&self) -> &M {
+        &self.model
+    }
+}
+
+impl<X, Y: Clone, W: Wrapper<X, Y>, M: Model<X, Y>> Model<X, Y> for WrappedModel<W, M> {
+    fn predict(&self, x: &X) -> Result<Array1<Y>> {
+        Ok(self.predict_all(x, Wants::LABELS)?.labels()?.to_vec().into())
+    }
+
+    fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
+        self.predict_all(x, Wants::PROBABILITIES)?.probabilities().cloned()
+    }
+
+    fn decision_scores(&self, x: &X) -> Result<DecisionScores<Y>> {
+        self.predict_all(x, Wants::DECISION_SCORES)?.decision_scores().cloned()
+    }
+
+    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+        self.wrapper.predictions(self.model.predict_all(x, wants)?)
+    }
+
+    forward_model!(names of |this| this.model);
+}

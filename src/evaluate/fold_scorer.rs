@@ -1,0 +1,94 @@
+//! Scoring what one job a split predicts, for questions that need the fitted model itself.
+
+use super::{Answers, Metric, Scores, Truth};
+use crate::data::{Dataset, Predictions, Rows, Target};
+use crate::error::Result;
+use crate::estimator::Model;
+use crate::metrics::Scorer;
+use crate::run::{Local, Message, RunOptions};
+use crate::split::Splits;
+
+/// A model's score on some rows.
+pub(crate) fn score_on<X, Y: Target>(
+    model: &(impl Model<X, Y> + ?Sized),
+    rows: &Dataset<X, Y>,
+    scorer: &dyn Scorer<Y>,
+) -> Result<f64> {
+    let (truth, predicted) = Truth::beside(model, rows, scorer.wants())?;
+    truth.score(scorer, 0..rows.len(), &predicted)
+}
+
+/// Has a model predict a version of the split's test side, as the next of the job's series.
+pub(crate) type Test<'a, X, Y> = &'a mut dyn FnMut(&dyn Model<X, Y>, &Dataset<X, Y>) -> Result<()>;
+/// Takes a split's training and test sides. Every split's job must test the same number of times.
+type Job<'a, X, Y, T> = &'a (dyn Fn(&Dataset<X, Y>, &Dataset<X, Y>, Test<'_, X, Y>) -> Result<T> + Sync);
+
+/// A scorer, and the splits that it scores.
+pub(crate) struct FoldScorer<'a, Y> {
+    answers: Answers<Y>,
+    metric: Metric<'a, Y>,
+}
+
+impl<'a, Y: Target> FoldScorer<'a, Y> {
+    /// `splits` must be checked against the data.
+    pub(crate) fn new<X: Rows>(data: &Dataset<X, Y>, splits: Splits, scorer: &'a dyn Scorer<Y>) -> Self {
+        let answers = Answers::new(data, splits);
+        Self { metric: answers.metric(scorer), answers }
+    }
+
+    pub(crate) fn splits(&self) -> &Splits {
+        &self.answers.splits
+    }
+
+    /// Runs a job on each split. Gives the scores of each of its tests, and what else it found on each split.
+    pub(crate) fn run<X: Rows, T: Message>(
+        &self,
+        options: &RunOptions,
+        data: &Dataset<X, Y>,
+        limit: Option<usize>,
+        job: Job<'_, X, Y, T>,
+    ) -> Result<(Vec<Scores>, Vec<T>)> {
+        let Self { answers, metric } = self;
+        if metric.aggregation.is_pooled {
+            let (tests, found) = self.map(options, data, limit, job, &|_, predicted| Ok(Local(predicted)))?;
+            let pool = |parts: Vec<Local<_>>| {
+                answers.score_all(metric, &parts.into_iter().map(|Local(part)| part).collect::<Vec<_>>())
+            };
+            return Ok((tests.into_iter().map(pool).collect::<Result<_>>()?, found));
+        }
+        let score = |split: usize, predicted: Predictions<Y>| {
+            let score = |_| answers.truth.score(metric.scorer, answers.splits.test_span(split..split + 1), &predicted);
+            metric.aggregation.value_of(split).map(score).transpose()
+        };
+        let (tests, found) = self.map(options, data, limit, job, &score)?;
+        let scores = |values: Vec<Option<f64>>| answers.scores(metric, values.into_iter().flatten().collect());
+        Ok((tests.into_iter().map(scores).collect(), found))
+    }
+
+    /// What `keep` makes of each test's predictions, by test and then by split.
+    fn map<X: Rows, T: Message, K: Message>(
+        &self,
+        options: &RunOptions,
+        data: &Dataset<X, Y>,
+        limit: Option<usize>,
+        job: Job<'_, X, Y, T>,
+        keep: &(dyn Fn(usize, Predictions<Y>) -> Result<K> + Sync),
+    ) -> Result<(Vec<Vec<K>>, Vec<T>)> {
+        let by_split = options.map_splits(data, self.splits(), limit, &|split, train, test| {
+            let mut kept = Vec::new();
+            let found = job(train, test, &mut |model, test| {
+                keep(split, test.predicted_by(model, self.metric.scorer.wants())?).map(|it| kept.push(it))
+            })?;
+            Ok((kept, found))
+        })?;
+        let (kept, found): (Vec<_>, _) = by_split.into_iter().unzip();
+        let mut tests: Vec<Vec<K>> = kept[0].iter().map(|_| Vec::new()).collect();
+        kept.into_iter().for_each(|split| tests.iter_mut().zip(split).for_each(|(test, it)| test.push(it)));
+        Ok((tests, found))
+    }
+
+    /// Wraps each split's score on its own training side.
+    pub(crate) fn training_scores(&self, values: Vec<f64>) -> Scores {
+        self.answers.training_scores(self.metric.scorer, values)
+    }
+}

@@ -1,0 +1,74 @@
+//! A few numbers that stand for a fit's predictions, by which a checkpoint sees that the code has changed.
+//!
+//! They are numbered as the values of further scorers, after the real ones. A digest would not do,
+//! since predictions may move by rounding.
+
+use std::fmt::Debug;
+
+use super::TrialScores;
+use crate::data::{Predictions, Rows, Target};
+use crate::random::{digest_of, mix};
+use crate::run::Record;
+
+/// The most splits of a candidate that are sketched. Leave-one-out would otherwise swell the file.
+const SKETCHED_SPLITS: usize = 32;
+/// The most rows on which a pooled scorer is tried.
+const SKETCHED_ROWS: usize = 1000;
+
+/// One number each for the labels, the probabilities and the decision scores.
+pub(super) type Sketch<Y> = fn(&Predictions<Y>) -> [f64; 3];
+
+pub(super) fn sketch<Y: Debug>(predicted: &Predictions<Y>) -> [f64; 3] {
+    // A quantity counts as itself, and a class as a number drawn from its name.
+    let number = |word: &str| match word.parse::<f64>() {
+        Ok(number) if number.is_finite() && word.contains(['.', 'e']) => number,
+        _ => unit(digest_of(word)),
+    };
+    let labels = format!("{:?}", predicted.labels().unwrap_or_default());
+    let words = labels.split([' ', ',', '[', ']', '(', ')']).filter(|word| !word.is_empty());
+    [
+        project(words.map(number)),
+        predicted.probabilities().map_or(0.0, |table| project(table.values().iter().copied())),
+        predicted.decision_scores().map_or(0.0, |table| project(table.values().iter().copied())),
+    ]
+}
+
+fn unit(bits: u64) -> f64 {
+    (bits >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// A random projection, plus a multiple of the length that keeps it clear of 0. Its relative change is
+/// then about that of the values.
+fn project(values: impl Iterator<Item = f64>) -> f64 {
+    let (projection, length) = values.zip(0..).fold((0.0, 0.0), |(projection, length), (value, index)| {
+        (projection + (unit(mix(0, index)) - 0.5) * value, f64::hypot(length, value))
+    });
+    Some(projection + 2.0 * length).filter(|sum| sum.is_finite()).unwrap_or(f64::MAX)
+}
+
+impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
+    pub(super) fn sketch(
+        &self,
+        sketch: Sketch<Y>,
+        candidate: usize,
+        split: usize,
+        predicted: &Predictions<Y>,
+        found: &dyn Fn(&Record),
+    ) {
+        if split % self.splits().len().div_ceil(SKETCHED_SPLITS) != 0 {
+            return;
+        }
+        // One fit gives a pooled scorer no value, so it scores these predictions, repeated, against other rows.
+        let pooled = self.columns.iter().filter(|column| column.metric.aggregation.is_pooled).map(|column| {
+            let (truth, predictions) = (&self.answers.truth, self.splits().at(split).test().len());
+            let rows: Vec<usize> = (0..truth.y.len().min(SKETCHED_ROWS)).map(|row| row % predictions).collect();
+            truth.score(column.metric.scorer, 0..rows.len(), &predicted.select(&rows)).unwrap_or(0.0)
+        });
+        for (value, column) in sketch(predicted).into_iter().chain(pooled).zip(self.columns.len()..) {
+            // A kind of prediction that the model lacks needs no line.
+            if value != 0.0 || column == self.columns.len() {
+                found(&Record { candidate, column, index: split, value: Ok(value) });
+            }
+        }
+    }
+}

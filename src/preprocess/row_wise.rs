@@ -1,0 +1,103 @@
+//! Catching a closure that looks across rows.
+//!
+//! It is run on all the rows, and on two shuffled halves. Where its output is of a type that cannot be
+//! compared, such as the user's structs, both versions go on to the step that makes numbers of them.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use ndarray::{Array1, Array2, ArrayView2, Axis, aview1};
+
+use super::Categories;
+use crate::data::{Dataset, Real, Rows};
+use crate::error::{Error, Result, error};
+use crate::estimator::Transform;
+use crate::random::{DEFAULT_SEED, Random};
+
+/// [`Transform::transform_dataset`] for a closure that is given all the rows at once.
+pub(super) fn transform_checked<X: Rows, Y, T: Transform<X, Output: 'static>>(
+    step: &T,
+    data: &Dataset<X, Y>,
+) -> Result<Dataset<T::Output, Y>> {
+    let output = transform_with_doubts(step, data)?;
+    let mut rows: Vec<usize> = (0..data.len()).collect();
+    Random::new(DEFAULT_SEED, 0).shuffle(&mut rows);
+    let mut doubts = output.doubts().to_vec();
+    for half in rows.chunks(data.len().div_ceil(2)) {
+        let alone = || step.transform(&data.x().select_rows(half, None)).map_err(|_| looks_across_rows());
+        let pair = [output.x().select_rows(half, None), alone()?];
+        match differ(&pair[0], &pair[1]) {
+            // A closure that draws noise differs from itself too, which shows nothing.
+            Some(true) if differ(&pair[1], &alone()?) == Some(false) => return Err(looks_across_rows()),
+            Some(_) => {}
+            None => doubts.push(pair.into()),
+        }
+    }
+    Ok(output.with_doubts(doubts))
+}
+
+/// [`Transform::transform_dataset`], which also settles the doubts about an earlier closure if it can.
+pub(super) fn transform_with_doubts<X, Y, T: Transform<X, Output: 'static>>(
+    step: &T,
+    data: &Dataset<X, Y>,
+) -> Result<Dataset<T::Output, Y>> {
+    let x = step.transform(data.x()).map_err(|error| data.locate(error))?;
+    let output = data.with_features(x)?.named(step.column_names(data.column_names()));
+    let mut doubts = Vec::new();
+    for pair in data.doubts() {
+        let (Ok(among_all), Ok(alone)) = (step.transform(&pair[0]), step.transform(&pair[1])) else { continue };
+        match differ(&among_all, &alone) {
+            Some(true) => return Err(looks_across_rows()),
+            Some(false) => {}
+            None => doubts.push([among_all, alone].into()),
+        }
+    }
+    Ok(output.with_doubts(doubts))
+}
+
+fn looks_across_rows() -> Error {
+    error!(
+        Leak,
+        "an `FnStep` gives a row other features among other rows, so held-out rows would reach each other's; make \
+         each output row from its own input row, and learn anything else in a step such as `Imputer`, \
+         `TargetEncoder` or a `Transformer` of your own"
+    )
+}
+
+/// `None` for a type that cannot be compared.
+fn differ(first: &dyn Any, second: &dyn Any) -> Option<bool> {
+    let comparisons = [
+        differ_as_floats::<f64>,
+        differ_as_floats::<f32>,
+        differ_as_text::<Categories>,
+        differ_as_text::<Vec<String>>,
+        differ_as_text::<Vec<&str>>,
+        differ_as_text::<Vec<bool>>,
+        differ_as_text::<Vec<usize>>,
+        differ_as_text::<Vec<i64>>,
+    ];
+    comparisons.iter().find_map(|differ| differ(first, second))
+}
+
+fn differ_as_text<T: Debug + 'static>(first: &dyn Any, second: &dyn Any) -> Option<bool> {
+    Some(format!("{:?}", first.downcast_ref::<T>()?) != format!("{:?}", second.downcast_ref::<T>()?))
+}
+
+/// Whether they differ by more than batching a matrix product could explain.
+fn differ_as_floats<F: Real>(first: &dyn Any, second: &dyn Any) -> Option<bool> {
+    let (first, second) = (as_matrix::<F>(first)?, as_matrix::<F>(second)?);
+    let column_differs = |column: usize| {
+        let (first, second) = (first.column(column), second.column(column));
+        let largest = first.iter().filter(|value| value.is_finite()).fold(0.0, |all, it| it.widen().abs().max(all));
+        // A third of the digits may go to the order of a long sum.
+        let tolerance = F::epsilon().widen().powf(2.0 / 3.0) * largest;
+        first.iter().zip(second).any(|(&a, &b)| (a - b).widen().abs() > tolerance || a.is_nan() != b.is_nan())
+    };
+    Some(first.dim() != second.dim() || (0..first.ncols()).any(column_differs))
+}
+
+fn as_matrix<F: Real>(output: &dyn Any) -> Option<ArrayView2<'_, F>> {
+    let column =
+        output.downcast_ref::<Array1<F>>().map(|it| it.view()).or(output.downcast_ref::<Vec<F>>().map(|it| aview1(it)));
+    output.downcast_ref::<Array2<F>>().map(|it| it.view()).or(column.map(|column| column.insert_axis(Axis(1))))
+}

@@ -1,0 +1,153 @@
+//! Passes through the fold loop that keep every result: one for each split, or for each of any other jobs.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Failures, FoldLoop, Local, Message, RankShare, Run, RunOptions};
+use crate::data::{Context, Dataset, Predictions, Rows, Target, Wants};
+use crate::error::Result;
+use crate::estimator::{Estimator, SideCopier, fit_checked};
+use crate::limits::ensure_fits;
+use crate::parallel::lock;
+use crate::split::Splits;
+
+/// Gives the result at an index. It must derive whatever it fits from the data set that it is
+/// handed, which carries the run and the job's own seed.
+type Job<'a, X, Y, T> = &'a (dyn Fn(usize, &Dataset<X, Y>) -> Result<T> + Sync);
+/// Gives the result for a split's index, training side and test side.
+type SplitJob<'a, X, Y, T> = &'a (dyn Fn(usize, &Dataset<X, Y>, &Dataset<X, Y>) -> Result<T> + Sync);
+
+impl RunOptions {
+    /// Runs `count` jobs, such as one cross-validation for each permutation of the targets, and gives
+    /// their results in order, or the first one's error. `limit` is the estimator's `max_concurrent_fits`.
+    pub(crate) fn map<X: Send + Sync, Y: Send + Sync, T: Message>(
+        &self,
+        data: &Dataset<X, Y>,
+        count: usize,
+        limit: Option<usize>,
+        job: Job<'_, X, Y, T>,
+    ) -> Result<Vec<T>> {
+        collect(&self.run(data)?, data, count, &mut |fold_loop| {
+            let data = fold_loop.run.enclose(data);
+            // A job may itself run as many fits as the limit allows.
+            fold_loop.map(limit.map(|limit| limit.min(1)), &|index| {
+                let context = data.context().in_fold(index, data.context().exemptions);
+                job(index, &data.watched().with_context(context))
+            })
+        })
+    }
+
+    /// Runs a job on each of these checked splits, for questions that need the fitted model itself.
+    pub(crate) fn map_splits<X: Rows, Y: Target, T: Message>(
+        &self,
+        data: &Dataset<X, Y>,
+        splits: &Splits,
+        limit: Option<usize>,
+        job: SplitJob<'_, X, Y, T>,
+    ) -> Result<Vec<T>> {
+        collect(&self.run(data)?, data, splits.len(), &mut |fold_loop| {
+            let data = fold_loop.run.enclose(data);
+            let copier = SideCopier::new(&data, splits);
+            fold_loop.map(limit, &|index| {
+                let with_seed = |train: &Dataset<X, Y>, test: &Dataset<X, Y>| {
+                    job(index, train, &test.clone().with_context(train.context().clone()))
+                };
+                copier.with_sides(index, &data, with_seed).flatten().map_err(|error| error.at(splits.place(index)))
+            })
+        })
+    }
+
+    /// The predictions for each of these checked splits' test rows, and the time that each took.
+    pub(crate) fn predict<X: Rows, Y: Target>(
+        &self,
+        estimator: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+        splits: &Splits,
+        wants: Wants,
+    ) -> Result<(Vec<Predictions<Y>>, Vec<Duration>)> {
+        let mut times = Vec::new();
+        let predictions = collect(&self.run(data)?, data, splits.len(), &mut |fold_loop| {
+            let take = |candidate, split, result: Result<_>| (fold_loop.take)(candidate, split, result.map(Local));
+            let FoldLoop { run, is_wanted, .. } = *fold_loop;
+            let fold_loop = FoldLoop { run, range: fold_loop.range.clone(), is_wanted, take: &take };
+            fold_loop.predict(&[estimator], data, splits, wants).map(|spent| times = spent)
+        })?;
+        Ok((predictions.into_iter().map(|Local(predicted)| predicted).collect(), times))
+    }
+
+    /// Fits the chosen candidate on all the rows, as the last fit of a run that has [begun](Self::begin).
+    pub(crate) fn refit<X: Send + Sync, Y: Send + Sync, E: Estimator<X, Y, Model: Send>>(
+        &self,
+        candidate: usize,
+        estimator: &E,
+        data: &Dataset<X, Y>,
+    ) -> Result<E::Model> {
+        let (run, data) = self.refit_run(candidate, data)?;
+        let models = collect(&run, &data, 1, &mut |fold_loop| {
+            fold_loop.map(None, &|_| fit_checked(estimator, &data).map(Local).map_err(|error| error.at("refit")))
+        })?;
+        Ok(models.into_iter().next().expect("there was one job").0)
+    }
+
+    /// [`refit`](Self::refit) on this thread, which a model that is not `Send` cannot leave.
+    pub(crate) fn refit_here<X, Y, E: Estimator<X, Y>>(
+        &self,
+        candidate: usize,
+        estimator: &E,
+        data: &Dataset<X, Y>,
+    ) -> Result<E::Model> {
+        let (run, data) = self.refit_run(candidate, data)?;
+        run.plan(1);
+        let model = fit_checked(estimator, &data).map_err(|error| error.at("refit"));
+        run.report(0, 0, model.as_ref().map(|_| None));
+        model
+    }
+
+    fn refit_run<X, Y>(&self, candidate: usize, data: &Dataset<X, Y>) -> Result<(Arc<Run>, Dataset<X, Y>)> {
+        let run = Arc::new(self.run(data)?.for_refit(candidate));
+        // Every rank refits, so a search inside this fit can still be shared among them.
+        let context = Context { ranks: data.context().ranks.clone(), ..run.enclose(data).context().clone() };
+        Ok((run, data.clone().with_context(context)))
+    }
+}
+
+/// Has `fill` run this rank's share of `count` jobs, and gives the results of all.
+fn collect<X, Y, T: Message>(
+    run: &Arc<Run>,
+    data: &Dataset<X, Y>,
+    count: usize,
+    fill: &mut dyn FnMut(&FoldLoop<'_, T>) -> Result<()>,
+) -> Result<Vec<T>> {
+    ensure_fits::<[u64; 16]>(&[count], "the results", "ask for fewer")?;
+    let share = match T::IS_SENT {
+        true => RankShare::agree(data.context(), || data.rows_digest() ^ count as u64)?,
+        false => RankShare::default(),
+    };
+    let results: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+    let failures = Failures::new(1);
+    let store = |index: usize, result: Result<T>| match result {
+        Ok(value) => *lock(&results[index]) = Some(value),
+        Err(error) => failures.record(0, index, error),
+    };
+    let take = |_, index: usize, result: Result<T>| {
+        share.send(|| {
+            let mut fields = vec![index.to_string()];
+            result.write(&mut fields);
+            fields
+        });
+        run.report(0, index, result.as_ref().map(|_| None));
+        store(index, result);
+    };
+    let receive = |fields: &[String]| {
+        let (index, result) = Message::read(&mut fields.iter()).filter(|&(index, _)| index < count)?;
+        store(index, result);
+        run.advance(1);
+        Some(())
+    };
+    let is_wanted = |_, index| share.owns(index) && failures.allows(0, index);
+    run.plan(count);
+    share.alongside(run, &receive, || fill(&FoldLoop { run, range: 0..count, is_wanted: &is_wanted, take: &take }))?;
+
+    failures.of(0).map_or(Ok(()), Err)?;
+    results.iter().map(|result| lock(result).take().ok_or_else(|| run.stop_reason())).collect()
+}
