@@ -3,7 +3,7 @@
 //! ```sh
 //! cargo run --release --example cluster
 //! cargo build --release --example cluster --features mpi
-//! mpirun -n 3 target/release/examples/cluster [CHECKPOINT]
+//! mpirun -n 3 --bind-to none target/release/examples/cluster [CHECKPOINT]
 //! ```
 
 use foldwise::prelude::*;

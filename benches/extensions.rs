@@ -1,0 +1,54 @@
+//! Leave-one-out through wrappers, beside the same call without them: `cargo bench --bench extensions`.
+
+use std::time::Instant;
+
+use foldwise::ndarray::Array2;
+use foldwise::prelude::*;
+use foldwise::rand::RngExt;
+
+struct NotNegative<E>(E);
+
+impl<X, E: Estimator<X, f64>> Wrapper<X, f64> for NotNegative<E> {
+    type Inner = E;
+
+    fn inner(&self) -> &E {
+        &self.0
+    }
+
+    fn predictions(&self, predicted: Predictions<f64>) -> Result<Predictions<f64>> {
+        Ok(predicted.labels()?.iter().map(|value| value.max(0.0)).collect::<Vec<_>>().into())
+    }
+}
+
+/// The best of seven runs, in seconds.
+fn time<T>(run: impl Fn() -> Result<T>) -> Result<f64> {
+    let once = |_| {
+        let start = Instant::now();
+        run().map(|_| start.elapsed().as_secs_f64())
+    };
+    (0..7).map(once).try_fold(f64::INFINITY, |best, time| Ok(best.min(time?)))
+}
+
+fn main() -> Result<()> {
+    const ROWS: usize = 5000;
+    let mut random = Dataset::new(vec![()], [()])?.rng();
+    let x = Array2::from_shape_simple_fn((ROWS, 20), || random.random::<f64>());
+    let y: Vec<f64> = x.rows().into_iter().map(|row| row[0] + row[1] + random.random::<f64>()).collect();
+    let classes = Dataset::new(&x, y.iter().map(|&y| y > 1.8))?;
+    let numbers = Dataset::new(x, y)?;
+    let report = |name: &str, time: f64, base_name: &str, base: f64| {
+        println!("{name}: {time:.4} s, {:.2} times {base_name}", time / base);
+    };
+
+    let knn = Pipeline::new(StandardScaler::new()).then(KnnClassifier::new(19));
+    let tuner = ThresholdTuner::new(&knn, true, LeaveOneOut::new(), F1::of(true));
+    let plain = time(|| cross_validate(&knn, &classes, LeaveOneOut::new()))?;
+    report("ThresholdTuner of 19-NN", time(|| tuner.fit(&classes))?, "cross_validate", plain);
+
+    let ridge = Pipeline::new(StandardScaler::new()).then(Ridge::new(1.0));
+    let (own, built_in) = (Wrapped::new(NotNegative(&ridge)), TransformedTarget::log(&ridge));
+    let built_in = time(|| cross_val_score(&built_in, &numbers, LeaveOneOut::new(), Mse))?;
+    let own = time(|| cross_val_score(&own, &numbers, LeaveOneOut::new(), Mse))?;
+    report("A user's wrapper of ridge", own, "TransformedTarget", built_in);
+    Ok(())
+}
