@@ -98,6 +98,7 @@ fn heaviest<T>(items: impl Iterator<Item = (T, f64)>) -> Option<T> {
 pub struct FittedImputer {
     pub(super) fills: Vec<f64>,
     pub(super) indicators: bool,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl FittedImputer {
@@ -118,7 +119,11 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Imputer {
         let (x, rows) = (train.x(), weighted_rows(train)?);
         ensure_no_infinity(x)?;
         let fills = (0..x.ncols()).map(|column| self.fill.learn(present_values(x, column, &rows)).unwrap_or(0.0));
-        Ok(FittedImputer { fills: fills.collect(), indicators: self.indicators })
+        Ok(FittedImputer {
+            fills: fills.collect(),
+            input_names: train.column_names().cloned(),
+            indicators: self.indicators,
+        })
     }
 
     fn uses_weights(&self) -> bool {
@@ -156,12 +161,17 @@ impl<F: Real> Transform<Array2<F>> for FittedImputer {
         let names = || (0..self.fills.len()).map(|column| name_of(input, column));
         Some(names().chain(names().map(|name| name + " missing")).collect())
     }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
+    }
 }
 
 /// An [`Imputer`] fitted on categorical fields. A field with no value in training keeps its gaps.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedCategoryImputer {
     pub(super) fills: Vec<Option<String>>,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl<Y> Transformer<Categories, Y> for Imputer {
@@ -180,7 +190,7 @@ impl<Y> Transformer<Categories, Y> for Imputer {
             .columns
             .iter()
             .map(|column| heaviest(column.tally(&rows).filter(|(text, _)| can_fill_gaps(text))).map(str::to_owned));
-        Ok(FittedCategoryImputer { fills: fills.collect() })
+        Ok(FittedCategoryImputer { fills: fills.collect(), input_names: train.column_names().cloned() })
     }
 
     fn uses_weights(&self) -> bool {
@@ -206,5 +216,9 @@ impl Transform<Categories> for FittedCategoryImputer {
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         input.cloned()
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }

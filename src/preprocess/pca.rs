@@ -55,6 +55,7 @@ pub struct FittedPca {
     pub(super) means: Vec<f64>,
     pub(super) components: Array2<f64>,
     pub(super) variance_ratios: Vec<f64>,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl FittedPca {
@@ -86,10 +87,12 @@ impl FittedPca {
             _ => (x[[rows[index].0, column]].widen() / unit - means[column] / unit) * roots[index],
         });
         let roundings = means.iter().zip(&deviations).map(|(mean, deviation)| rounding::<F>(*mean, *deviation) / unit);
-        Self::decompose(&centred, &roundings.collect::<Vec<_>>(), means)
+        let (components, variance_ratios) = Self::decompose(&centred, &roundings.collect::<Vec<_>>())?;
+        Ok(Self { means, components, variance_ratios, input_names: train.column_names().cloned() })
     }
 
-    fn decompose(centred: &Mat<f64>, roundings: &[f64], means: Vec<f64>) -> Result<Self> {
+    /// The components, and their shares of the variance.
+    fn decompose(centred: &Mat<f64>, roundings: &[f64]) -> Result<(Array2<f64>, Vec<f64>)> {
         let (rows, columns) = centred.shape();
         let count = rows.min(columns);
         let (mut singular, mut directions) = (Diag::<f64>::zeros(count), Mat::zeros(columns, count));
@@ -113,13 +116,14 @@ impl FittedPca {
             orient(component);
             *ratio = singular[index].powi(2) / total;
         }
-        Ok(Self { means, components, variance_ratios })
+        Ok((components, variance_ratios))
     }
 
     fn leading(&self, count: usize) -> Self {
         let count = count.min(self.variance_ratios.len());
         Self {
             means: self.means.clone(),
+            input_names: self.input_names.clone(),
             components: self.components.slice(s![..count, ..]).to_owned(),
             variance_ratios: self.variance_ratios[..count].to_vec(),
         }
@@ -199,5 +203,9 @@ impl<F: Real> Transform<Array2<F>> for FittedPca {
 
     fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {
         Some((1..=self.components.nrows()).map(|number| format!("pc{number}")).collect())
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }

@@ -69,11 +69,12 @@ impl PolynomialFeatures {
     }
 }
 
-/// A fitted [`PolynomialFeatures`]. It has learned only how many columns there are.
+/// A fitted [`PolynomialFeatures`]. It has learned only which columns there are.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedPolynomialFeatures {
     pub(super) inputs: usize,
     pub(super) outputs: usize,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 /// An input column times an earlier term, none of whose columns comes before it.
@@ -107,7 +108,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for PolynomialFeatures {
         let outputs = self.width(inputs)?;
         ensure_room::<F>(train.len(), outputs)?;
         self.ensure_no_underflow(train)?;
-        Ok(FittedPolynomialFeatures { inputs, outputs })
+        Ok(FittedPolynomialFeatures { inputs, outputs, input_names: train.column_names().cloned() })
     }
 
     fn uses_weights(&self) -> bool {
@@ -160,5 +161,9 @@ impl<F: Real> Transform<Array2<F>> for FittedPolynomialFeatures {
             factored.push((power, rest));
         }
         Some(names.into())
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }

@@ -59,6 +59,7 @@ impl RobustScaler {
 pub struct FittedRangeScaler {
     pub(super) origins: Vec<f64>,
     pub(super) ranges: Vec<f64>,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl FittedRangeScaler {
@@ -85,7 +86,7 @@ impl FittedRangeScaler {
         if let Some(column) = ranges.iter().position(|range| !range.is_finite()) {
             return Err(error!(InvalidData, "the range overflows; use a larger unit").in_column(column));
         }
-        Ok(Self { origins, ranges })
+        Ok(Self { origins, ranges, input_names: train.column_names().cloned() })
     }
 }
 
@@ -168,5 +169,9 @@ impl<F: Real> Transform<Array2<F>> for FittedRangeScaler {
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         input.cloned()
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }

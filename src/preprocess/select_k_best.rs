@@ -57,7 +57,7 @@ pub struct FittedSelectKBest {
 }
 
 impl FittedSelectKBest {
-    fn new(k: usize, scores: Vec<f64>) -> Result<Self> {
+    fn new(k: usize, scores: Vec<f64>, names: Option<&ColumnNames>) -> Result<Self> {
         let inputs = scores.len();
         ensure!(k > 0, InvalidSetting, "k = 0 keeps no column; keep at least one");
         ensure!(inputs > 0, InvalidData, "x has no columns to choose from; give it at least one");
@@ -69,7 +69,7 @@ impl FittedSelectKBest {
         kept[tied].sort_unstable();
         kept.truncate(k);
         kept.sort_unstable();
-        Ok(Self { selected: SelectedColumns { inputs, kept }, scores })
+        Ok(Self { selected: SelectedColumns { inputs, kept, input_names: names.cloned() }, scores })
     }
 
     /// The positions of the columns that it keeps, ascending.
@@ -138,7 +138,7 @@ impl<F: Real, Y, Kind: TargetKind<Y>> Transformer<Array2<F>, Y> for SelectKBest<
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedSelectKBest> {
         train.note_step::<FittedSelectKBest>("SelectKBest", false);
-        FittedSelectKBest::new(self.k, score_columns::<F, Y, Kind>(train)?)
+        FittedSelectKBest::new(self.k, score_columns::<F, Y, Kind>(train)?, train.column_names())
     }
 
     fn uses_weights(&self) -> bool {
@@ -160,7 +160,7 @@ impl<F: Real, Y, Kind: TargetKind<Y>> Transformer<Array2<F>, Y> for SelectKBest<
         emit: &mut dyn FnMut(&[usize], Result<TransformedFold<Self, Array2<F>, Y>>),
     ) {
         let scores = score_columns::<F, Y, Kind>(train);
-        emit_each(all, train, test, emit, |step| FittedSelectKBest::new(step.k, scores.clone()?));
+        emit_each(all, train, test, emit, |step| FittedSelectKBest::new(step.k, scores.clone()?, train.column_names()));
     }
 }
 
@@ -173,5 +173,9 @@ impl<F: Real> Transform<Array2<F>> for FittedSelectKBest {
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         Transform::<Array2<F>>::column_names(&self.selected, input)
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.selected.input_names.as_deref()
     }
 }

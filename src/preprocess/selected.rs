@@ -13,6 +13,7 @@ use crate::estimator::Transform;
 pub struct SelectedColumns {
     pub(super) inputs: usize,
     pub(super) kept: Vec<usize>,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl SelectedColumns {
@@ -32,5 +33,9 @@ impl<F: Real> Transform<Array2<F>> for SelectedColumns {
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         Some(self.kept.iter().map(|&column| name_of(input, column)).collect())
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }

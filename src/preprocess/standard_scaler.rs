@@ -33,17 +33,20 @@ impl StandardScaler {
 
 /// A fitted [`StandardScaler`].
 #[derive(Debug, Clone, PartialEq)]
-pub struct FittedStandardScaler(pub(super) Standardization);
+pub struct FittedStandardScaler {
+    pub(super) scaling: Standardization,
+    pub(super) input_names: Option<ColumnNames>,
+}
 
 impl FittedStandardScaler {
     /// Each column's training mean.
     pub fn means(&self) -> &[f64] {
-        &self.0.means
+        &self.scaling.means
     }
 
     /// Each column's training standard deviation, with `n` as the divisor; 0 for a constant column.
     pub fn standard_deviations(&self) -> &[f64] {
-        &self.0.deviations
+        &self.scaling.deviations
     }
 }
 
@@ -51,7 +54,10 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
     type Fitted = FittedStandardScaler;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedStandardScaler> {
-        standardization_around_gaps(train).map(FittedStandardScaler)
+        Ok(FittedStandardScaler {
+            scaling: standardization_around_gaps(train)?,
+            input_names: train.column_names().cloned(),
+        })
     }
 
     fn uses_weights(&self) -> bool {
@@ -73,11 +79,15 @@ impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
     type Output = Array2<F>;
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
-        ensure_width(x.ncols(), self.0.means.len())?;
-        finite_but_for_gaps(x, self.0.apply(x.view()), FAR_FROM_TRAINING)
+        ensure_width(x.ncols(), self.scaling.means.len())?;
+        finite_but_for_gaps(x, self.scaling.apply(x.view()), FAR_FROM_TRAINING)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         input.cloned()
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }

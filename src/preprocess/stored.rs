@@ -18,50 +18,65 @@ use crate::stored::{
 
 stored! {
     FittedStandardScaler;
-    save |this| { means: Vec<f64> = this.0.means, deviations: Vec<f64> = this.0.deviations }
+    save |this| {
+        means: Vec<f64> = this.scaling.means, deviations: Vec<f64> = this.scaling.deviations;
+        input_names: Option<ColumnNames> = this.input_names => None,
+    }
     load {
         ensure_length("deviations", &deviations, means.len())?;
         ensure_numbers("means", &means)?;
         ensure_amounts("deviations", &deviations)?;
-        Ok(Self(Standardization { means, deviations }))
+        Ok(Self { scaling: Standardization { means, deviations }, input_names })
     }
-    widths |this| Widths::of_step(this.0.means.len(), this.0.means.len())
+    widths |this| Widths::of_step(this.scaling.means.len(), this.scaling.means.len())
 }
 
 stored! {
     FittedRangeScaler;
-    save |this| { origins: Vec<f64> = this.origins, ranges: Vec<f64> = this.ranges }
+    save |this| {
+        origins: Vec<f64> = this.origins, ranges: Vec<f64> = this.ranges;
+        input_names: Option<ColumnNames> = this.input_names => None,
+    }
     load {
         ensure_length("ranges", &ranges, origins.len())?;
         ensure_numbers("origins", &origins)?;
         ensure_amounts("ranges", &ranges)?;
-        Ok(Self { origins, ranges })
+        Ok(Self { origins, ranges, input_names })
     }
     widths |this| Widths::of_step(this.origins.len(), this.origins.len())
 }
 
 stored! {
     FittedImputer;
-    save |this| { inputs: usize = this.fills.len(), fills: Vec<f64> = this.fills, indicators: bool = this.indicators }
+    save |this| {
+        inputs: usize = this.fills.len(), fills: Vec<f64> = this.fills, indicators: bool = this.indicators;
+        input_names: Option<ColumnNames> = this.input_names => None,
+    }
     load {
         ensure_length("fills", &fills, inputs)?;
         ensure_numbers("fills", &fills)?;
-        Ok(Self { fills, indicators })
+        Ok(Self { fills, indicators, input_names })
     }
     widths |this| Widths::of_step(this.fills.len(), this.fills.len() * (1 + usize::from(this.indicators)))
 }
 
 stored! {
     FittedCategoryImputer;
-    save |this| { inputs: usize = this.fills.len(), fills: Vec<Option<String>> = this.fills }
-    load { ensure_length("fills", &fills, inputs).map(|()| Self { fills }) }
+    save |this| {
+        inputs: usize = this.fills.len(), fills: Vec<Option<String>> = this.fills;
+        input_names: Option<ColumnNames> = this.input_names => None,
+    }
+    load { ensure_length("fills", &fills, inputs).map(|()| Self { fills, input_names }) }
     widths |this| Widths::of_step(this.fills.len(), this.fills.len())
 }
 
 stored! {
     FittedPolynomialFeatures;
-    save |this| { inputs: usize = this.inputs, degree: usize = degree_of(this) }
-    load { Ok(Self { inputs, outputs: PolynomialFeatures::new(degree).width(inputs)? }) }
+    save |this| {
+        inputs: usize = this.inputs, degree: usize = degree_of(this);
+        input_names: Option<ColumnNames> = this.input_names => None,
+    }
+    load { Ok(Self { inputs, outputs: PolynomialFeatures::new(degree).width(inputs)?, input_names }) }
     widths |this| Widths::of_step(this.inputs, this.outputs)
 }
 
@@ -70,16 +85,19 @@ fn degree_of(fitted: &FittedPolynomialFeatures) -> usize {
     1 + (1..).take_while(|&degree| falls_short(degree)).count()
 }
 
-fn selection(inputs: usize, kept: Vec<usize>) -> Result<SelectedColumns> {
+fn selection(inputs: usize, kept: Vec<usize>, input_names: Option<ColumnNames>) -> Result<SelectedColumns> {
     ensure_filled("kept", &kept)?;
     ensure_below("kept", kept.iter().copied(), inputs)?;
-    Ok(SelectedColumns { inputs, kept })
+    Ok(SelectedColumns { inputs, kept, input_names })
 }
 
 stored! {
     SelectedColumns;
-    save |this| { inputs: usize = this.inputs, kept: Vec<usize> = this.kept }
-    load { selection(inputs, kept) }
+    save |this| {
+        inputs: usize = this.inputs, kept: Vec<usize> = this.kept;
+        input_names: Option<ColumnNames> = this.input_names => None,
+    }
+    load { selection(inputs, kept, input_names) }
     widths |this| Widths::of_step(this.inputs, this.kept.len())
 }
 
@@ -88,19 +106,21 @@ stored! {
     save |this| {
         inputs: usize = this.selected.inputs,
         kept: Vec<usize> = this.selected.kept,
-        scores: Vec<f64> = this.scores,
+        scores: Vec<f64> = this.scores;
+        input_names: Option<ColumnNames> = this.selected.input_names => None,
     }
     load {
         ensure_ascending("kept", &kept)?;
         ensure_length("scores", &scores, inputs)?;
         ensure_amounts("scores", &scores)?;
-        Ok(Self { selected: selection(inputs, kept)?, scores })
+        Ok(Self { selected: selection(inputs, kept, input_names)?, scores })
     }
     widths |this| Widths::of_step(this.selected.inputs, this.kept().len())
 }
 
 #[cfg(feature = "models")]
 mod pca {
+    use crate::data::ColumnNames;
     use crate::pipeline::WithClosures;
     use crate::preprocess::FittedPca;
     use crate::stored::{Widths, ensure_amounts, ensure_filled, ensure_numbers, matrix_of, rows_of, stored};
@@ -110,14 +130,15 @@ mod pca {
         save |this| {
             means: Vec<f64> = this.means,
             components: Vec<Vec<f64>> = rows_of(&this.components),
-            variance_ratios: Vec<f64> = this.variance_ratios,
+            variance_ratios: Vec<f64> = this.variance_ratios;
+            input_names: Option<ColumnNames> = this.input_names => None,
         }
         load {
             ensure_filled("components", &components)?;
             ensure_numbers("means", &means)?;
             ensure_amounts("variance_ratios", &variance_ratios)?;
             let components = matrix_of("components", &components, [variance_ratios.len(), means.len()])?;
-            Ok(Self { means, components, variance_ratios })
+            Ok(Self { means, components, variance_ratios, input_names })
         }
         widths |this| Widths::of_step(this.means.len(), this.components.nrows())
     }

@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::SelectedColumns;
 use super::common::standardization_around_gaps;
-use crate::data::{Dataset, Real};
+use crate::data::{ColumnNames, Dataset, Real};
 use crate::error::{Result, ensure};
 use crate::estimator::Transformer;
 use crate::text::number;
@@ -32,7 +32,7 @@ impl VarianceThreshold {
         Self { threshold }
     }
 
-    fn select(self, deviations: &[f64]) -> Result<SelectedColumns> {
+    fn select(self, deviations: &[f64], names: Option<&ColumnNames>) -> Result<SelectedColumns> {
         let threshold = self.threshold;
         ensure!(
             (0.0..f64::INFINITY).contains(&threshold),
@@ -50,7 +50,7 @@ impl VarianceThreshold {
              that varies",
             number(deviations.iter().copied().fold(0.0, f64::max).powi(2))
         );
-        Ok(SelectedColumns { inputs: deviations.len(), kept })
+        Ok(SelectedColumns { inputs: deviations.len(), kept, input_names: names.cloned() })
     }
 }
 
@@ -58,7 +58,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for VarianceThreshold {
     type Fitted = SelectedColumns;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<SelectedColumns> {
-        self.select(&standardization_around_gaps(train)?.deviations)
+        self.select(&standardization_around_gaps(train)?.deviations, train.column_names())
     }
 
     fn uses_weights(&self) -> bool {

@@ -128,3 +128,28 @@ fn steps_that_disagree_on_the_width_are_refused_on_loading() -> Result<()> {
     assert!(error.contains("step 1 (Columns): it gives 1 column, but the steps after it were fitted to 2"), "{error}");
     Ok(())
 }
+
+#[test]
+fn bare_steps_and_models_keep_their_input_names() -> Result<()> {
+    fn again<T: Storable>(fitted: T) -> T {
+        reloaded(&fitted)
+    }
+    let (numbers, labels, names) = (quantities(), classes(2), ["a", "b", "c"]);
+    let renamed = numbers.clone().with_column_names(["a", "b", "z"])?;
+    macro_rules! steps {
+        ($($step:expr),+) => {$(
+            let error = again($step.fit(&numbers)?).transform_dataset(&renamed).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::InvalidData, "{error}");
+        )+};
+    }
+    steps!(StandardScaler::new(), RobustScaler::new(), Imputer::mean(), PolynomialFeatures::new(2), Pca::new(1));
+    steps!(VarianceThreshold::new(0.0), SelectKBest::regression(1), Columns::named(["c"]));
+    macro_rules! models {
+        ($data:ident: $($model:expr),+) => {$(
+            assert_eq!(Model::<Array2<f64>, _>::input_names(&again($model.fit(&$data)?)).unwrap(), names);
+        )+};
+    }
+    models!(numbers: Ridge::new(1.0), KnnRegressor::new(1), TreeRegressor::new(), TransformedTarget::log(Ridge::new(1.0)));
+    models!(labels: LogisticRegression::new(1.0), KnnClassifier::new(1), TreeClassifier::new());
+    Ok(())
+}

@@ -69,7 +69,7 @@ impl<L: Library, M, F: Real, Y: Label> Estimator<Array2<F>, Y> for AdaptedClassi
         ensure_weights_used(train, self.declared.uses_weights, || self.declared.name.clone())?;
         let train = train.without_weightless_rows()?;
         let Coded { distinct: classes, codes } = Coded::new(train.y());
-        let trained = Trained::fit::<L, F>(train.x(), |x| (self.fit)(x, codes.clone(), train.weights()));
+        let trained = Trained::fit::<L, F, Y>(&train, |x| (self.fit)(x, codes.clone(), train.weights()));
         let trained = trained.map_err(|error| train.locate(error))?;
 
         let columns = |read: &Read<L, M>| Columns { read: read.clone(), lone_class: None };
@@ -176,6 +176,10 @@ impl<L: Library, M, F: Real, Y: Label> Model<Array2<F>, Y> for FittedAdaptedClas
     fn decision_scores(&self, x: &Array2<F>) -> Result<DecisionScores<Y>> {
         let columns = self.decision_scores.as_ref().ok_or_else(Predictions::<Y>::no_decision_scores)?;
         DecisionScores::new(self.classes.clone(), self.table(columns, x, |score| -score)?)
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.trained.input_names.as_deref()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2, Axis};
 
-use crate::data::{Real, ensure_finite_matrix, ensure_width};
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_width};
 use crate::error::{Error, Result, ensure, error};
 
 /// A library that has an adapter.
@@ -33,16 +33,21 @@ pub(super) fn call<L: Library, F: Real, T>(x: &Array2<F>, work: impl FnOnce(L::M
     result.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))).map_err(|error| error.at(L::NAME))
 }
 
-/// A library's model, and the number of columns that it was fitted to.
+/// A library's model, and the columns that it was fitted to.
 #[derive(Debug, Clone)]
 pub(super) struct Trained<M> {
     pub(super) model: M,
     columns: usize,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl<M> Trained<M> {
-    pub(super) fn fit<L: Library, F: Real>(x: &Array2<F>, fit: impl FnOnce(L::Matrix) -> Result<M>) -> Result<Self> {
-        Ok(Self { model: call::<L, F, M>(x, fit)?, columns: x.ncols() })
+    pub(super) fn fit<L: Library, F: Real, Y>(
+        train: &Dataset<Array2<F>, Y>,
+        fit: impl FnOnce(L::Matrix) -> Result<M>,
+    ) -> Result<Self> {
+        let x = train.x();
+        Ok(Self { model: call::<L, F, M>(x, fit)?, columns: x.ncols(), input_names: train.column_names().cloned() })
     }
 
     pub(super) fn call<L: Library, F: Real, T>(

@@ -44,7 +44,7 @@ impl<L: Library, M, F: Real, Y: Real> Estimator<Array2<F>, Y> for AdaptedRegress
         let train = train.without_weightless_rows()?;
         let y = train.y().iter().map(|target| target.widen()).collect();
         let trained = ensure_finite(train.y(), "the target")
-            .and_then(|()| Trained::fit::<L, F>(train.x(), |x| (self.fit)(x, y, train.weights())));
+            .and_then(|()| Trained::fit::<L, F, Y>(&train, |x| (self.fit)(x, y, train.weights())));
         Ok(FittedAdaptedRegressor { trained: trained.map_err(|error| train.locate(error))?, predict: self.predict })
     }
 
@@ -68,6 +68,10 @@ impl<L: Library, M, F: Real, Y: Real> Model<Array2<F>, Y> for FittedAdaptedRegre
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         let values = self.trained.call::<L, F, _>(x, |model, x| (self.predict)(model, &x))?;
         Ok(checked_output::<L, Y>(values.into_columns()?, x.nrows())?.remove_axis(Axis(1)))
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.trained.input_names.as_deref()
     }
 }
 

@@ -43,7 +43,7 @@ impl<L: Library, M, F: Real, Y> Transformer<Array2<F>, Y> for AdaptedStep<L, M> 
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<Self::Fitted> {
         ensure_weights_used(train, self.declared.uses_weights, || self.declared.name.clone())?;
-        Ok(FittedAdaptedStep { trained: Trained::fit::<L, F>(train.x(), &*self.fit)?, apply: self.apply })
+        Ok(FittedAdaptedStep { trained: Trained::fit::<L, F, Y>(train, &*self.fit)?, apply: self.apply })
     }
 
     fn same_as(&self, other: &Self) -> bool {
@@ -71,6 +71,10 @@ impl<L: Library, M, F: Real> Transform<Array2<F>> for FittedAdaptedStep<L, M> {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         checked_output::<L, F>(self.trained.call::<L, F, _>(x, self.apply)?, x.nrows())
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.trained.input_names.as_deref()
     }
 }
 

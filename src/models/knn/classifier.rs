@@ -87,6 +87,10 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for KnnClassifierModel<Y> {
     fn predict_all(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>> {
         self.0.predict(x, wants)
     }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.0.input_names.as_deref()
+    }
 }
 
 /// Ascending.

@@ -10,7 +10,7 @@ use super::finder::Finder;
 use super::settings::Settings;
 use super::task::{Task, predictions, prepare, probability_columns, queries};
 use super::training::Training;
-use crate::data::{Dataset, Predictions, Real, Target, Wants};
+use crate::data::{ColumnNames, Dataset, Predictions, Real, Target, Wants};
 use crate::error::Result;
 
 /// A fitted model: the settings and the training rows. The first prediction builds the index.
@@ -20,6 +20,7 @@ pub(super) struct Fitted<T> {
     pub(super) settings: Settings,
     pub(super) training: Training<'static>,
     finder: OnceLock<Finder>,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 impl<T> Fitted<T> {
@@ -30,14 +31,20 @@ impl<T> Fitted<T> {
         let train = train.without_weightless_rows()?;
         settings.check(train.len())?;
         let (task, training) = prepare(&train)?;
-        Ok(Self { task, settings, training: training.into_owned(), finder: OnceLock::new() })
+        Ok(Self {
+            task,
+            settings,
+            input_names: train.column_names().cloned(),
+            training: training.into_owned(),
+            finder: OnceLock::new(),
+        })
     }
 
     pub(super) fn predict<F: Real, Y>(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>>
     where
         T: Task<Y>,
     {
-        let Self { task, settings, training, finder } = self;
+        let Self { task, settings, training, finder, .. } = self;
         let x = queries(x, training, wants)?;
         let questions = Questions { candidates: &[*settings], probabilities: probability_columns(training, wants) };
         let finder = finder.get_or_init(|| Finder::unscaled(training, settings, usize::MAX));

@@ -41,6 +41,10 @@ impl<F: Real, Y: Real> Model<Array2<F>, Y> for KnnRegressorModel<Y> {
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         Ok(self.0.predict(x, Wants::LABELS)?.labels()?.to_vec().into())
     }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.0.input_names.as_deref()
+    }
 }
 
 #[derive(Clone, PartialEq)]

@@ -8,7 +8,7 @@ use super::settings::Settings;
 use super::task::Task;
 use super::training::Targets;
 use super::{Distance, KnnClassifierModel, KnnRegressorModel, Weighting};
-use crate::data::{Dataset, Label, Real, Target};
+use crate::data::{ColumnNames, Dataset, Label, Real, Target};
 use crate::error::{Result, ensure, error};
 use crate::pipeline::WithClosures;
 use crate::stored::{Widths, ensure_ascending, ensure_below, ensure_numbers, ensure_positive, stored, stored_variants};
@@ -77,13 +77,13 @@ impl Neighbours {
         }
     }
 
-    fn fit<Y: Target, T: Task<Y>>(self, y: Vec<Y>) -> Result<Fitted<T>> {
+    fn fit<Y: Target, T: Task<Y>>(self, y: Vec<Y>, input_names: Option<ColumnNames>) -> Result<Fitted<T>> {
         let Self { k, weighting, distance, columns, x, x_is_f32, weights } = self;
         ensure_numbers("x", &x)?;
         let (values, rows) = (x.len(), y.len());
         let x = Array2::from_shape_vec((rows, columns), x)
             .map_err(|_| error!(Storage, "`x` has length {values}, not {rows} × {columns}"))?;
-        let mut train = Dataset::new(x, y)?;
+        let mut train = Dataset::new(x, y)?.named(input_names);
         if let Some(weights) = weights {
             ensure_positive("weights", &weights)?;
             train = train.with_weights(weights)?;
@@ -108,12 +108,13 @@ stored! {
         neighbours: Neighbours = Neighbours::of(&this.0),
         classes: Vec<Y> = this.classes().to_vec(),
         // The position of each row's class.
-        y: Vec<usize> = (0..this.0.training.x.rows).map(|row| this.0.training.targets.class_of(row)).collect(),
+        y: Vec<usize> = (0..this.0.training.x.rows).map(|row| this.0.training.targets.class_of(row)).collect();
+        input_names: Option<ColumnNames> = this.0.input_names => None,
     }
     load {
         ensure_ascending("classes", &classes)?;
         ensure_below("y", y.iter().copied(), classes.len())?;
-        let model = Self(neighbours.fit(y.iter().map(|&class| classes[class].clone()).collect())?);
+        let model = Self(neighbours.fit(y.iter().map(|&class| classes[class].clone()).collect(), input_names)?);
         ensure!(model.classes().len() == classes.len(), Storage, "one of the `classes` has no row");
         Ok(model)
     }
@@ -124,9 +125,10 @@ stored! {
     KnnRegressorModel<Y: Real>;
     save |this| {
         neighbours: Neighbours = Neighbours::of(&this.0),
-        y: Vec<f64> = this.0.training.targets.numbers().to_vec(),
+        y: Vec<f64> = this.0.training.targets.numbers().to_vec();
+        input_names: Option<ColumnNames> = this.0.input_names => None,
     }
-    load { neighbours.fit(y.into_iter().map(Y::narrow).collect()).map(Self) }
+    load { neighbours.fit(y.into_iter().map(Y::narrow).collect(), input_names).map(Self) }
     widths |this| Widths::of_model(this.0.training.x.width)
 }
 

@@ -72,7 +72,7 @@ macro_rules! linear_estimator {
                 type Model = LinearModel<Y>;
 
                 fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<LinearModel<Y>> {
-                    LinearModel::fit(self.penalty(), &Sample::new(train)?)
+                    LinearModel::fit(self.penalty(), &Sample::new(train)?, train.column_names())
                 }
 
                 fn uses_weights(&self) -> bool {

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::sample::{Features, Sample};
-use crate::data::{Real, ensure_width};
+use crate::data::{ColumnNames, Real, ensure_width};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::Model;
 use crate::models::vectors::dot;
@@ -31,6 +31,7 @@ use crate::models::vectors::dot;
 pub struct LinearModel<Y = f64> {
     pub(super) plane: Plane,
     pub(super) target: PhantomData<Y>,
+    pub(super) input_names: Option<ColumnNames>,
 }
 
 /// Predictions start from the middle of the training rows. From the intercept, they would cancel on
@@ -44,8 +45,8 @@ pub(super) struct Plane {
 }
 
 impl<Y> LinearModel<Y> {
-    pub(super) fn fit(penalty: Penalty, train: &Sample<'_>) -> Result<Self> {
-        Ok(Self { plane: Plane::fit(penalty, train)?, target: PhantomData })
+    pub(super) fn fit(penalty: Penalty, train: &Sample<'_>, names: Option<&ColumnNames>) -> Result<Self> {
+        Ok(Self { plane: Plane::fit(penalty, train)?, input_names: names.cloned(), target: PhantomData })
     }
 
     /// One for each column, in the units of the features that the model was given. A column that
@@ -71,6 +72,10 @@ impl<F: Real, Y: Real> Model<Array2<F>, Y> for LinearModel<Y> {
             );
         }
         Ok(predictions.into())
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
     }
 }
 

@@ -197,4 +197,8 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for LogisticModel<Y> {
     fn predict_all(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>> {
         self.predictions(&Centred::new(x, &self.means)?, wants)
     }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.column_names()
+    }
 }

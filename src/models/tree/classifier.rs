@@ -154,4 +154,8 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for TreeClassifierModel<Y> {
     fn predict_all(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>> {
         TreeClassifier::predictions(&self.0.outputs, &self.0.tree.leaves_of(x.view())?, wants)
     }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.column_names()
+    }
 }

@@ -93,4 +93,8 @@ impl<F: Real, Y: Real> Model<Array2<F>, Y> for TreeRegressorModel<Y> {
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         Ok(means_at(&self.0.outputs, &self.0.tree.leaves_of(x.view())?))
     }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.column_names()
+    }
 }
