@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{End, FittedPipeline, Pipeline};
 use crate::data::ColumnNames;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::stored::{Measured, Widths, damaged, stored};
 
 /// Gives a loaded model its closures, which no file can hold, from the settings that it was fitted
@@ -41,6 +41,17 @@ pub trait WithClosures<Settings>: Sized {
 }
 
 impl WithClosures<End> for End {}
+
+impl<Step: WithClosures<S>, S> WithClosures<Option<S>> for Option<Step> {
+    fn with_closures(self, settings: &Option<S>) -> Result<Self> {
+        ensure!(
+            self.is_some() == settings.is_some(),
+            InvalidSetting,
+            "an optional step is in only one of the saved model and the settings; build the settings as in training"
+        );
+        self.zip(settings.as_ref()).map(|(step, settings)| step.with_closures(settings)).transpose()
+    }
+}
 
 impl<Step: WithClosures<S>, Rest: WithClosures<R>, S, R> WithClosures<Pipeline<S, R>> for FittedPipeline<Step, Rest> {
     fn with_closures(self, settings: &Pipeline<S, R>) -> Result<Self> {

@@ -19,8 +19,8 @@ pub(crate) enum Widths {
 }
 
 thread_local! {
-    /// The type of the value that this thread loaded last, and its widths.
-    static LAST_LOADED: Cell<Option<(&'static str, Widths)>> = const { Cell::new(None) };
+    /// The type of the value that this thread loaded last, bare and as an optional step, and its widths.
+    static LAST_LOADED: Cell<Option<([&'static str; 2], Widths)>> = const { Cell::new(None) };
 }
 
 impl Widths {
@@ -34,7 +34,7 @@ impl Widths {
 
     /// Says that these are the widths of the `T` that was just loaded.
     pub(crate) fn report<T>(self) {
-        LAST_LOADED.set(Some((type_name::<T>(), self)));
+        LAST_LOADED.set(Some(([type_name::<T>(), type_name::<Option<T>>()], self)));
     }
 
     /// The widths of one step and then the next.
@@ -55,9 +55,10 @@ pub(crate) struct Measured<T>(pub(crate) T, pub(crate) Widths);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Measured<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        LAST_LOADED.set(None);
         let value = T::deserialize(deserializer)?;
         // A report from another type is that of some part, whose widths may not be the whole's.
-        let reported = LAST_LOADED.take().filter(|&(name, _)| name == type_name::<T>());
+        let reported = LAST_LOADED.take().filter(|(names, _)| names.contains(&type_name::<T>()));
         Ok(Self(value, reported.map_or(Widths::Fixed(None, None), |(_, widths)| widths)))
     }
 }

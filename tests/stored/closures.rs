@@ -93,3 +93,20 @@ fn the_usual_functions_are_saved_whole_and_others_take_their_closures_back() -> 
     assert_eq!(loaded.with_closures(&root)?.transform(&column([4.0]))?, column([2.0]));
     Ok(())
 }
+
+#[test]
+fn an_optional_step_is_stored_and_its_width_checked() -> Result<()> {
+    type Loaded<Step> = FittedPipeline<Option<Step>, FittedPipeline<LinearModel>>;
+    let settings = |root: bool| Pipeline::new(root.then(|| Elementwise::new(f64::sqrt))).then(Ridge::new(1.0));
+    for root in [false, true] {
+        let fitted = settings(root).fit(&quantities())?;
+        let loaded: Loaded<Elementwise> = reloaded(&fitted);
+        assert_error(loaded.clone().with_closures(&settings(!root)), ErrorKind::InvalidSetting, &["optional step"]);
+        assert_eq!(regression(&loaded.with_closures(&settings(root))?)?, regression(&fitted)?);
+    }
+
+    let mut stored = serde_json::json!(settings(false).fit(&quantities())?);
+    stored["v1"]["step"] = serde_json::json!(Pca::new(2).fit(&quantities())?);
+    assert!(serde_json::from_value::<Loaded<FittedPca>>(stored).unwrap_err().to_string().contains("gives 2 columns"));
+    Ok(())
+}
