@@ -180,6 +180,10 @@ impl<E: Regressor> Estimator<Array2<f64>, f64> for &Counted<E> {
         true
     }
 
+    fn applies(&self, scaling: Scaling) -> bool {
+        self.0.applies(scaling)
+    }
+
     fn across_folds(all: &[&Self], data: &Table, scaling: Scaling, folds: Folds<'_, f64>) {
         E::across_folds(&[&all[0].0], data, scaling, folds);
     }

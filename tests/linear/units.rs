@@ -91,7 +91,10 @@ fn float_types_and_memory_order_change_nothing() {
     let expected = cross_val_predict(&model, &data, folds).unwrap();
 
     let by_column = Array2::from_shape_fn((30, 4).f(), |at| data.x()[at] as f32);
-    assert_eq!(cross_val_predict(&model, &data.with_x(by_column).unwrap(), folds).unwrap(), expected);
+    assert_eq!(
+        cross_val_predict(&model, &Dataset::new(by_column, data.y().to_vec()).unwrap(), folds).unwrap(),
+        expected
+    );
     let single_targets = data.with_y(data.y().iter().map(|&y| y as f32)).unwrap();
     assert_eq!(cross_val_predict(&model, &single_targets, folds).unwrap(), expected.mapv(|y| y as f32));
 }
