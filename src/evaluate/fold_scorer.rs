@@ -20,8 +20,8 @@ pub(crate) fn score_on<X, Y: Target>(
 
 /// Has a model predict a version of the split's test side, as the next of the job's series.
 pub(crate) type Test<'a, X, Y> = &'a mut dyn FnMut(&dyn Model<X, Y>, &Dataset<X, Y>) -> Result<()>;
-/// Takes a split's training and test sides. Every split's job must test the same number of times.
-type Job<'a, X, Y, T> = &'a (dyn Fn(&Dataset<X, Y>, &Dataset<X, Y>, Test<'_, X, Y>) -> Result<T> + Sync);
+/// Takes a split's index, and its training and test sides. Every split's job must test the same number of times.
+type Job<'a, X, Y, T> = &'a (dyn Fn(usize, &Dataset<X, Y>, &Dataset<X, Y>, Test<'_, X, Y>) -> Result<T> + Sync);
 
 /// A scorer, and the splits that it scores.
 pub(crate) struct FoldScorer<'a, Y> {
@@ -76,7 +76,7 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
     ) -> Result<(Vec<Vec<K>>, Vec<T>)> {
         let by_split = options.map_splits(data, self.splits(), limit, &|split, train, test| {
             let mut kept = Vec::new();
-            let found = job(train, test, &mut |model, test| {
+            let found = job(split, train, test, &mut |model, test| {
                 keep(split, test.predicted_by(model, self.metric.scorer.wants())?).map(|it| kept.push(it))
             })?;
             Ok((kept, found))

@@ -117,7 +117,7 @@ impl<Outer, Metric> NestedCrossValidation<Outer, Metric> {
     {
         let outer = FoldScorer::new(data, data.checked_splits(&self.splitter)?, &self.scorer);
         let (mut scores, found) =
-            outer.run(&self.options, data, search.max_concurrent_fits(), &|train, test, score| {
+            outer.run(&self.options, data, search.max_concurrent_fits(), &|_, train, test, score| {
                 let tuned = fit_checked(search, train)?;
                 score(&tuned, test)?;
                 Ok((tuned.best_scores().mean(), winner(tuned)))

@@ -84,7 +84,7 @@ impl<S, M> ValidationCurve<S, M> {
         let estimators: Vec<(E, String)> =
             values.iter().map(|value| (build(value), format!("with {value:?}"))).collect();
         let fit_limit = estimators.iter().filter_map(|(estimator, _)| estimator.max_concurrent_fits()).min();
-        let (held_out, training) = scorer.run(&self.options, data, fit_limit, &|train, test, score| {
+        let (held_out, training) = scorer.run(&self.options, data, fit_limit, &|_, train, test, score| {
             let mut both_sides = |estimator: &E| {
                 let model = fit_checked(estimator, train)?;
                 let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
@@ -98,6 +98,10 @@ impl<S, M> ValidationCurve<S, M> {
             let training = scorer.training_scores(training.iter().map(|split: &Vec<f64>| split[index]).collect());
             CurvePoint { value, training, held_out }
         };
-        Ok(Curve { axis: "settings".into(), points: values.into_iter().zip(held_out).enumerate().map(point).collect() })
+        Ok(Curve {
+            axis: "settings".into(),
+            points: values.into_iter().zip(held_out).enumerate().map(point).collect(),
+            failed: Vec::new(),
+        })
     }
 }

@@ -59,7 +59,7 @@ fn a_learning_curve_names_the_size_that_fails() {
     let needs_ten = Scripted(|rows, _| if rows < 10 { f64::NAN } else { 0.0 });
     let curve =
         |fractions: &[f64]| LearningCurve::new(KFold::new(2), Mse).fractions(fractions).run(&needs_ten, &zeros(40));
-    assert_error(curve(&[1.0, 0.25]), ErrorKind::Custom, &["fraction 0.25 (5 training rows), fold 1 of 2"]);
+    assert_error(curve(&[0.1, 0.25]), ErrorKind::Custom, &["fraction 0.25 (5 training rows), fold 1 of 2"]);
     for fractions in [&[][..], &[0.0], &[30.0], &[f64::NAN]] {
         assert_error(curve(fractions), ErrorKind::InvalidSetting, &["fraction"]);
     }
@@ -87,10 +87,27 @@ fn every_small_part_has_the_classes_in_proportion() {
 }
 
 #[test]
-fn a_target_with_one_value_for_every_ten_rows_counts_as_classes() {
-    let split = PredefinedSplit::from_pairs([(1..400, [0])]);
-    let smallest = |classes: usize| parts(&numbered((0..400).map(|row| row % classes)), &split, &[0.001])[0].len();
-    assert_eq!([smallest(40), smallest(41)], [40, 1]);
+fn every_size_holds_every_class_however_few_rows_each_has() {
+    let data = numbered((0..100).map(|row| row % 20));
+    for rows in parts(&data, HoldOut::new(0.2).stratified(), &[0.25, 0.5]) {
+        assert!((0..20).all(|class| rows.iter().any(|row| row % 20 == class)), "{rows:?}");
+    }
+}
+
+#[test]
+fn floats_that_repeat_are_not_taken_for_classes() -> Result<()> {
+    let curve = learning_curve(&MeanBaseline, &numbered((0..100).map(|row| f64::from(row % 20))), KFold::new(5), Mse)?;
+    assert_eq!(curve.points[0].value, 8);
+    Ok(())
+}
+
+#[test]
+fn a_size_that_cannot_be_fitted_is_marked_and_the_others_are_kept() -> Result<()> {
+    let curve =
+        learning_curve(&KnnClassifier::new(15), &foldwise::datasets::iris(), StratifiedKFold::new(5), Accuracy)?;
+    assert_eq!(curve.points.iter().map(|point| point.value).collect::<Vec<_>>(), [30, 60, 90, 120]);
+    assert!(curve.failed.len() == 1 && curve.to_string().contains("\n12 failed: fold 1 of 5: k = 15"), "{curve}");
+    Ok(())
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 
-use crate::common::{Noise, assert_error, column};
+use crate::common::{Noise, assert_close, assert_error, column};
 use crate::fixtures::Log;
 
 /// A model that is given, not learned.
@@ -56,12 +56,28 @@ fn importance_is_positive_for_a_gain_too_and_follows_the_seed_not_the_threads() 
 }
 
 #[test]
-fn values_come_only_from_held_out_rows_that_have_weight() -> Result<()> {
+fn a_trait_of_the_site_counts_when_one_site_is_left_out_at_a_time() -> Result<()> {
+    let x = Array2::from_shape_fn((60, 3), |(row, column)| if column == 2 { (row / 10) as f64 } else { 0.0 });
+    let data = Dataset::new(&x, LINE.predict(&x)?)?.with_groups((0..60).map(|row| row / 10))?;
+    // Shuffling costs twice the variance of y, which is 9 × 35 / 12. R² is undefined within a site, and is pooled.
+    for (scorer, expected) in [(&Mse as &dyn Scorer<f64>, 52.5), (&R2, 2.0)] {
+        let importances = PermutationImportance::new(scorer).repeats(40).run(&LINE, &data, LeaveOneOut)?;
+        assert_eq!(importances.ranked()[0].name, "column 2");
+        assert_close([&importances.features[2].mean()], [&expected], 0.05);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_row_lends_its_value_as_often_as_its_weight_says() -> Result<()> {
     let first = Formula(|x: &Array2<f64>| x.column(0).to_owned());
+    let data = Dataset::new(column([0.0, 1.0, 10.0]), [0.0, 1.0, 10.0])?.with_weights([9.0, 9.0, 1.0])?;
+    // Twice the weighted variance. The standard error over 4,000 shuffles is about 0.2.
+    let importances = PermutationImportance::new(Mse).repeats(4000).run_fitted(&first, &data)?;
+    assert_close([&importances.features[0].mean()], [&(180.0 / 19.0)], 0.07);
+
     let values = [1.0, 1.0, 1.0, 5.0, 5.0, 5.0];
-    let data = Dataset::new(column(values), values)?;
-    assert_eq!(permutation_importance(&first, &data, KFold::new(2).in_order(), Mse)?.features[0].values, [0.0; 2]);
-    let weighted = data.with_weights([1.0, 2.0, 1.0, 0.0, 0.0, 0.0])?;
+    let weighted = Dataset::new(column(values), values)?.with_weights([1.0, 2.0, 1.0, 0.0, 0.0, 0.0])?;
     assert_eq!(PermutationImportance::new(Mse).run_fitted(&first, &weighted)?.of("column 0").unwrap().mean(), 0.0);
     Ok(())
 }
@@ -81,7 +97,6 @@ fn fields_of_structs_have_the_importance_of_the_same_columns() -> Result<()> {
 #[test]
 fn what_cannot_be_shuffled_is_refused() -> Result<()> {
     let data = line_data()?;
-    assert_error(permutation_importance(&LINE, &data, LeaveOneOut, Mse), ErrorKind::InvalidSetting, &["larger folds"]);
     let repeated = |repeats| PermutationImportance::new(Mse).repeats(repeats).run_fitted(&LINE, &data);
     assert_error(repeated(0), ErrorKind::InvalidSetting, &["repeats = 0"]);
     assert_error(repeated(usize::MAX), ErrorKind::TooLarge, &["fewer repeats"]);
@@ -97,9 +112,9 @@ fn two_rows_are_enough_and_half_of_their_shuffles_swap_them() -> Result<()> {
     let run = |weights: [f64; 3]| {
         PermutationImportance::new(Mse).repeats(400).run_fitted(&first, &data.clone().with_weights(weights)?)
     };
-    // A swap costs 1. Over 400 tosses the mean has a standard error of 0.025.
+    // Each of the two rows costs 1 half of the time. Over 400 tosses the mean has a standard error under 0.025.
     let importance = &run([1.0, 1.0, 0.0])?.features[0];
-    assert!((importance.mean() - 0.5).abs() < 0.1 && (importance.std().unwrap() - 0.5).abs() < 0.02, "{importance:?}");
+    assert!((importance.mean() - 0.5).abs() < 0.1, "{importance:?}");
     assert_error(run([1.0, 0.0, 0.0]), ErrorKind::InvalidSetting, &["at least 2 held-out rows, not 1"]);
     Ok(())
 }

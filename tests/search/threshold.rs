@@ -133,3 +133,19 @@ fn what_no_threshold_can_serve_is_refused() -> Result<()> {
     assert_error(by_loss.fit(&data), ErrorKind::Unsupported, &["does not score labels"]);
     Ok(())
 }
+
+#[test]
+fn a_threshold_among_saturated_probabilities_is_found_on_the_decision_scores() -> Result<()> {
+    let logistic = FnEstimator::new(|_: &Dataset<Vec<f64>, &'static str>| Ok(()), |(), x| Echo::Margin.predict(x))
+        .probabilities(|(), x| Echo::Probability.predict_proba(&x.iter().map(|x| 1.0 / (1.0 + (-x).exp())).collect()))
+        .decision_scores(|(), x| Echo::Margin.decision_scores(x));
+    let tuned = |x: [f64; 4]| {
+        let data = Dataset::new(x.to_vec(), [false, false, true, true].map(label))?;
+        let model = ThresholdTuner::new(&logistic, "ill", KFold::new(2), Accuracy).fit(&data)?;
+        assert_eq!(model.predict(data.x())?.to_vec(), data.y());
+        Ok::<_, Error>((model.threshold(), model.is_on_probabilities()))
+    };
+    assert_eq!(tuned([60.0, 70.0, 80.0, 90.0])?, (75.0, false));
+    assert_eq!(tuned([-1.0, 0.0, 80.0, 90.0])?, (0.75, true));
+    Ok(())
+}

@@ -15,6 +15,8 @@ pub struct Curve<T> {
     pub axis: String,
     /// In the order asked for.
     pub points: Vec<CurvePoint<T>>,
+    /// The sizes that have no point, such as one with fewer rows than the model needs, each with its error's message.
+    pub failed: Vec<(T, String)>,
 }
 
 /// One point of a [`Curve`].
@@ -39,6 +41,7 @@ impl<T: fmt::Debug> fmt::Display for Curve<T> {
             let figures = figures.into_iter().flatten().map(number_or_dash);
             table.push([format!("{:?}", point.value)].into_iter().chain(figures));
         }
-        table.fmt(f)
+        table.fmt(f)?;
+        self.failed.iter().try_for_each(|(value, reason)| write!(f, "\n{value:?} failed: {reason}"))
     }
 }

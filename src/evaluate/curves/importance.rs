@@ -2,11 +2,12 @@
 
 use ndarray::Array2;
 
+use super::donors::Donors;
 use super::{EveryColumn, FeatureSet, Importance, Importances};
-use crate::data::{Dataset, Rows, Target};
+use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
-use crate::evaluate::score_on;
+use crate::evaluate::{FoldScorer, Scores, score_on};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::random::{DEFAULT_SEED, Random, mix};
@@ -42,9 +43,8 @@ pub fn permutation_importance<T: Clone + Send + Sync, Y: Target>(
 
 /// [`permutation_importance`] with options, for other kinds of features, or for a fitted model.
 ///
-/// Values are shuffled among one fold's test rows, so none crosses a split. A feature that is
-/// constant there, as a group's own traits are when one group is tested at a time, shows no
-/// importance.
+/// Each test row takes the feature from a row drawn by weight from all the data, so a trait that is
+/// constant within a test side, as a site's is when one site is tested at a time, still counts.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -92,11 +92,10 @@ impl<M, F> PermutationImportance<M, F> {
 
     run_option_methods!();
 
-    /// Fits once a fold, and shuffles that fold's test rows.
+    /// Fits once a fold, and tests that fold's rows with each feature shuffled.
     ///
     /// # Errors
-    /// If there are no features or repeats, the scorer is pooled, the data cannot be split as asked,
-    /// a test side has a single row, a fit fails or a score is undefined.
+    /// If there are no features or repeats, the data cannot be split as asked, a fit fails or a score is undefined.
     pub fn run<X: Rows, Y: Target>(
         &self,
         estimator: &impl Estimator<X, Y>,
@@ -108,18 +107,30 @@ impl<M, F> PermutationImportance<M, F> {
         F: FeatureSet<X>,
     {
         let names = self.checked_names(data)?;
-        let splits = data.checked_splits(&splitter)?;
-        let by_split = self.options.map_splits(data, &splits, estimator.max_concurrent_fits(), &|_, train, test| {
-            let test = shufflable(test)?;
-            let model = fit_checked(estimator, train)?;
-            let baseline = score_on(&model, &test, &self.scorer)?;
-            let mean_loss =
-                |feature| Ok(stats::mean(&self.losses(&model, &test, baseline, feature, &names[feature])?));
-            Ok((baseline, (0..names.len()).map(mean_loss).collect::<Result<Vec<_>>>()?))
-        })?;
-        let baseline = stats::mean(&by_split.iter().map(|(baseline, _)| *baseline).collect::<Vec<_>>());
-        let by_feature = (0..names.len()).map(|feature| by_split.iter().map(|(_, losses)| losses[feature]).collect());
-        Ok(self.importances(data, baseline, names, by_feature))
+        let scorer = FoldScorer::new(data, data.checked_splits(&splitter)?, &self.scorer);
+        let size = [names.len(), self.repeats, scorer.splits().len()];
+        ensure_fits::<Predictions<Y>>(&size, "the shuffled folds' results", "use fewer repeats or folds")?;
+        let donors = Donors::new(data)?;
+        let (scores, _) =
+            scorer.run(&self.options, data, estimator.max_concurrent_fits(), &|split, train, test, score| {
+                let model = fit_checked(estimator, train)?;
+                score(&model, test)?;
+                let rows = scorer.splits().test_rows(split..split + 1);
+                for (feature, name) in names.iter().enumerate() {
+                    self.each_shuffle((data, &donors), (test, rows), (feature, name), &mut |test| score(&model, test))?;
+                }
+                Ok(())
+            })?;
+        let (baseline, shuffled) = (&scores[0], scores[1..].chunks(self.repeats));
+        let mean_losses = |shuffles: &[Scores]| {
+            let mean_loss = |(index, &baseline): (usize, &f64)| {
+                let losses = shuffles.iter().map(|scores| self.loss::<Y>(baseline, scores.values()[index]));
+                Ok(stats::mean(&losses.collect::<Result<Vec<_>>>()?))
+            };
+            baseline.values().iter().enumerate().map(mean_loss).collect::<Result<Vec<_>>>()
+        };
+        let by_feature = shuffled.map(mean_losses).collect::<Result<Vec<_>>>()?;
+        Ok(self.importances(data, baseline.name(), baseline.mean(), names, by_feature))
     }
 
     /// Shuffles rows that an already fitted model has **not** trained on. On its training rows, the
@@ -138,13 +149,17 @@ impl<M, F> PermutationImportance<M, F> {
         F: FeatureSet<X>,
     {
         let names = self.checked_names(held_out)?;
-        let held_out = shufflable(held_out)?;
-        let baseline = score_on(model, &held_out, &self.scorer)?;
+        let (donors, rows) = (Donors::new(held_out)?, Vec::from_iter(0..held_out.len()));
+        let baseline = score_on(model, held_out, &self.scorer)?;
         // Each job's own seed is not used, so that every feature gets the same shuffles.
-        let by_feature = self.options.map(&held_out, names.len(), None, &|feature, _| {
-            self.losses(model, &held_out, baseline, feature, &names[feature])
+        let by_feature = self.options.map(held_out, names.len(), None, &|feature, _| {
+            let mut losses = Vec::new();
+            self.each_shuffle((held_out, &donors), (held_out, &rows), (feature, &names[feature]), &mut |test| {
+                self.loss::<Y>(baseline, score_on(model, test, &self.scorer)?).map(|loss| losses.push(loss))
+            })?;
+            Ok(losses)
         })?;
-        Ok(self.importances(&held_out, baseline, names, by_feature))
+        Ok(self.importances(held_out, &self.scorer.name(), baseline, names, by_feature))
     }
 
     fn checked_names<X, Y>(&self, data: &Dataset<X, Y>) -> Result<Vec<String>>
@@ -157,56 +172,49 @@ impl<M, F> PermutationImportance<M, F> {
         ensure_fits::<f64>(&[names.len(), self.repeats], "the importances", "use fewer repeats").map(|()| names)
     }
 
-    /// How much worse than `baseline` the score is after each shuffle of one feature.
-    fn losses<X: Rows, Y: Target>(
+    /// Hands `visit` the `test` side, which is these `rows` of the data, once for each shuffle of a feature.
+    fn each_shuffle<X: Rows, Y: Target>(
         &self,
-        model: &impl Model<X, Y>,
-        test: &Dataset<X, Y>,
-        baseline: f64,
-        feature: usize,
-        name: &str,
-    ) -> Result<Vec<f64>>
+        (data, donors): (&Dataset<X, Y>, &Donors),
+        (test, rows): (&Dataset<X, Y>, &[usize]),
+        (feature, name): (usize, &str),
+        visit: &mut dyn FnMut(&Dataset<X, Y>) -> Result<()>,
+    ) -> Result<()>
     where
-        M: Scorer<Y>,
         F: FeatureSet<X>,
     {
-        let rows: Vec<usize> = (0..test.len()).collect();
-        let loss = |repeat: usize| {
-            let mut random = Random::new(mix(test.seed(), self.seed), repeat as u64);
-            let mut x = test.x().select_rows(&rows, None);
-            for row in (1..test.len()).rev() {
-                let other = random.below(row + 1);
-                if other != row {
-                    self.features.swap(&mut x, feature, row, other);
-                }
-            }
-            let loss = self.scorer.goal().merit(baseline - score_on(model, &test.with_features(x)?, &self.scorer)?);
-            ensure!(loss.is_finite(), Undefined, "the change in the score overflows; scale the target down");
-            // Adding 0 turns -0 into 0.
-            Ok(loss + 0.0)
+        let own = Vec::from_iter(0..rows.len());
+        let shuffle = |repeat: usize| {
+            let lenders = donors.draw(rows.len(), &mut Random::new(mix(test.seed(), self.seed), repeat as u64));
+            // A feature set can only swap, so the rows and their donors are put in one table.
+            let mut both = data.x().select_rows(&[rows, &lenders].concat(), None);
+            own.iter().for_each(|&row| self.features.swap(&mut both, feature, row, rows.len() + row));
+            visit(&test.with_features(both.select_rows(&own, None))?.named(test.column_names().cloned()))
         };
-        (0..self.repeats).map(loss).collect::<Result<_>>().map_err(|error| error.at(format!("shuffling {name}")))
+        (0..self.repeats).try_for_each(shuffle).map_err(|error| error.at(format!("shuffling {name}")))
+    }
+
+    /// How much worse than `baseline` a score is.
+    fn loss<Y>(&self, baseline: f64, score: f64) -> Result<f64>
+    where
+        M: Scorer<Y>,
+    {
+        let loss = self.scorer.goal().merit(baseline - score);
+        ensure!(loss.is_finite(), Undefined, "the change in the score overflows; scale the target down");
+        // Adding 0 turns -0 into 0.
+        Ok(loss + 0.0)
     }
 
     fn importances<X, Y>(
         &self,
         data: &Dataset<X, Y>,
+        metric: &str,
         baseline: f64,
         names: Vec<String>,
         by_feature: impl IntoIterator<Item = Vec<f64>>,
-    ) -> Importances
-    where
-        M: Scorer<Y>,
-    {
-        let metric = metric_title(&self.scorer.name(), data.weights().is_some());
+    ) -> Importances {
+        let metric = metric_title(metric, data.weights().is_some());
         let features = names.into_iter().zip(by_feature).map(|(name, values)| Importance { name, values }).collect();
         Importances { metric, baseline, features }
     }
-}
-
-/// The rows that take part: one of weight 0 lends its values to no other.
-fn shufflable<X: Rows, Y: Target>(test: &Dataset<X, Y>) -> Result<Dataset<X, Y>> {
-    let count = test.weights().map_or(test.len(), |weights| weights.iter().filter(|&&weight| weight > 0.0).count());
-    ensure!(count >= 2, InvalidSetting, "shuffling needs at least 2 held-out rows, not {count}; use larger folds");
-    test.without_weightless_rows()
 }

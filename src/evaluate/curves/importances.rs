@@ -25,8 +25,8 @@ pub struct Importances {
 pub struct Importance {
     /// The feature's name.
     pub name: String,
-    /// How much worse the score got, whichever way is worse: one value a fold, averaged over the
-    /// shuffles, or one a shuffle for a model that was already fitted.
+    /// How much worse the score got, whichever way is worse: one value a fold, or a pooled repeat, averaged
+    /// over the shuffles; or one a shuffle for a model that was already fitted.
     pub values: Vec<f64>,
 }
 

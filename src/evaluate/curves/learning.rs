@@ -69,11 +69,12 @@ impl<S, M> LearningCurve<S, M> {
 
     run_option_methods!();
 
-    /// Fits and scores each fold at each size.
+    /// Fits and scores each fold at each size. A size at which a fit fails, a score is undefined or the
+    /// run is stopped is listed as [`failed`](Curve::failed).
     ///
     /// # Errors
-    /// If a fraction is out of range, the data cannot be split as asked, a fit
-    /// fails or a score is undefined. The error names the size and the fold.
+    /// If a fraction is out of range, the data cannot be split as asked, or every size fails. The
+    /// error names the size and the fold.
     pub fn run<X: Rows, Y: Target + PartialEq>(
         &self,
         estimator: &impl Estimator<X, Y>,
@@ -94,18 +95,27 @@ impl<S, M> LearningCurve<S, M> {
         let splits = data.checked_splits(&self.splitter)?;
         let subsampler = Subsampler::new(data, &splits);
         let options = self.options.begin(data)?;
-        let point = |&fraction: &f64| {
+        let (mut curve, mut last_error) =
+            (Curve { axis: "training rows".into(), points: Vec::new(), failed: Vec::new() }, None);
+        for &fraction in &self.fractions {
             let scorer = FoldScorer::new(data, subsampler.splits(fraction)?, &self.scorer);
             let rows = scorer.splits().mean_train_len().round() as usize;
-            let (mut held_out, training) = scorer
-                .run(&options, data, estimator.max_concurrent_fits(), &|train, test, score| {
-                    let model = fit_checked(estimator, train)?;
-                    let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
-                    score(&model, test).map(|()| training)
-                })
-                .map_err(|error| error.at(format!("fraction {fraction} ({})", counted(rows, "training row"))))?;
-            Ok(CurvePoint { value: rows, training: scorer.training_scores(training), held_out: held_out.remove(0) })
-        };
-        Ok(Curve { axis: "training rows".into(), points: self.fractions.iter().map(point).collect::<Result<_>>()? })
+            let scores = scorer.run(&options, data, estimator.max_concurrent_fits(), &|_, train, test, score| {
+                let model = fit_checked(estimator, train)?;
+                let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
+                score(&model, test).map(|()| training)
+            });
+            match scores {
+                Ok((mut held_out, training)) => {
+                    let training = scorer.training_scores(training);
+                    curve.points.push(CurvePoint { value: rows, training, held_out: held_out.remove(0) });
+                }
+                Err(error) => {
+                    curve.failed.push((rows, error.to_string()));
+                    last_error = Some(error.at(format!("fraction {fraction} ({})", counted(rows, "training row"))));
+                }
+            }
+        }
+        last_error.filter(|_| curve.points.is_empty()).map_or(Ok(curve), Err)
     }
 }

@@ -1,6 +1,7 @@
 //! How a score changes with the training rows, with a setting, and with each feature shuffled.
 
 mod curve;
+mod donors;
 mod features;
 mod importance;
 mod importances;

@@ -1,5 +1,6 @@
 //! Shrinking the training sides of some splits, while their test sides stay as they are.
 
+use std::any::type_name;
 use std::ops::Range;
 
 use crate::data::{Dataset, code_count};
@@ -11,6 +12,9 @@ use crate::stats::{order_of, sort_positions};
 
 /// Sets these draws apart from those of a splitter that has the same seed.
 const SALT: u64 = u64::from_le_bytes(*b"subsampl");
+
+/// Targets can only be tested for equality, so each row is compared with up to this many others.
+const MOST_CLASSES: usize = 1 << 15;
 
 /// Takes part of each training side. Every part lies within each larger one.
 ///
@@ -113,9 +117,13 @@ impl<'a> Subsampler<'a> {
     }
 }
 
-/// `None` if the targets take too many values to be classes: more than one for every ten rows.
+/// `None` if the targets take too many values to be classes: more than one for every two rows, or
+/// for every ten if they are floats.
 fn class_codes<Y: PartialEq>(y: &[Y]) -> Option<Vec<usize>> {
-    let most = (y.len() / 10).clamp(5, 1000);
+    // The bound on `Y` admits floats and labels alike, so only its name tells them apart.
+    let is_float =
+        type_name::<Y>().split(|letter: char| !letter.is_alphanumeric()).any(|word| matches!(word, "f32" | "f64"));
+    let most = if is_float { (y.len() / 10).clamp(5, 1000) } else { (y.len() / 2).clamp(5, MOST_CLASSES) };
     let mut classes: Vec<&Y> = Vec::new();
     let code = |target| {
         let code = classes.iter().position(|&class| class == target).unwrap_or(classes.len());

@@ -14,4 +14,5 @@ pub use curves::{PrecisionRecallCurve, RocCurve};
 pub(crate) use inputs::ClassScores;
 pub use losses::{Brier, ClassLoss, LogLoss};
 pub use ranking_metrics::{AveragePrecision, RankingAverage, RocAuc};
+pub(crate) use saturation::Untied;
 pub use top_k::TopKAccuracy;

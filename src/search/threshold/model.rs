@@ -67,6 +67,11 @@ impl<M, Y> ThresholdModel<M, Y> {
         self.threshold
     }
 
+    /// Whether the [`threshold`](Self::threshold) is a probability. Otherwise it is a decision score.
+    pub fn is_on_probabilities(&self) -> bool {
+        self.scale == Scale::Probability
+    }
+
     /// The score of the inner held-out rows together, at the threshold. It is optimistic, since the
     /// threshold was chosen on them.
     pub fn best_score(&self) -> f64 {

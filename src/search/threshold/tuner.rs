@@ -6,19 +6,20 @@ use std::fmt::Debug;
 use super::ThresholdModel;
 use super::model::Scale;
 use super::sweep::{Case, Sweep};
-use crate::data::{Dataset, Label, Rows, Wants};
+use crate::data::{Dataset, Label, Predictions, Rows, Wants};
 use crate::error::{Result, ensure, error};
 use crate::estimator::Estimator;
-use crate::metrics::Scorer;
+use crate::metrics::{Scorer, Untied};
 use crate::run::{RunOptions, run_option_methods};
-use crate::split::{Splits, Splitter};
+use crate::split::Splitter;
 
 /// Wraps a two-class classifier, and moves its decision threshold to suit a metric.
 ///
 /// It cross-validates the classifier, scores the held-out rows together at every threshold between
 /// two of their outputs, keeps the best, and refits on all the rows. The outputs are the positive
-/// class's probabilities, or its decision scores if there are none. Among tied thresholds, the
-/// nearest to 0.5, or to 0 for decision scores, wins.
+/// class's probabilities, or its decision scores if there are none or the best threshold lies among
+/// probabilities that round to 0 or 1. Among tied thresholds, the nearest to 0.5, or to 0 for
+/// decision scores, wins.
 ///
 /// The sweep takes O(n log n). A scorer of your own that ignores weights is tried at 256 thresholds.
 ///
@@ -70,41 +71,35 @@ impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
         Ok(if is_positive(second) { [first, second] } else { [second, first] }.map(Y::clone))
     }
 
-    /// The inner held-out rows that have weight, and the scale of their outputs.
-    fn held_out<X: Rows, Y: Label>(
+    /// The best threshold on one scale of the inner held-out predictions, and its score.
+    fn sweep<X, Y: Label>(
         &self,
         data: &Dataset<X, Y>,
-        splits: &Splits,
-        positive: &Y,
-        options: &RunOptions,
-    ) -> Result<(Vec<Case>, Scale)>
+        rows: &[usize],
+        predicted: &Predictions<Y>,
+        classes: &[Y; 2],
+        scale: Scale,
+    ) -> Result<(f64, f64)>
     where
-        E: Estimator<X, Y>,
+        M: Scorer<Y>,
     {
-        let wants = Wants::PROBABILITIES | Wants::DECISION_SCORES;
-        let (predicted, _) = options.predict(&self.classifier, data, splits, wants)?;
-        let scale = Scale::of(&predicted[0])?;
-        ensure!(
-            predicted.iter().all(|fold| Scale::of(fold).is_ok_and(|it| it == scale)),
-            InvalidOutput,
-            "only some folds' models give probabilities; use one kind of classifier"
-        );
-        let by_split = predicted.iter().map(|fold| scale.read(fold, positive)).collect::<Result<Vec<_>>>()?;
-
-        let outputs = splits.iter().zip(&by_split).flat_map(|(split, outputs)| split.test().iter().zip(outputs));
-        let case = |(&row, &output): (&usize, &f64)| Case {
-            output,
-            is_positive: data.y()[row] == *positive,
-            weight: data.weight_of(row),
-        };
-        let cases: Vec<Case> = outputs.map(case).filter(|case| case.weight > 0.0).collect();
+        let y = data.y();
+        let case = |(&row, output)| Case { output, is_positive: y[row] == classes[1], weight: data.weight_of(row) };
+        let cases: Vec<Case> =
+            rows.iter().zip(scale.read(predicted, &classes[1])?).map(case).filter(|case| case.weight > 0.0).collect();
         ensure!(
             cases.iter().any(|case| case.is_positive) && cases.iter().any(|case| !case.is_positive),
             InvalidSplit,
             "the held-out rows do not hold both classes; use `StratifiedKFold`"
         );
-        Ok((cases, scale))
+        Sweep::new(cases, classes, &self.scorer, data.weights().is_some(), scale.neutral()).best()
     }
+}
+
+/// Whether the decision scores tell apart rows whose probabilities were rounded into one.
+fn is_saturated<Y: Label>(predicted: &Predictions<Y>, class: &Y) -> bool {
+    let both = Scale::Probability.read(predicted, class).ok().zip(Scale::DecisionScore.read(predicted, class).ok());
+    both.is_some_and(|(probabilities, scores)| Untied::new(probabilities.view(), scores.view()).is_some())
 }
 
 impl<X, Y, E, C, S, M> Estimator<X, Y> for ThresholdTuner<E, C, S, M>
@@ -129,9 +124,23 @@ where
         let classes = self.classes(counted.map(|row| &train.y()[row]).collect())?;
         let splits = train.checked_splits(&self.splitter)?;
         let options = self.options.begin(train)?;
-        let (cases, scale) = self.held_out(train, &splits, &classes[1], &options)?;
-        let (threshold, score) =
-            Sweep::new(cases, &classes, &self.scorer, train.weights().is_some(), scale.neutral()).best()?;
+        let (by_fold, _) =
+            options.predict(&self.classifier, train, &splits, Wants::PROBABILITIES | Wants::DECISION_SCORES)?;
+        let mut scale = Scale::of(&by_fold[0])?;
+        ensure!(
+            by_fold.iter().all(|fold| Scale::of(fold).is_ok_and(|it| it == scale)),
+            InvalidOutput,
+            "only some folds' models give probabilities; use one kind of classifier"
+        );
+        let predicted = Predictions::stack(&by_fold);
+        let sweep = |scale| self.sweep(train, splits.test_rows(0..splits.len()), &predicted, &classes, scale);
+        let (mut threshold, mut score) = sweep(scale)?;
+        if is_saturated(&predicted, &classes[1]) {
+            let (on_scores, goal) = (sweep(Scale::DecisionScore)?, self.scorer.goal());
+            if goal.merit(on_scores.1) > goal.merit(score) {
+                (scale, (threshold, score)) = (Scale::DecisionScore, on_scores);
+            }
+        }
         let model = options.refit(0, &self.classifier, &train.under(&splits))?;
         Ok(ThresholdModel { model, classes, scale, threshold, score })
     }
