@@ -1,5 +1,8 @@
 //! Data sets, and what models predict for them.
 
+mod abridged;
+mod cells;
+mod chunks;
 mod coded;
 mod context;
 mod dataset;
@@ -14,6 +17,9 @@ mod rows;
 mod table;
 mod target_reads;
 
+pub(crate) use abridged::{Standing, is_too_large_to_keep};
+pub(crate) use cells::Cells;
+pub(crate) use chunks::{chunks, is_worth_chunking};
 pub(crate) use coded::{Coded, code_count};
 pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
 pub use dataset::{ColumnNames, Dataset};

@@ -7,16 +7,17 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
 use super::Label;
+use super::cells::{Cells, Sparse};
 use crate::error::{Result, ensure, error};
 
 /// How far a row of probabilities may be from summing to 1. It allows for `f32` arithmetic.
 const SUM_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone)]
-struct PerClass<Y> {
+pub(super) struct PerClass<Y> {
     /// Ascending.
-    classes: Arc<[Y]>,
-    values: Array2<f64>,
+    pub(super) classes: Arc<[Y]>,
+    pub(super) cells: Cells,
     /// Kept so that the fold loop, which also serves unordered targets, can merge class lists.
     order: fn(&Y, &Y) -> Ordering,
 }
@@ -36,58 +37,80 @@ impl<Y: Label> PerClass<Y> {
             return Err(error!(InvalidOutput, "class {:?} is listed twice; give each class one column", pair[0]));
         }
         let values = if order.is_sorted() { values } else { values.select(Axis(1), &order) };
-        Ok(Self { classes: sorted, values, order: Y::cmp })
+        Ok(Self { classes: sorted, cells: Cells::Dense(values), order: Y::cmp })
     }
 }
 
 impl<Y> PerClass<Y> {
+    /// `None` for a class that training never saw.
+    pub(super) fn column_of(&self, class: &Y) -> Option<usize> {
+        self.classes.binary_search_by(|known| (self.order)(known, class)).ok()
+    }
+
     fn column<C: ?Sized>(&self, class: &C, unseen: f64) -> Array1<f64>
     where
         Y: PartialEq<C>,
     {
         match self.classes.iter().position(|known| known == class) {
-            Some(column) => self.values.column(column).to_owned(),
-            None => Array1::from_elem(self.values.nrows(), unseen),
+            Some(column) => self.cells.column(column),
+            None => Array1::from_elem(self.rows(), unseen),
         }
     }
 
-    fn select(&self, rows: &[usize]) -> Self {
-        let values = super::Rows::select_rows(&self.values, rows, None);
-        Self { classes: self.classes.clone(), values, order: self.order }
+    pub(super) fn rows(&self) -> usize {
+        self.cells.dim().0
     }
 
-    /// Stacks the parts' rows, over the union of their classes.
+    fn with_cells(&self, cells: Cells) -> Self {
+        Self { classes: self.classes.clone(), cells, order: self.order }
+    }
+
+    /// Stacks the parts' rows, over the union of their classes. Only probabilities are ever sparse.
     fn stack(parts: &[&Self], unseen: f64) -> Option<Self>
     where
         Y: Clone,
     {
         let order = parts.first()?.order;
-        let mut classes: Vec<&Y> = parts.iter().flat_map(|part| part.classes.iter()).collect();
-        classes.sort_by(|a, b| order(a, b));
-        classes.dedup_by(|a, b| order(a, b).is_eq());
-        let rows = parts.iter().map(|part| part.values.nrows()).sum();
-        let mut values = Array2::from_elem((rows, classes.len()), unseen);
-        let mut start = 0;
-        for part in parts {
-            for (class, column) in part.classes.iter().zip(part.values.columns()) {
-                let target = classes.partition_point(|known| order(known, class).is_lt());
-                column.iter().enumerate().for_each(|(row, &value)| values[[start + row, target]] = value);
-            }
-            start += part.values.nrows();
+        let mut classes: Vec<&Y> = parts[0].classes.iter().collect();
+        for pair in parts.windows(2).filter(|pair| !Arc::ptr_eq(&pair[0].classes, &pair[1].classes)) {
+            // The stable sort merges the two ascending runs.
+            classes.extend(pair[1].classes.iter());
+            classes.sort_by(|a, b| order(a, b));
+            classes.dedup_by(|a, b| order(a, b).is_eq());
         }
-        Some(Self { classes: classes.into_iter().cloned().collect(), values, order })
+        let rows = parts.iter().flat_map(|part| (0..part.rows()).map(move |row| (part, row))).map(|(part, row)| {
+            let classes = &classes;
+            let place = move |column: usize| match part.classes.len() == classes.len() {
+                true => column,
+                false => classes.partition_point(|known| order(known, &part.classes[column]).is_lt()),
+            };
+            part.cells.row(row).map(move |(column, value)| (place(column), value))
+        });
+        let cells = if parts.iter().any(|part| matches!(part.cells, Cells::Sparse(_))) {
+            let mut sparse = Sparse::new(classes.len());
+            rows.for_each(|row| sparse.push(row));
+            Cells::Sparse(sparse)
+        } else {
+            let mut values = Array2::from_elem((parts.iter().map(|part| part.rows()).sum(), classes.len()), unseen);
+            rows.enumerate().for_each(|(row, cells)| cells.for_each(|(column, value)| values[[row, column]] = value));
+            Cells::Dense(values)
+        };
+        Some(Self { classes: classes.into_iter().cloned().collect(), cells, order })
     }
 }
 
 impl<Y: fmt::Debug> fmt::Debug for PerClass<Y> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {}", self.classes, self.values)
+        match &self.cells {
+            Cells::Dense(values) => write!(f, "{:?}: {values}", self.classes),
+            Cells::Sparse(sparse) => write!(f, "{:?}: {sparse:?}", self.classes),
+        }
     }
 }
 
 impl<Y: PartialEq> PartialEq for PerClass<Y> {
     fn eq(&self, other: &Self) -> bool {
-        self.classes == other.classes && self.values == other.values
+        self.classes == other.classes && self.cells == other.cells
     }
 }
 
@@ -102,7 +125,11 @@ macro_rules! per_class_methods {
 
             /// One row a prediction, and one column for each of [`classes`](Self::classes).
             pub fn values(&self) -> ArrayView2<'_, f64> {
-                self.0.values.view()
+                self.0.cells.view()
+            }
+
+            pub(crate) fn cells(&self) -> &Cells {
+                &self.0.cells
             }
 
             #[doc = concat!("One class's column; ", $unseen_doc, " for a class that training never saw.")]
@@ -114,7 +141,7 @@ macro_rules! per_class_methods {
             }
 
             pub(super) fn select(&self, rows: &[usize]) -> Self {
-                Self(self.0.select(rows))
+                Self(self.0.with_cells(self.0.cells.select(rows)))
             }
 
             /// `None` if any part is missing.
@@ -141,9 +168,16 @@ macro_rules! per_class_methods {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct Probabilities<Y>(PerClass<Y>);
+pub struct Probabilities<Y>(pub(super) PerClass<Y>);
 
 per_class_methods!(Probabilities, 0.0, "zeros");
+
+impl<Y> Probabilities<Y> {
+    /// The same table in little memory, if it is mostly zeros or its rows repeat.
+    pub(super) fn compacted(&self) -> Option<Self> {
+        self.0.cells.compacted().map(|cells| Self(self.0.with_cells(cells)))
+    }
+}
 
 impl<Y: Label> Probabilities<Y> {
     /// Labels the columns of `values`. The classes may come in any order.
@@ -153,7 +187,7 @@ impl<Y: Label> Probabilities<Y> {
     /// that are not negative, and sum to 1 within 1e-4.
     pub fn new(classes: impl IntoIterator<Item = Y>, values: Array2<f64>) -> Result<Self> {
         let table = PerClass::new(classes.into_iter().collect(), values)?;
-        for (row, values) in table.values.rows().into_iter().enumerate() {
+        for (row, values) in table.cells.view().rows().into_iter().enumerate() {
             if !(values.iter().all(|&value| value >= 0.0) && (values.sum() - 1.0).abs() <= SUM_TOLERANCE) {
                 let error = error!(InvalidOutput, "the probabilities are {values}; they must lie in 0..1 and sum to 1");
                 return Err(error.in_row(row));
@@ -165,15 +199,13 @@ impl<Y: Label> Probabilities<Y> {
     /// From classes that are ascending and rows that are distributions, as a built-in model has.
     pub(crate) fn trusted(classes: Arc<[Y]>, values: Array2<f64>) -> Self {
         debug_assert!(classes.is_sorted() && classes.len() == values.ncols());
-        Self(PerClass { classes, values, order: Y::cmp })
+        Self(PerClass { classes, cells: Cells::Dense(values), order: Y::cmp })
     }
 
     /// Each row's most probable class. In a perfect tie the smallest label wins.
     pub fn most_probable(&self) -> Array1<Y> {
-        let best = |row: ndarray::ArrayView1<'_, f64>| {
-            (1..row.len()).fold(0, |best, column| if row[column] > row[best] { column } else { best })
-        };
-        self.0.values.rows().into_iter().map(|row| self.0.classes[best(row)].clone()).collect()
+        let best = |row| self.0.cells.row(row).fold((0, 0.0), |best, cell| if cell.1 > best.1 { cell } else { best });
+        (0..self.0.rows()).map(|row| self.0.classes[best(row).0].clone()).collect()
     }
 }
 
@@ -189,7 +221,7 @@ impl<Y: Label> Probabilities<Y> {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct DecisionScores<Y>(PerClass<Y>);
+pub struct DecisionScores<Y>(pub(super) PerClass<Y>);
 
 per_class_methods!(DecisionScores, f64::MIN, "the lowest finite number");
 

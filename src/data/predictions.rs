@@ -4,8 +4,9 @@ use std::ops::BitOr;
 
 use ndarray::Array1;
 
+use super::abridged::{Abridged, Standing, is_too_large_to_keep};
 use super::{DecisionScores, Probabilities, Rows, Target};
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 
 /// Which kinds of prediction are asked for. Combine them with `|`.
 ///
@@ -59,6 +60,20 @@ pub struct Predictions<Y> {
     // Boxed because leave-one-out moves one of these for every row.
     probabilities: Option<Box<Probabilities<Y>>>,
     decision_scores: Option<Box<DecisionScores<Y>>>,
+    lost: Option<Box<Lost<Y>>>,
+}
+
+/// Why a table that the model can give is absent, and what remains of it.
+#[derive(Debug, Clone)]
+struct Lost<Y> {
+    reason: Error,
+    abridged: Option<Abridged<Y>>,
+}
+
+impl<Y: PartialEq> PartialEq for Lost<Y> {
+    fn eq(&self, other: &Self) -> bool {
+        self.reason.kind() == other.reason.kind() && self.abridged == other.abridged
+    }
 }
 
 impl<Y> Predictions<Y> {
@@ -72,6 +87,7 @@ impl<Y> Predictions<Y> {
             labels: labels.map(into_vec),
             probabilities: probabilities.map(Box::new),
             decision_scores: decision_scores.map(Box::new),
+            lost: None,
         }
     }
 
@@ -89,7 +105,7 @@ impl<Y> Predictions<Y> {
     /// # Errors
     /// If there are none.
     pub fn probabilities(&self) -> Result<&Probabilities<Y>> {
-        self.probabilities.as_deref().ok_or_else(Self::no_probabilities)
+        self.probabilities.as_deref().ok_or_else(|| self.why_lost().unwrap_or_else(Self::no_probabilities))
     }
 
     /// Each class's raw score.
@@ -97,7 +113,40 @@ impl<Y> Predictions<Y> {
     /// # Errors
     /// If there are none.
     pub fn decision_scores(&self) -> Result<&DecisionScores<Y>> {
-        self.decision_scores.as_deref().ok_or_else(Self::no_decision_scores)
+        self.decision_scores.as_deref().ok_or_else(|| self.why_lost().unwrap_or_else(Self::no_decision_scores))
+    }
+
+    /// Makes `reason` the error of whoever asks for a table that is absent.
+    pub(crate) fn lacking(self, reason: Error) -> Self {
+        let abridged = self.lost.and_then(|lost| lost.abridged);
+        Self { lost: Some(Box::new(Lost { reason, abridged })), ..self }
+    }
+
+    pub(crate) fn with_labels_of(self, other: Self) -> Self {
+        Self { labels: other.labels, ..self }
+    }
+
+    pub(crate) fn why_lost(&self) -> Option<Error> {
+        self.lost.as_ref().map(|lost| lost.reason.clone())
+    }
+
+    fn abridged(&self) -> Option<&Abridged<Y>> {
+        self.lost.as_ref()?.abridged.as_ref()
+    }
+
+    /// How this truth stood in each row, if the table that says so was too large to keep.
+    pub(crate) fn standings(&self, truth: &[Y], needs_probabilities: bool) -> Option<&[Standing]>
+    where
+        Y: PartialEq,
+    {
+        let abridged = self.abridged().filter(|_| self.probabilities.is_none())?;
+        (abridged.truth == truth && (abridged.of_probabilities || !needs_probabilities)).then_some(&abridged.standings)
+    }
+
+    /// The number of classes in the tables; 0 if there are none.
+    pub(crate) fn class_count(&self) -> usize {
+        let of_probabilities = self.probabilities.as_ref().map(|table| table.classes().len());
+        of_probabilities.or(self.decision_scores.as_ref().map(|table| table.classes().len())).unwrap_or(0)
     }
 
     pub(crate) fn no_probabilities() -> crate::Error {
@@ -122,8 +171,8 @@ impl<Y> Predictions<Y> {
     pub(crate) fn ensure_rows(&self, rows: usize) -> Result<()> {
         let lengths = [
             self.labels.as_ref().map(Vec::len),
-            self.probabilities.as_ref().map(|table| table.values().nrows()),
-            self.decision_scores.as_ref().map(|table| table.values().nrows()),
+            self.probabilities.as_ref().map(|table| table.0.rows()),
+            self.decision_scores.as_ref().map(|table| table.0.rows()),
         ];
         for length in lengths.into_iter().flatten() {
             ensure!(
@@ -144,7 +193,37 @@ impl<Y: Target> Predictions<Y> {
             labels: self.labels.as_ref().map(|labels| labels.select_rows(rows, None)),
             probabilities: self.probabilities.as_ref().map(|table| Box::new(table.select(rows))),
             decision_scores: self.decision_scores.as_ref().map(|table| Box::new(table.select(rows))),
+            lost: self.why_lost().map(|reason| {
+                Box::new(Lost { reason, abridged: self.abridged().map(|abridged| abridged.select(rows)) })
+            }),
         }
+    }
+
+    /// `None` unless there are probabilities that can be compacted.
+    pub(super) fn compacted(self) -> Option<Self> {
+        Some(Self { probabilities: Some(Box::new(self.probabilities?.compacted()?)), ..self })
+    }
+
+    /// What to keep of these predictions, which are for some of `all_rows` rows and have this `truth`.
+    ///
+    /// Of tables that are too large, that is probabilities that can be compacted, and the truth's standing.
+    pub(crate) fn kept(self, truth: &[Y], all_rows: usize) -> Self {
+        let classes = self.class_count();
+        if !is_too_large_to_keep(all_rows, classes) {
+            return self;
+        }
+        let abridged = match (&self.probabilities, &self.decision_scores) {
+            (Some(table), _) => Some(Abridged::new(&table.0, truth, true)),
+            (None, scores) => scores.as_ref().map(|table| Abridged::new(&table.0, truth, false)),
+        };
+        let reason = error!(
+            TooLarge,
+            "the scores of {classes} classes in {all_rows} rows were kept only as far as log loss, the Brier score \
+             and top-k accuracy need them; use `cross_val_score`, `CrossValidation::in_full` or \
+             `TestSet::evaluate_in_full`"
+        );
+        let probabilities = self.probabilities.and_then(|table| table.compacted()).map(Box::new);
+        Self { probabilities, decision_scores: None, lost: Some(Box::new(Lost { reason, abridged })), ..self }
     }
 
     /// One part after another. A kind of prediction is kept only if every part has it.
@@ -152,7 +231,11 @@ impl<Y: Target> Predictions<Y> {
         let labels: Option<Vec<&[Y]>> = parts.iter().map(|part| part.labels.as_deref()).collect();
         let probabilities = Probabilities::stack(parts.iter().map(|part| part.probabilities.as_deref()));
         let decision_scores = DecisionScores::stack(parts.iter().map(|part| part.decision_scores.as_deref()));
-        Self { labels: labels.map(|labels| labels.concat()), ..Self::new(None, probabilities, decision_scores) }
+        let lost = parts
+            .iter()
+            .find_map(Self::why_lost)
+            .map(|reason| Box::new(Lost { reason, abridged: Abridged::stack(parts.iter().map(Self::abridged)) }));
+        Self { labels: labels.map(|labels| labels.concat()), lost, ..Self::new(None, probabilities, decision_scores) }
     }
 }
 
@@ -169,7 +252,7 @@ fn into_vec<Y>(array: Array1<Y>) -> Vec<Y> {
 
 impl<Y> From<Vec<Y>> for Predictions<Y> {
     fn from(labels: Vec<Y>) -> Self {
-        Self { labels: Some(labels), probabilities: None, decision_scores: None }
+        Self { labels: Some(labels), probabilities: None, decision_scores: None, lost: None }
     }
 }
 

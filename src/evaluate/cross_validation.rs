@@ -6,7 +6,7 @@ use ndarray::Array1;
 use web_time::Instant;
 
 use super::{Answers, HeldOut, Scores, Verdict};
-use crate::data::{Dataset, Rows, Target, Wants};
+use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, fit_checked};
 use crate::limits::ensure_fits;
@@ -94,6 +94,7 @@ pub struct CrossValidation<S, Keep = ()> {
     splitter: S,
     options: RunOptions,
     training_scores: bool,
+    in_full: bool,
     keep: PhantomData<Keep>,
 }
 
@@ -104,13 +105,13 @@ pub struct KeepModels;
 impl<S> CrossValidation<S> {
     /// Cross-validation over this splitter's splits.
     pub fn new(splitter: S) -> Self {
-        Self { splitter, options: RunOptions::default(), training_scores: false, keep: PhantomData }
+        Self { splitter, options: RunOptions::default(), training_scores: false, in_full: false, keep: PhantomData }
     }
 
     /// Keeps each fold's model, for [`HeldOut::models`]. Every fold is then fitted in full.
     pub fn keep_models(self) -> CrossValidation<S, KeepModels> {
-        let Self { splitter, options, training_scores, .. } = self;
-        CrossValidation { splitter, options, training_scores, keep: PhantomData }
+        let Self { splitter, options, training_scores, in_full, .. } = self;
+        CrossValidation { splitter, options, training_scores, in_full, keep: PhantomData }
     }
 
     /// As [`cross_validate`].
@@ -153,6 +154,14 @@ impl<S, Keep> CrossValidation<S, Keep> {
     #[must_use]
     pub fn training_scores(mut self) -> Self {
         self.training_scores = true;
+        self
+    }
+
+    /// Keeps every probability and decision score, however many classes there are. By default a very
+    /// large table is cut down, as by [`TestSet::evaluate`](super::TestSet::evaluate).
+    #[must_use]
+    pub fn in_full(mut self) -> Self {
+        self.in_full = true;
         self
     }
 
@@ -219,15 +228,16 @@ impl<S, Keep> CrossValidation<S, Keep> {
             let rows = splits.iter().map(|split| split.train_len()).fold(0, usize::saturating_add);
             ensure_fits::<(usize, Y, Y)>(&[rows], "the predictions for the training rows", "use fewer folds")?;
         }
-        let folds = self.options.map_splits(data, &splits, estimator.max_concurrent_fits(), &|_, train, test| {
+        let (answers, limit, in_full) = (Answers::new(data, splits), estimator.max_concurrent_fits(), self.in_full);
+        let folds = self.options.map_splits(data, &answers.splits, limit, &|split, train, test| {
             let start = Instant::now();
             let model = fit_checked(estimator, train)?;
-            let held_out = (test.predicted_by(&model, Wants::ALL)?, start.elapsed());
-            let on_training = training_scores.then(|| Verdict::of(&model, train)).transpose()?;
+            let held_out = (kept(&answers, split, test.predicted_by(&model, Wants::ALL)?, in_full), start.elapsed());
+            let on_training = training_scores.then(|| Verdict::of(&model, train, in_full)).transpose()?;
             Ok(Local((held_out, (keep(model), on_training))))
         })?;
         let ((predictions, times), (models, on_training)): (_, (_, Vec<_>)) = folds.into_iter().map(|it| it.0).unzip();
-        let held_out = HeldOut::new(Answers::new(data, splits), predictions, times)?;
+        let held_out = HeldOut::new(answers, predictions, times)?;
         Ok(held_out.with_kept(models, on_training.into_iter().collect()))
     }
 
@@ -238,7 +248,15 @@ impl<S, Keep> CrossValidation<S, Keep> {
         splits: Splits,
         wants: Wants,
     ) -> Result<HeldOut<Y>> {
-        let (predictions, times) = self.options.predict(estimator, data, &splits, wants)?;
-        HeldOut::new(Answers::new(data, splits), predictions, times)
+        let (answers, in_full) = (Answers::new(data, splits), self.in_full);
+        let keep = |split, predicted| kept(&answers, split, predicted, in_full);
+        let (predictions, times) = self.options.predict_keeping(estimator, data, &answers.splits, wants, &keep)?;
+        HeldOut::new(answers, predictions, times)
     }
+}
+
+/// What a [`HeldOut`] keeps of one split's predictions.
+fn kept<Y: Target>(answers: &Answers<Y>, split: usize, predicted: Predictions<Y>, in_full: bool) -> Predictions<Y> {
+    let truth = &answers.truth.y;
+    if in_full { predicted } else { predicted.kept(&truth[answers.splits.test_span(split..split + 1)], truth.len()) }
 }

@@ -48,7 +48,8 @@ impl<Y: Target> HeldOut<Y> {
 }
 
 impl<Y: Target, M> HeldOut<Y, M> {
-    /// One score a fold, as [`cross_val_score`](super::cross_val_score) gives.
+    /// One score a fold, or a repeat where folds are too small for the metric, as
+    /// [`cross_val_score`](super::cross_val_score) gives.
     ///
     /// # Errors
     /// If the score is undefined on a fold, or needs a kind of prediction that the model lacks.
@@ -115,7 +116,7 @@ impl<Y: Target, M> HeldOut<Y, M> {
     /// The held-out probabilities, over every class that any fold trained on.
     ///
     /// # Errors
-    /// If the model gives none.
+    /// If the model gives none, or they were too many to [keep](super::CrossValidation::in_full).
     pub fn probabilities(&self) -> Result<Probabilities<Y>> {
         Predictions::stack(&self.by_fold).probabilities().cloned()
     }

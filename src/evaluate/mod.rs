@@ -7,6 +7,7 @@ mod cross_validation;
 mod curves;
 mod fold_scorer;
 mod held_out;
+mod kept;
 mod scores;
 #[cfg(feature = "serde")]
 mod stored;

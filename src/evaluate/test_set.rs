@@ -1,7 +1,7 @@
 //! Rows that are locked away for one final look.
 
 use super::answers::Truth;
-use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Model;
 use crate::metrics::Scorer;
@@ -55,17 +55,31 @@ impl<X, Y: Target> TestSet<X, Y> {
     pub fn len(&self) -> usize {
         self.0.len()
     }
+}
 
+impl<X: Rows, Y: Target> TestSet<X, Y> {
     /// Has the model predict the test rows. Columns are matched by name, if both sides have names.
     ///
+    /// Probabilities or decision scores that fail are an error only for a metric that needs them. A table
+    /// of 256 classes and 2²⁴ cells or more is kept whole only if it is mostly zeros; otherwise it serves
+    /// log loss, the Brier score and top-k accuracy.
+    ///
     /// # Errors
-    /// If a column is missing, predicting fails, or the features were made from these rows' targets.
+    /// If a column is missing, predicting labels fails, or the features were made from these rows' targets.
     pub fn evaluate(self, model: &(impl Model<X, Y> + ?Sized)) -> Result<Verdict<Y>> {
-        self.verdict(model).map_err(|error| error.at("test set"))
+        self.verdict(model, false).map_err(|error| error.at("test set"))
     }
 
-    fn verdict(&self, model: &(impl Model<X, Y> + ?Sized)) -> Result<Verdict<Y>> {
-        self.0.ensure_unread(0..self.len()).and_then(|()| Verdict::of(model, &self.0))
+    /// As [`evaluate`](Self::evaluate), but keeps every probability and decision score, however many classes there are.
+    ///
+    /// # Errors
+    /// As for [`evaluate`](Self::evaluate).
+    pub fn evaluate_in_full(self, model: &(impl Model<X, Y> + ?Sized)) -> Result<Verdict<Y>> {
+        self.verdict(model, true).map_err(|error| error.at("test set"))
+    }
+
+    fn verdict(&self, model: &(impl Model<X, Y> + ?Sized), in_full: bool) -> Result<Verdict<Y>> {
+        self.0.ensure_unread(0..self.len()).and_then(|()| Verdict::of(model, &self.0, in_full))
     }
 
     /// Tests several models in the one look. Report them all: picking the best here would be tuning.
@@ -76,7 +90,7 @@ impl<X, Y: Target> TestSet<X, Y> {
         ensure!(!models.is_empty(), InvalidSetting, "there are no models to test; pass at least one");
         let test = |(index, model): (usize, &&dyn Model<X, Y>)| {
             let place = || format!("test set, model {} of {}", index + 1, models.len());
-            self.verdict(*model).map_err(|error| error.at(place()))
+            self.verdict(*model, false).map_err(|error| error.at(place()))
         };
         models.iter().enumerate().map(test).collect()
     }
@@ -93,8 +107,13 @@ pub struct Verdict<Y> {
 }
 
 impl<Y: Target> Verdict<Y> {
-    pub(crate) fn of<X>(model: &(impl Model<X, Y> + ?Sized), data: &Dataset<X, Y>) -> Result<Self> {
-        let (truth, predicted) = Truth::beside(model, data, Wants::ALL)?;
+    pub(crate) fn of<X: Rows>(
+        model: &(impl Model<X, Y> + ?Sized),
+        data: &Dataset<X, Y>,
+        in_full: bool,
+    ) -> Result<Self> {
+        let (truth, predicted) =
+            (Truth::of(data, &Vec::from_iter(0..data.len())), data.predicted_to_keep(model, in_full)?);
         predicted.labels()?;
         Ok(Self { truth, groups: data.groups().map(<[_]>::to_vec), times: data.times().map(<[_]>::to_vec), predicted })
     }

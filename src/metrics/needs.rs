@@ -59,4 +59,13 @@ impl<Y> TestSides<'_, Y> {
         let classes = self.held_out().classes().len().max(2);
         self.each(|side| side.classes().len() == classes)
     }
+
+    /// Every class, or if no side has them all, the two on which an average that cannot pool is defined.
+    pub(super) fn have_classes_to_rank(&self) -> Vec<bool>
+    where
+        Y: Ord,
+    {
+        let whole = self.have_every_class();
+        if whole.contains(&true) { whole } else { self.each(|side| side.classes().len() > 1) }
+    }
 }

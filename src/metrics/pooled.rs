@@ -9,8 +9,9 @@ use crate::error::{Error, Result, error};
 /// Scores each repeat's held-out rows together, in place of each fold's on their own.
 ///
 /// A run does so by itself where a fold is too small for the metric; this asks for it on any folds.
-/// There is one value a repeat, and their spread is no standard error, so comparing, racing and the
-/// one-standard-error rule refuse it. Ranking metrics such as AUC refuse to be pooled.
+/// There is one value a repeat, and their spread is no standard error, so comparing and the
+/// one-standard-error rule refuse it, and a race runs every fold.
+/// Ranking metrics such as AUC refuse to be pooled.
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -1,8 +1,10 @@
 //! Models that ignore the features: the scores to beat.
 
+use std::sync::Arc;
+
 use ndarray::{Array1, Array2};
 
-use crate::data::{Coded, Dataset, Label, Probabilities, Real, Rows, ensure_finite};
+use crate::data::{Coded, Dataset, Label, Predictions, Probabilities, Real, Rows, ensure_finite};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 use crate::estimator::{Estimator, Model};
 use crate::stats;
@@ -120,7 +122,11 @@ impl<X: Rows, Y: Label> Model<X, Y> for MostFrequentModel<Y> {
     }
 
     fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
-        let values = Array2::from_shape_fn((x.n_rows(), self.shares.len()), |(_, class)| self.shares[class]);
-        Ok(Probabilities::trusted(self.classes.as_slice().into(), values))
+        let classes: Arc<[Y]> = self.classes.as_slice().into();
+        let predicted = Predictions::compactly(x.n_rows(), classes.len(), &|rows| {
+            let values = Array2::from_shape_fn((rows.len(), classes.len()), |(_, class)| self.shares[class]);
+            Ok(Probabilities::trusted(classes.clone(), values).into())
+        });
+        predicted?.probabilities().cloned()
     }
 }

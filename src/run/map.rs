@@ -65,9 +65,23 @@ impl RunOptions {
         splits: &Splits,
         wants: Wants,
     ) -> Result<(Vec<Predictions<Y>>, Vec<Duration>)> {
+        self.predict_keeping(estimator, data, splits, wants, &|_, predicted| predicted)
+    }
+
+    /// As [`predict`](Self::predict), holding only what `keep` makes of each split's predictions as they come.
+    pub(crate) fn predict_keeping<X: Rows, Y: Target>(
+        &self,
+        estimator: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+        splits: &Splits,
+        wants: Wants,
+        keep: &(dyn Fn(usize, Predictions<Y>) -> Predictions<Y> + Sync),
+    ) -> Result<(Vec<Predictions<Y>>, Vec<Duration>)> {
         let mut times = Vec::new();
         let predictions = collect(&self.run(data)?, data, splits.len(), &mut |fold_loop| {
-            let take = |candidate, split, result: Result<_>| (fold_loop.take)(candidate, split, result.map(Local));
+            let take = |candidate, split, result: Result<_>| {
+                (fold_loop.take)(candidate, split, result.map(|predicted| Local(keep(split, predicted))))
+            };
             let FoldLoop { run, is_wanted, .. } = *fold_loop;
             let fold_loop = FoldLoop { run, range: fold_loop.range.clone(), is_wanted, take: &take };
             fold_loop.predict(&[estimator], data, splits, wants).map(|spent| times = spent)

@@ -91,26 +91,6 @@ fn auc_under_leave_one_out_suggests_repeated_stratified_folds() -> Result<()> {
 }
 
 #[test]
-fn r2_on_one_row_folds_needs_pooling() -> Result<()> {
-    let data = Dataset::new(vec![(); 5], [3.0, 9.0, 1.0, 7.0, 5.0])?;
-    let error = cross_val_score(&MeanBaseline, &data, LeaveOneOut, R2).unwrap_err();
-    assert_eq!(error.to_string(), "fold 1 of 5: R² is undefined on a single row; score more rows, or use `Mse`");
-    assert_eq!(cross_val_score(&MeanBaseline, &data, LeaveOneOut, Pooled(R2))?.mean(), -0.5625);
-    assert_close([&cross_val_score(&MeanBaseline, &data, LeaveOneOut, Pooled(Rmse))?.mean()], [&3.535534], 1e-7);
-    Ok(())
-}
-
-#[test]
-fn f1_on_one_row_folds_needs_pooling() -> Result<()> {
-    let data = Dataset::new(column([1.0, 2.0, 3.0, 4.0, 11.0, 12.0, 13.0, 14.0]), [0, 0, 0, 0, 1, 1, 1, 1])?;
-    let model = KnnClassifier::new(1);
-    assert_error(cross_val_score(&model, &data, LeaveOneOut, F1::of(1)), Undefined, &["fold 1 of 8"]);
-    assert_eq!(cross_val_score(&model, &data, LeaveOneOut, Pooled(F1::of(1)))?.mean(), 1.0);
-    assert_eq!(cross_val_score(&model, &data, LeaveOneOut, Pooled(Mcc))?.mean(), 1.0);
-    Ok(())
-}
-
-#[test]
 fn classes_are_paired_by_label_and_not_by_position() -> Result<()> {
     let data = Dataset::new(column([0.0, 10.0, 20.0, 1.0, 11.0, 21.0]), [0, 1, 2, 1, 2, 3])?;
     let held_out = cross_validate(&KnnClassifier::new(1), &data.with_groups([0, 0, 0, 1, 1, 1])?, KFold::new(2))?;

@@ -6,7 +6,7 @@
 use std::fmt::Debug;
 
 use super::TrialScores;
-use crate::data::{Predictions, Rows, Target};
+use crate::data::{Cells, Predictions, Rows, Target};
 use crate::random::{digest_of, mix};
 use crate::run::Record;
 
@@ -27,10 +27,16 @@ pub(super) fn sketch<Y: Debug>(predicted: &Predictions<Y>) -> [f64; 3] {
     let labels = format!("{:?}", predicted.labels().unwrap_or_default());
     let words = labels.split([' ', ',', '[', ']', '(', ')']).filter(|word| !word.is_empty());
     [
-        project(words.map(number)),
-        predicted.probabilities().map_or(0.0, |table| project(table.values().iter().copied())),
-        predicted.decision_scores().map_or(0.0, |table| project(table.values().iter().copied())),
+        project(words.map(number).enumerate()),
+        predicted.probabilities().map_or(0.0, |table| project(numbered(table.cells()))),
+        predicted.decision_scores().map_or(0.0, |table| project(numbered(table.cells()))),
     ]
+}
+
+/// The values with their places in the whole table, without spreading out a sparse one.
+fn numbered(cells: &Cells) -> impl Iterator<Item = (usize, f64)> {
+    let (rows, width) = cells.dim();
+    (0..rows).flat_map(move |row| cells.row(row).map(move |(column, value)| (row * width + column, value)))
 }
 
 fn unit(bits: u64) -> f64 {
@@ -39,9 +45,9 @@ fn unit(bits: u64) -> f64 {
 
 /// A random projection, plus a multiple of the length that keeps it clear of 0. Its relative change is
 /// then about that of the values.
-fn project(values: impl Iterator<Item = f64>) -> f64 {
-    let (projection, length) = values.zip(0..).fold((0.0, 0.0), |(projection, length), (value, index)| {
-        (projection + (unit(mix(0, index)) - 0.5) * value, f64::hypot(length, value))
+fn project(values: impl Iterator<Item = (usize, f64)>) -> f64 {
+    let (projection, length) = values.fold((0.0, 0.0), |(projection, length), (index, value)| {
+        (projection + (unit(mix(0, index as u64)) - 0.5) * value, f64::hypot(length, value))
     });
     Some(projection + 2.0 * length).filter(|sum| sum.is_finite()).unwrap_or(f64::MAX)
 }

@@ -2,11 +2,11 @@
 
 use std::fmt::Debug;
 
-use ndarray::{Array1, ArrayView2};
+use ndarray::Array1;
 
 use super::ranking::Ranking;
 use super::saturation::{Untied, rank_key};
-use crate::data::{Label, Predictions, Probabilities, Real, Wants};
+use crate::data::{Cells, Label, Predictions, Probabilities, Real, Standing, Wants};
 use crate::error::{Error, Result, ensure, error};
 use crate::metrics::weights::Weights;
 
@@ -19,9 +19,9 @@ pub(super) struct ScoreTable<'a, Y> {
     pub(super) weights: Weights<'a>,
     /// Ascending.
     pub(super) classes: &'a [Y],
-    pub(super) values: ArrayView2<'a, f64>,
+    pub(super) values: &'a Cells,
     /// Decision scores, if `values` are probabilities that are only to be ranked.
-    tie_breakers: Option<ArrayView2<'a, f64>>,
+    tie_breakers: Option<&'a Cells>,
 }
 
 impl<'a, Y: Label> ScoreTable<'a, Y> {
@@ -30,7 +30,7 @@ impl<'a, Y: Label> ScoreTable<'a, Y> {
         table: &'a Probabilities<Y>,
         weights: Option<&'a [f64]>,
     ) -> Result<Self> {
-        Self::new(truth, table.classes(), table.values(), weights)
+        Self::new(truth, table.classes(), table.cells(), weights)
     }
 
     /// The probabilities, with decision scores to order those that saturate; or else the decision scores alone.
@@ -38,35 +38,35 @@ impl<'a, Y: Label> ScoreTable<'a, Y> {
         if predicted.holds().probabilities {
             let table = Self::of_probabilities(truth, predicted.probabilities()?, weights)?;
             let scores = predicted.holds().decision_scores.then(|| predicted.decision_scores()).transpose()?;
-            let scores = scores.filter(|it| it.classes() == table.classes && it.values().dim() == table.values.dim());
-            return Ok(Self { tie_breakers: scores.map(|scores| scores.values()), ..table });
+            let scores = scores.filter(|it| it.classes() == table.classes && it.cells().dim() == table.values.dim());
+            return Ok(Self { tie_breakers: scores.map(|scores| scores.cells()), ..table });
         }
         ensure!(
-            predicted.holds().decision_scores,
+            predicted.holds().decision_scores || predicted.why_lost().is_some(),
             Unsupported,
             "the model gives neither probabilities nor decision scores; implement `predict_proba` or \
              `decision_scores`, or score its labels"
         );
         let table = predicted.decision_scores()?;
-        Self::new(truth, table.classes(), table.values(), weights)
+        Self::new(truth, table.classes(), table.cells(), weights)
     }
 
-    fn new(truth: &'a [Y], classes: &'a [Y], values: ArrayView2<'a, f64>, weights: Option<&'a [f64]>) -> Result<Self> {
-        let weights = Weights::checked(truth.len(), values.nrows(), weights)?;
+    fn new(truth: &'a [Y], classes: &'a [Y], values: &'a Cells, weights: Option<&'a [f64]>) -> Result<Self> {
+        let weights = Weights::checked(truth.len(), values.dim().0, weights)?;
         Ok(Self { truth, weights, classes, values, tie_breakers: None })
     }
 
     /// What orders a cell among the others of its row.
-    pub(super) fn key(&self, cell: [usize; 2]) -> (f64, f64) {
-        rank_key(self.values[cell], self.tie_breakers.map_or(0.0, |scores| scores[cell]))
+    pub(super) fn key(&self, row: usize, column: usize) -> (f64, f64) {
+        rank_key(self.values.at(row, column), self.tie_breakers.map_or(0.0, |scores| scores.at(row, column)))
     }
 
     /// What orders the rows in a column, and if that is their ranks, the probability at each.
     pub(super) fn ordering(&self, column: usize) -> (Array1<f64>, Option<Vec<f64>>) {
         let values = self.values.column(column);
-        match self.tie_breakers.as_ref().and_then(|scores| Untied::new(values, scores.column(column))) {
+        match self.tie_breakers.and_then(|scores| Untied::new(values.view(), scores.column(column).view())) {
             Some(untied) => (untied.ranks, Some(untied.probabilities)),
-            None => (values.to_owned(), None),
+            None => (values, None),
         }
     }
 
@@ -195,6 +195,15 @@ impl<'a> ClassScores<'a> {
         };
         Err(nothing_to_rank(metric, &format!("{which} row is of class {}", self.class)))
     }
+}
+
+/// The weighted mean of a term of each row's standing.
+pub(super) fn mean_of_standings(
+    standings: &[Standing],
+    weights: Option<&[f64]>,
+    term: impl Fn(&Standing) -> f64 + Sync,
+) -> Result<f64> {
+    Ok(Weights::checked(standings.len(), standings.len(), weights)?.mean(|rows| standings[rows].iter().map(&term)))
 }
 
 pub(super) fn nothing_to_rank(metric: &str, reason: &str) -> Error {

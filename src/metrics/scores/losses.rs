@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use super::inputs::{ClassScores, ScoreTable, compute_on_probabilities, compute_on_scores};
+use super::inputs::{ClassScores, ScoreTable, compute_on_probabilities, compute_on_scores, mean_of_standings};
 use crate::data::{Label, Predictions, Real, Wants};
 use crate::error::Result;
 use crate::metrics::scorer::{NOT_NEGATIVE, range_and_needs};
@@ -30,7 +30,7 @@ pub struct LogLoss;
 
 impl LogLoss {
     fn on_table<Y: Label>(&self, table: &ScoreTable<'_, Y>) -> Result<f64> {
-        Ok(table.mean(|row, column| surprise(column.map_or(0.0, |column| table.values[[row, column]]))))
+        Ok(table.mean(|row, column| surprise(column.map_or(0.0, |column| table.values.at(row, column)))))
     }
 }
 
@@ -58,11 +58,7 @@ pub struct Brier;
 
 impl Brier {
     fn on_table<Y: Label>(&self, table: &ScoreTable<'_, Y>) -> Result<f64> {
-        let sum = table.mean(|row, true_column| {
-            let errors = table.values.row(row).into_iter().enumerate();
-            let squares = errors.map(|(column, p)| (p - f64::from(Some(column) == true_column)).powi(2));
-            squares.sum::<f64>() + f64::from(true_column.is_none())
-        });
+        let sum = table.mean(|row, true_column| table.values.squared_error(row, true_column));
         let truth = table.weights.present().map(|(row, _)| &table.truth[row]);
         let mut classes = BTreeSet::new();
         let over_two = table.classes.iter().chain(truth).any(|class| classes.insert(class) && classes.len() > 2);
@@ -125,7 +121,7 @@ impl<C: Debug> ClassLoss<C> {
 }
 
 macro_rules! loss_scorer {
-    ($metric:ident, $loss:expr, $range:expr, $holds_on:path) => {
+    ($metric:ident, $loss:expr, $range:expr, $holds_on:path, $of_standing:expr) => {
         impl $metric {
             /// The loss of one class against all the others.
             pub fn of<C>(class: C) -> ClassLoss<C> {
@@ -144,7 +140,10 @@ macro_rules! loss_scorer {
             range_and_needs!($range, |_, sides| $holds_on(sides));
 
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
-                self.on_table(&ScoreTable::of_probabilities(truth, predicted.probabilities()?, weights)?)
+                match predicted.standings(truth, true) {
+                    Some(standings) => mean_of_standings(standings, weights, $of_standing),
+                    None => self.on_table(&ScoreTable::of_probabilities(truth, predicted.probabilities()?, weights)?),
+                }
             }
         }
     };
@@ -159,8 +158,8 @@ macro_rules! loss_scorer {
     };
 }
 
-loss_scorer!(LogLoss, Loss::Log, NOT_NEGATIVE, TestSides::suit_a_mean);
-loss_scorer!(Brier, Loss::Brier, 0.0..=2.0, Brier::holds_on_one_scale);
+loss_scorer!(LogLoss, Loss::Log, NOT_NEGATIVE, TestSides::suit_a_mean, |row| surprise(row.value));
+loss_scorer!(Brier, Loss::Brier, 0.0..=2.0, Brier::holds_on_one_scale, |row| row.squared_error);
 
 impl<Y: Label + PartialEq<C>, C: Debug + Send + Sync> Scorer<Y> for ClassLoss<C> {
     fn name(&self) -> String {

@@ -188,7 +188,7 @@ macro_rules! ranking_scorer {
             }
 
             ranking_scorer!(@rules);
-            range_and_needs!(0.0..=1.0, |_, sides| sides.have_every_class());
+            range_and_needs!(0.0..=1.0, |_, sides| sides.have_classes_to_rank());
 
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 self.on_table(&ScoreTable::of_any(truth, predicted, weights)?)

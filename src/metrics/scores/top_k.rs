@@ -1,6 +1,6 @@
 //! Whether the true class is among a row's best few.
 
-use super::inputs::{ANY_SCORES, ScoreTable, compute_on_probabilities};
+use super::inputs::{ANY_SCORES, ScoreTable, compute_on_probabilities, mean_of_standings};
 use crate::data::{Label, Predictions, Wants};
 use crate::error::{Result, ensure};
 use crate::metrics::scorer::range_and_needs;
@@ -34,14 +34,24 @@ impl TopKAccuracy {
     compute_on_probabilities!();
 
     fn on_table<Y: Label>(&self, table: &ScoreTable<'_, Y>) -> Result<f64> {
-        ensure!(self.k > 0, InvalidSetting, "k is 0, so no class would count; give 1 or more");
+        self.ensure_valid()?;
         Ok(table.mean(|row, true_column| {
             let Some(column) = true_column else { return 0.0 };
-            let (own, keys) = (table.key([row, column]), (0..table.classes.len()).map(|at| table.key([row, at])));
+            let (own, keys) = (table.key(row, column), (0..table.classes.len()).map(|at| table.key(row, at)));
             let above = keys.clone().filter(|&key| key > own).count();
             let tied = keys.filter(|&key| key == own).count();
-            self.k.saturating_sub(above).min(tied) as f64 / tied as f64
+            self.credit((above, tied))
         }))
+    }
+
+    fn ensure_valid(&self) -> Result<()> {
+        ensure!(self.k > 0, InvalidSetting, "k is 0, so no class would count; give 1 or more");
+        Ok(())
+    }
+
+    /// For a class that has this many above it, and is one of this many that tie.
+    fn credit(&self, (above, tied): (usize, usize)) -> f64 {
+        self.k.saturating_sub(above).min(tied) as f64 / tied as f64
     }
 }
 
@@ -61,6 +71,10 @@ impl<Y: Label> Scorer<Y> for TopKAccuracy {
     range_and_needs!(0.0..=1.0, |_, sides| sides.suit_a_mean());
 
     fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
-        self.on_table(&ScoreTable::of_any(truth, predicted, weights)?)
+        let Some(standings) = predicted.standings(truth, false) else {
+            return self.on_table(&ScoreTable::of_any(truth, predicted, weights)?);
+        };
+        self.ensure_valid()?;
+        mean_of_standings(standings, weights, |row| row.above_and_tied.map_or(0.0, |counts| self.credit(counts)))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use ndarray::Array2;
+use ndarray::{Array2, s};
 
 use super::ballot::Questions;
 use super::finder::Finder;
@@ -40,7 +40,19 @@ impl<T> Fitted<T> {
         })
     }
 
-    pub(super) fn predict<F: Real, Y>(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>>
+    pub(super) fn predict<F: Real, Y: Target>(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>>
+    where
+        T: Task<Y>,
+    {
+        Predictions::compactly(x.nrows(), probability_columns(&self.training, wants), &|rows| match rows.len()
+            == x.nrows()
+        {
+            true => self.predict_at_once(x, wants),
+            false => self.predict_at_once(&x.slice(s![rows, ..]).to_owned(), wants),
+        })
+    }
+
+    fn predict_at_once<F: Real, Y>(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>>
     where
         T: Task<Y>,
     {

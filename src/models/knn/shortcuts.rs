@@ -12,7 +12,7 @@ use super::settings::{Settings, Weighting};
 use super::small_splits::SmallSplits;
 use super::task::{Task, predictions, prepare, probability_columns, queries};
 use super::training::Features;
-use crate::data::{Dataset, Real, Target};
+use crate::data::{Dataset, Real, Target, is_worth_chunking};
 use crate::estimator::{Fold, Folds, Scaling};
 
 /// The indices and settings of the candidates that suit this many rows, in the order that is
@@ -23,7 +23,7 @@ fn usable(all: &[Settings], rows: usize, is_pending: impl Fn(usize) -> bool) -> 
     usable.into_iter().map(|index| (index, all[index])).unzip()
 }
 
-/// One search serves every `k` and weighting. `None` leaves bad input for the plain loop to report.
+/// One search serves every `k` and weighting. `None` leaves bad input, and very large tables, to the plain loop.
 pub(super) fn across_candidates<F: Real, Y: Target, T: Task<Y>>(
     all: &[Settings],
     train: &Dataset<Array2<F>, Y>,
@@ -34,10 +34,13 @@ pub(super) fn across_candidates<F: Real, Y: Target, T: Task<Y>>(
     let (indices, settings) = usable(all, train.len(), |candidate| fold.is_pending(candidate));
     let (first, wants) = (settings.first()?, fold.wants());
     let (task, training) = prepare::<F, Y, T>(&train).ok()?;
+    let probabilities = probability_columns(&training, wants);
+    if is_worth_chunking(test.nrows(), probabilities) {
+        return None;
+    }
     let x = queries(test, &training, wants).ok()?;
     let finder = Finder::unscaled(&training, first, x.rows);
 
-    let probabilities = probability_columns(&training, wants);
     let at_once = (MOST_ANSWERS / (x.rows * (1 + probabilities)).max(1)).max(1);
     for (indices, candidates) in indices.chunks(at_once).zip(settings.chunks(at_once)) {
         let questions = Questions { candidates, probabilities };

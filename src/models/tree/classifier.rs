@@ -131,8 +131,12 @@ impl<Y: Label> Grower<Y> for TreeClassifier {
     }
 
     fn predictions(outputs: &ClassVotes<Y>, nodes: &[usize], wants: Wants) -> Result<Predictions<Y>> {
-        let probabilities = wants.probabilities.then(|| outputs.probabilities(nodes)).transpose()?;
-        Ok(Predictions::new(wants.labels.then(|| outputs.labels(nodes)), probabilities, None))
+        let columns = if wants.probabilities { outputs.classes.len() } else { 0 };
+        Predictions::compactly(nodes.len(), columns, &|rows| {
+            let nodes = &nodes[rows];
+            let probabilities = wants.probabilities.then(|| outputs.probabilities(nodes)).transpose()?;
+            Ok(Predictions::new(wants.labels.then(|| outputs.labels(nodes)), probabilities, None))
+        })
     }
 }
 
