@@ -33,7 +33,7 @@ impl Span {
     pub(super) fn ensure_valid(self, name: &str, least: u8, layout: &Layout<'_>) -> Result<()> {
         let is_long_enough = match self {
             Self::Rows(rows) | Self::Bare(rows) => rows >= least.into(),
-            Self::Time(length) => length >= least.into(),
+            Self::Time(length) => length >= i64::from(least),
         };
         ensure!(is_long_enough, InvalidSetting, "the {name} is {self}; it must be at least {least}");
         ensure!(
