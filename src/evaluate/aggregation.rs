@@ -24,9 +24,14 @@ impl Aggregation {
         holds: &dyn Fn(&[Range<usize>]) -> Vec<bool>,
     ) -> Self {
         let splits = repeats.last().map_or(0, |last| last.end);
-        let pooled = |spans: &[Range<usize>]| Self { is_pooled: true, spans: spans.to_vec() };
+        let pooled = || {
+            // A repeat may be a single random hold-out, which pooling leaves as small as it was.
+            let are_too_small = repeats.len() > 1 && holds(repeats).contains(&false);
+            let all = 0..splits;
+            Self { is_pooled: true, spans: if are_too_small { vec![all] } else { repeats.to_vec() } }
+        };
         if pooling == Pooling::Always {
-            return pooled(repeats);
+            return pooled();
         }
         let each_fold = Self::each_fold(splits);
         let by_fold = if splits == 1 { Vec::new() } else { holds(&each_fold.spans) };
@@ -37,11 +42,8 @@ impl Aggregation {
             let spans: Vec<_> = spans.collect();
             // If it holds nowhere, the metric's own error says why.
             if spans.is_empty() { each_fold } else { Self { is_pooled: false, spans } }
-        } else if repeats.len() > 1 && holds(repeats).contains(&false) {
-            // A repeat may be a single random hold-out, which pooling leaves as small as it was.
-            pooled(std::slice::from_ref(&(0..splits)))
         } else {
-            pooled(repeats)
+            pooled()
         }
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Answers, Scores, Verdict};
 use crate::data::{Predictions, Probabilities, Target};
 use crate::error::{Result, ensure, error};
-use crate::metrics::{Pooling, Scorer};
+use crate::metrics::{Pooled, Pooling, Scorer};
 use crate::split::Splits;
 use crate::stats;
 
@@ -57,11 +57,14 @@ impl<Y: Target, M> HeldOut<Y, M> {
         self.answers.score_all(&self.answers.metric(&scorer), &self.by_fold)
     }
 
-    /// The score of the held-out rows together. With repeats, the mean of each repeat's.
+    /// The score of the held-out rows together. With repeats that are large enough for the metric, the mean of each one's.
     ///
     /// # Errors
     /// If the score is undefined, or the metric ranks predictions, as AUC does, and there are several folds.
     pub fn score(&self, scorer: impl Scorer<Y>) -> Result<f64> {
+        if scorer.pooling() != Pooling::Refused {
+            return Ok(self.fold_scores(Pooled(scorer))?.mean());
+        }
         let score =
             |repeat: &Range<usize>| self.answers.score_span(&scorer, repeat.clone(), &self.by_fold[repeat.clone()]);
         Ok(stats::mean(&self.answers.repeats.iter().map(score).collect::<Result<Vec<_>>>()?))

@@ -156,3 +156,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn repeats_of_one_row_are_pooled_with_each_other() -> Result<()> {
+    let data = Dataset::new(vec![[1, 0, 0]; 6], [2.0, 4.0, 8.0, 2.0, 4.0, 8.0])?;
+    let held_out = cross_validate(&Voter, &data, HoldOut::rows(1).repeats(20))?;
+    let expected = (held_out.truth().iter().map(|y| (y - 1.0) * (y - 1.0)).sum::<f64>() / 20.0).sqrt();
+    let scores =
+        [held_out.score(Rmse)?, held_out.fold_scores(Rmse)?.mean(), held_out.fold_scores(Pooled(Rmse))?.mean()];
+    assert_close(&scores, &[expected; 3], 1e-14);
+    Ok(())
+}
