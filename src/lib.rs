@@ -18,6 +18,7 @@
 //! | Choose a split, a metric or a model | [`split`], [`metrics`], [`models`] |
 //! | Preprocess inside each fold | [`Pipeline`], [`preprocess`] |
 //! | Tune, then test once | [`GridSearch`], [`train_test_split`], [`search`] |
+//! | Bag a model, grow a forest, or stop early | [`compose`] |
 //! | Say how sure a score is | [`inference`] |
 //! | Plug in your own model, step or wrapper | [`Estimator`], [`estimator`], [`interop`], [`check`] |
 //!
@@ -26,6 +27,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod check;
+pub mod compose;
 pub mod data;
 #[cfg(feature = "datasets")]
 pub mod datasets;

@@ -9,6 +9,7 @@
 use crate::search::__serde;
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::{
+    estimator::{Judge, Judgement, Until},
     evaluate::{EveryColumn, KeepModels},
     pipeline::End,
     search::{Dropped, ParamRange, ParamsRecord, Schedule, Search, Strategy, Trials},
@@ -17,6 +18,7 @@ use crate::{
 #[doc(no_inline)]
 pub use crate::{
     check::*,
+    compose::*,
     data::*,
     error::{Error, ErrorKind, Result},
     estimator::*,

@@ -4,13 +4,14 @@ use std::fmt::Debug;
 
 use super::checker::place;
 use super::probe::{Fitted, Probe};
+use super::report::Outcome;
 use super::shortcuts::Shortcuts;
 use super::snapshot::{ReadTargets, Snapshot};
 use super::trials::Schemes;
-use super::{Check, CheckReport, Checker};
+use super::{Check, CheckReport, Checker, growth};
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
-use crate::estimator::{Estimator, Fold, Model, fit_checked, offer_folds, partition, pick};
+use crate::estimator::{Estimator, Fold, Model, Until, fit_checked, offer_folds, partition, pick};
 
 pub(super) fn check<X: Rows + 'static, Y: Target + PartialEq + Debug, E: Estimator<X, Y>>(
     checker: &Checker,
@@ -32,6 +33,17 @@ pub(super) fn check<X: Rows + 'static, Y: Target + PartialEq + Debug, E: Estimat
         let probe = Probe { fit: &fit, train: &train, test: &test, uses_weights, is_deterministic, tolerance };
         let every_way = || every_way(&fit_checked(estimator, &train)?, &test, read, tolerance);
         probe.run(checker, &mut report, &every_way).map_err(|error| error.at(place))?;
+
+        let Some(rounds) = estimator.round_count() else { continue };
+        let fit = |until: Option<Until<'_, X, Y>>| {
+            let model = until.map_or_else(|| fit_checked(estimator, &train), |until| until.fit(estimator, &train));
+            model?.predict_all(&test, Wants::ALL)
+        };
+        let growth = || match is_deterministic {
+            true => growth::check(&fit, rounds, &test, read, tolerance),
+            false => Ok(Outcome::NOT_DETERMINISTIC),
+        };
+        checker.run(&mut report, Check::Growth, growth).map_err(|error| error.at(place))?;
     }
 
     let groups = partition(all, E::shares_work_with);

@@ -3,6 +3,7 @@
 mod audit;
 mod checker;
 mod estimator;
+mod growth;
 mod inspect;
 mod probe;
 mod report;

@@ -29,6 +29,8 @@ pub enum Check {
     Defer,
     /// The splits obey the rules on rows, groups and time.
     SplitRules,
+    /// A model that grows is, after each round, what a plain fit of that count gives.
+    Growth,
 }
 
 impl Check {

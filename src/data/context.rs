@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, Weak};
 
+use super::{PausedFits, SharedValues};
 use crate::error::Result;
 use crate::random::mix;
 
@@ -16,6 +17,8 @@ pub(crate) struct Exemptions {
 /// The run that a fit is part of.
 pub(crate) trait EnclosingRun: Any + Send + Sync {
     fn is_stopped(&self) -> bool;
+    fn paused(&self) -> &PausedFits;
+    fn shared(&self) -> &SharedValues;
 }
 
 /// The processes that all hold this data, and share its fits.

@@ -9,11 +9,13 @@ mod dataset;
 mod debug_text;
 mod fingerprint;
 mod label;
+mod paused;
 mod per_class;
 mod predictions;
 mod real;
 mod roles;
 mod rows;
+mod shared;
 mod table;
 mod target_reads;
 
@@ -26,12 +28,14 @@ pub use dataset::{ColumnNames, Dataset};
 pub(crate) use debug_text::stable_text;
 pub use fingerprint::Fingerprint;
 pub use label::{Label, Target};
+pub(crate) use paused::PausedFits;
 pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
 pub use real::Real;
 pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
 pub(crate) use roles::{RowRoles, ensure_valid_weights};
 pub use rows::{IntoRows, Rows};
+pub(crate) use shared::SharedValues;
 #[cfg(feature = "csv")]
 pub use table::CsvReader;
 pub use table::{Column, ColumnKind, Number, Table};

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Estimator, Fold, Folds, Model, Scaling, forward_model};
+use super::{Estimator, Fold, Folds, Likeness, Model, Scaling, Until, forward_model};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
 
@@ -41,6 +41,9 @@ type Boxes<'a, X, Y> = &'a [&'a BoxedEstimator<X, Y>];
 trait ErasedEstimator<X, Y>: Send + Sync {
     fn as_any(&self) -> &dyn Any;
     fn fit_erased(&self, train: &Dataset<X, Y>) -> Result<BoxedModel<X, Y>>;
+    fn fit_until_erased(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<BoxedModel<X, Y>>;
+    fn round_count_erased(&self) -> Option<usize>;
+    fn likeness_erased(&self, other: &dyn Any) -> Likeness;
     fn name_erased(&self) -> String;
     fn uses_weights_erased(&self) -> bool;
     fn is_deterministic_erased(&self) -> bool;
@@ -65,6 +68,18 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send + Sync + 'static> + Send
 
     fn fit_erased(&self, train: &Dataset<X, Y>) -> Result<BoxedModel<X, Y>> {
         Ok(BoxedModel(Box::new(self.fit(train)?)))
+    }
+
+    fn fit_until_erased(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<BoxedModel<X, Y>> {
+        Ok(BoxedModel(Box::new(self.fit_until(train, until)?)))
+    }
+
+    fn round_count_erased(&self) -> Option<usize> {
+        self.round_count()
+    }
+
+    fn likeness_erased(&self, other: &dyn Any) -> Likeness {
+        other.downcast_ref().map_or(Likeness::Unknown, |other| self.likeness(other))
     }
 
     fn name_erased(&self) -> String {
@@ -109,6 +124,18 @@ impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
         self.0.fit_erased(train)
+    }
+
+    fn fit_until(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<Self::Model> {
+        self.0.fit_until_erased(train, until)
+    }
+
+    fn round_count(&self) -> Option<usize> {
+        self.0.round_count_erased()
+    }
+
+    fn likeness(&self, other: &Self) -> Likeness {
+        self.0.likeness_erased(other.0.as_any())
     }
 
     fn name(&self) -> String {

@@ -29,6 +29,10 @@ pub(crate) trait Sink<T>: Sync {
     fn is_due(&self, candidate: usize, split: usize) -> bool;
     fn emit(&self, candidate: usize, split: usize, result: Result<T>);
     fn spent(&self, split: usize, time: Duration);
+    /// The candidate's index in the whole pass, if its fit may be paused and resumed.
+    fn origin(&self, _candidate: usize) -> Option<usize> {
+        None
+    }
 }
 
 /// The splits of a run, and where their predictions go. Candidates are counted by their index in
@@ -119,13 +123,13 @@ impl<'a, Y> Folds<'a, Y> {
         if members.iter().copied().eq(0..self.candidates) {
             return body(*self);
         }
-        let sink = WrapperSink { outer: self.sink, members: Some(members), adapt: None };
+        let sink = WrapperSink { outer: self.sink, members: Some(members), adapt: None, may_resume: true };
         body(Folds { candidates: members.len(), sink: &sink, ..*self });
     }
 
     /// Runs `body`, passing each result that it emits through `adapt`.
     pub fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Folds<'_, Y>)) {
-        let sink = WrapperSink { outer: self.sink, members: None, adapt: Some(adapt) };
+        let sink = WrapperSink { outer: self.sink, members: None, adapt: Some(adapt), may_resume: true };
         body(Folds { sink: &sink, ..*self });
     }
 }
@@ -163,6 +167,16 @@ impl<Y> Fold<'_, Y> {
         self.folds.sink.is_due(candidate, self.index)
     }
 
+    pub(super) fn origin(&self, candidate: usize) -> Option<usize> {
+        self.folds.sink.origin(candidate)
+    }
+
+    /// Runs `body`, whose fits are paused and resumed only if they `may_resume`.
+    pub(super) fn resuming_if(&self, may_resume: bool, body: impl FnOnce(Fold<'_, Y>)) {
+        let sink = WrapperSink { outer: self.folds.sink, members: None, adapt: None, may_resume };
+        body(Fold { folds: Folds { sink: &sink, ..self.folds }, index: self.index });
+    }
+
     /// As [`Folds::any_pending`].
     pub fn any_pending(&self) -> bool {
         self.folds.any_pending(self.index)
@@ -188,6 +202,7 @@ struct WrapperSink<'a, Y> {
     outer: &'a dyn Sink<Predictions<Y>>,
     members: Option<&'a [usize]>,
     adapt: Option<Adapt<'a, Y>>,
+    may_resume: bool,
 }
 
 impl<Y> WrapperSink<'_, Y> {
@@ -215,6 +230,10 @@ impl<Y> Sink<Predictions<Y>> for WrapperSink<'_, Y> {
 
     fn spent(&self, split: usize, time: Duration) {
         self.outer.spent(split, time);
+    }
+
+    fn origin(&self, candidate: usize) -> Option<usize> {
+        self.outer.origin(self.outer_index(candidate)).filter(|_| self.may_resume)
     }
 }
 

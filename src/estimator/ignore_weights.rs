@@ -55,6 +55,10 @@ impl<X, Y, E: Estimator<X, Y>> Wrapper<X, Y> for IgnoreWeights<E> {
         true
     }
 
+    fn changes_predictions_like(&self, _other: &Self) -> bool {
+        true
+    }
+
     fn removes_weights(&self) -> bool {
         true
     }
@@ -67,7 +71,7 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for IgnoreWeights<E> {
         self.0.fit(&self.data(train.clone())?)
     }
 
-    forward_to_inner!(X, Y);
+    forward_to_inner!(X, Y, |_, model| model);
 }
 
 impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {

@@ -1,15 +1,19 @@
 //! What is fitted, what a fit gives, and how fits share work.
 //!
 //! Implement [`Estimator`] and [`Model`] for a model, [`Transformer`] and [`Transform`] for a step,
-//! and [`Wrapper`] to change what another estimator does. [`tools`] has what the built-in ones are made with.
+//! [`Grow`] for a model that is fitted round by round, and [`Wrapper`] to change what another estimator does.
+//! [`tools`] has what the built-in ones are made with.
 
 mod boxed;
 mod boxed_step;
 mod fitting;
 mod folds;
+mod grow;
 mod ignore_weights;
+mod likeness;
 mod model;
 mod pointers;
+mod rounds;
 mod settings;
 mod transformer;
 mod wrapper;
@@ -21,10 +25,13 @@ pub(crate) use fitting::{
 };
 pub(crate) use folds::Sink;
 pub use folds::{Adapt, Fold, Folds, Scaling};
+pub use grow::Grow;
 pub use ignore_weights::IgnoreWeights;
+pub use likeness::Likeness;
 pub use model::Model;
 pub(crate) use model::forward_model;
 pub(crate) use pointers::copy;
+pub use rounds::{Judge, Judgement, Until};
 pub use settings::Estimator;
 pub(crate) use transformer::share_steps;
 pub use transformer::{Transform, Transformed, TransformedFold, Transformer};

@@ -44,6 +44,10 @@ macro_rules! behind {
                 self
             }
 
+            fn changes_predictions_like(&self, _other: &Self) -> bool {
+                true
+            }
+
             fn changes_data_like(&self, _other: &Self) -> bool {
                 true
             }
@@ -56,7 +60,7 @@ macro_rules! behind {
                 T::fit(self, train)
             }
 
-            forward_to_inner!(X, Y);
+            forward_to_inner!(X, Y, |_, model| model);
         }
 
         #[diagnostic::do_not_recommend]

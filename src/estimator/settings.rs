@@ -1,8 +1,8 @@
 //! The trait for a model's settings: its hyperparameters.
 
-use super::{BoxedEstimator, Fold, Folds, Model, Scaling};
+use super::{BoxedEstimator, Fold, Folds, Likeness, Model, Scaling, Until};
 use crate::data::{Dataset, Rows, Target};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::text::short_type_name;
 
 /// Settings that can be fitted to give a [`Model`]. Only [`fit`](Self::fit) is required.
@@ -75,6 +75,32 @@ pub trait Estimator<X, Y>: Sync {
     /// The most fits that may run at once, as for a model on a GPU. By default there is no limit.
     fn max_concurrent_fits(&self) -> Option<usize> {
         None
+    }
+
+    /// How many rounds a fit has, if the model [grows](super::Grow). By default it does not.
+    fn round_count(&self) -> Option<usize> {
+        None
+    }
+
+    /// How alike the two are. By default that is not known. If equal settings say that they are the
+    /// [same](Likeness::Same), one fit of a `Bagging` of them serves every count of members.
+    fn likeness(&self, _other: &Self) -> Likeness
+    where
+        Self: Sized,
+    {
+        Likeness::Unknown
+    }
+
+    /// A fit of a model that [grows](super::Grow), which ends where it is told to.
+    ///
+    /// # Errors
+    /// As [`fit`](Self::fit). By default, always, with [`Unsupported`](crate::ErrorKind::Unsupported).
+    fn fit_until(&self, _train: &Dataset<X, Y>, _until: Until<'_, X, Y>) -> Result<Self::Model> {
+        let remedy = match self.round_count() {
+            None => "use a model that grows, such as a forest, or implement `Grow`",
+            Some(_) => "stop the model inside its wrapper, or tell `forward_to_inner!` how to wrap a model",
+        };
+        Err(error!(Unsupported, "{} cannot be fitted round by round; {remedy}", self.name()))
     }
 
     /// Whether the two hooks can serve both candidates with shared work. By default they cannot,

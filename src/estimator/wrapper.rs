@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ndarray::Array1;
 
+use super::likeness::describes_data;
 use super::{Estimator, Fold, Folds, Model, Scaling, fit_checked, forward_model, may_shortcut, partition};
 use crate::data::{Dataset, DecisionScores, Predictions, Probabilities, Rows, Target, Wants};
 use crate::error::Result;
@@ -67,6 +68,11 @@ pub trait Wrapper<X, Y>: Sync {
         false
     }
 
+    /// Whether both change the predictions alike. By default that is not known.
+    fn changes_predictions_like(&self, _other: &Self) -> bool {
+        false
+    }
+
     /// Whether [`data`](Self::data) takes the weights away, so that the inner estimator need not use them.
     fn removes_weights(&self) -> bool {
         false
@@ -75,13 +81,33 @@ pub trait Wrapper<X, Y>: Sync {
 
 /// Writes every method of [`Estimator<X, Y>`](Estimator) but `fit`, for a type that is a [`Wrapper`].
 /// The fit must change the data and the predictions as the wrapper says.
+///
+/// A third argument, `|this, model| ..`, makes your model from the inner one. `EarlyStopping` needs it to stop a
+/// model that [grows](super::Grow) from outside your wrapper.
 #[macro_export]
 macro_rules! forward_to_inner {
+    ($X:ty, $Y:ty, |$this:pat_param, $model:pat_param| $wrapped:expr) => {
+        $crate::forward_to_inner!($X, $Y);
+
+        fn fit_until(
+            &self,
+            train: &$crate::Dataset<$X, $Y>,
+            until: $crate::estimator::Until<'_, $X, $Y>,
+        ) -> $crate::Result<Self::Model> {
+            let $this = self;
+            until.fit_inner(self, train).map(|$model| $wrapped)
+        }
+    };
     ($X:ty, $Y:ty) => {
         $crate::forward_to_inner!(@ask $X, $Y, name() -> ::std::string::String);
         $crate::forward_to_inner!(@ask $X, $Y, is_deterministic() -> bool);
         $crate::forward_to_inner!(@ask $X, $Y, max_concurrent_fits() -> ::std::option::Option<usize>);
         $crate::forward_to_inner!(@ask $X, $Y, applies(scaling: $crate::estimator::Scaling) -> bool);
+        $crate::forward_to_inner!(@ask $X, $Y, round_count() -> ::std::option::Option<usize>);
+
+        fn likeness(&self, other: &Self) -> $crate::estimator::Likeness {
+            $crate::estimator::Likeness::of_wrappers::<$X, $Y, Self>(self, other)
+        }
 
         fn uses_weights(&self) -> bool {
             $crate::estimator::Wrapper::<$X, $Y>::removes_weights(self)
@@ -151,8 +177,11 @@ impl<Y: Target> Fold<'_, Y> {
     #[doc(hidden)]
     pub fn offer_to_inner<X: Rows, W: Wrapper<X, Y>>(self, all: &[&W], train: &Dataset<X, Y>, test: &X) {
         self.adapted(&|candidate, result| all[candidate].predictions(result?), |fold| {
-            by_data(all, train, &|members, inner, train| {
-                fold.among(members, |fold| W::Inner::across_candidates(inner, train, test, fold));
+            by_data(all, train, &|members, inner, changed| {
+                let may_resume = changed.shares_all_with(train) || members.iter().all(|&it| describes_data(all[it]));
+                fold.among(members, |fold| {
+                    fold.resuming_if(may_resume, |fold| W::Inner::across_candidates(inner, changed, test, fold));
+                });
             });
         });
     }
@@ -216,6 +245,10 @@ impl<X, Y, W: Wrapper<X, Y> + Send> Wrapper<X, Y> for Wrapped<W> {
         self.0.changes_data_like(&other.0)
     }
 
+    fn changes_predictions_like(&self, other: &Self) -> bool {
+        self.0.changes_predictions_like(&other.0)
+    }
+
     fn removes_weights(&self) -> bool {
         self.0.removes_weights()
     }
@@ -228,7 +261,7 @@ impl<X, Y: Clone, W: Wrapper<X, Y> + Send> Estimator<X, Y> for Wrapped<W> {
         Ok(WrappedModel { model: fit_checked(self.0.inner(), &self.0.data(train.clone())?)?, wrapper: self.0.clone() })
     }
 
-    forward_to_inner!(X, Y);
+    forward_to_inner!(X, Y, |this, model| WrappedModel { model, wrapper: this.0.clone() });
 }
 
 /// A fitted [`Wrapped`].

@@ -7,8 +7,8 @@ use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::Result;
 use crate::estimator::{
-    Estimator, Fold, Folds, Model, Scaling, Transformed, Transformer, fit_checked, offer_folds, partition,
-    run_candidates, run_folds,
+    Estimator, Fold, Folds, Likeness, Model, Scaling, Transform, Transformed, Transformer, Until, fit_checked,
+    offer_folds, partition, run_candidates, run_folds,
 };
 
 impl<E> Pipeline<E> {
@@ -27,6 +27,20 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
         let place = self.place(&self.step.name());
         let model = fit_checked(&self.step, train).map_err(|error| error.at(&place))?;
         Ok(FittedPipeline::new(model, place, train))
+    }
+
+    fn fit_until(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<Self::Model> {
+        let place = self.place(&self.step.name());
+        let model = until.fit(&self.step, train).map_err(|error| error.at(&place))?;
+        Ok(FittedPipeline::new(model, place, train))
+    }
+
+    fn round_count(&self) -> Option<usize> {
+        self.step.round_count()
+    }
+
+    fn likeness(&self, other: &Self) -> Likeness {
+        self.step.likeness(&other.step)
     }
 
     fn uses_weights(&self) -> bool {
@@ -79,6 +93,21 @@ where
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
         let (first, output) = self.fit_first(train, true)?;
         Ok(first.followed_by(self.rest.fit(&output)?))
+    }
+
+    fn fit_until(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<Self::Model> {
+        let (first, output) = self.fit_first(train, true)?;
+        let rest = until.after_step(|watched| first.transform(watched), |until| self.rest.fit_until(&output, until))?;
+        Ok(first.followed_by(rest))
+    }
+
+    fn round_count(&self) -> Option<usize> {
+        self.rest.round_count()
+    }
+
+    fn likeness(&self, other: &Self) -> Likeness {
+        let is_same_input = self.step.same_as(&other.step) && self.step.is_deterministic();
+        if is_same_input { self.rest.likeness(&other.rest) } else { Likeness::Unknown }
     }
 
     fn uses_weights(&self) -> bool {

@@ -100,7 +100,7 @@ impl<X, Y: Real, E: Estimator<X, Y>> Estimator<X, Y> for TransformedTarget<E> {
         Ok(TransformedTargetModel { model: self.estimator.fit(&self.data(train.clone())?)?, back: self.back.clone() })
     }
 
-    crate::forward_to_inner!(X, Y);
+    crate::forward_to_inner!(X, Y, |this, model| TransformedTargetModel { model, back: this.back.clone() });
 }
 
 impl<X, Y: Real, E: Estimator<X, Y>> Wrapper<X, Y> for TransformedTarget<E> {
@@ -124,6 +124,10 @@ impl<X, Y: Real, E: Estimator<X, Y>> Wrapper<X, Y> for TransformedTarget<E> {
 
     fn is_row_wise(&self) -> bool {
         true
+    }
+
+    fn changes_predictions_like(&self, other: &Self) -> bool {
+        self.back == other.back
     }
 
     fn changes_data_like(&self, other: &Self) -> bool {

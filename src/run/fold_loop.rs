@@ -145,6 +145,10 @@ impl<T> Sink<T> for Results<'_, T> {
         }
     }
 
+    fn origin(&self, candidate: usize) -> Option<usize> {
+        Some(candidate)
+    }
+
     fn spent(&self, split: usize, time: Duration) {
         self.nanoseconds[split - self.fold_loop.range.start].fetch_add(time.as_nanos() as u64, Relaxed);
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{CancelHandle, FinishedFit};
-use crate::data::{Context, Dataset, EnclosingRun};
+use crate::data::{Context, Dataset, EnclosingRun, PausedFits, SharedValues};
 use crate::error::{Error, ErrorKind, Result, ensure, error};
 use crate::metrics::Goal;
 use crate::parallel::{lock, on_threads};
@@ -46,6 +46,8 @@ pub(crate) struct Run {
     planned: AtomicUsize,
     finished: AtomicUsize,
     best_score: Mutex<Option<f64>>,
+    paused: PausedFits,
+    shared: SharedValues,
     /// Only the outermost run has one, though a nested run may be what asks for it.
     #[cfg(feature = "progress")]
     bar: OnceLock<Arc<super::bar::Bar>>,
@@ -200,6 +202,14 @@ impl Run {
 }
 
 impl EnclosingRun for Run {
+    fn paused(&self) -> &PausedFits {
+        &self.paused
+    }
+
+    fn shared(&self) -> &SharedValues {
+        &self.shared
+    }
+
     #[inline]
     fn is_stopped(&self) -> bool {
         self.fault.get().is_some()

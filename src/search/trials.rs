@@ -9,9 +9,9 @@ use super::candidates::ensure_few_enough;
 use super::settings::Parts;
 use super::table::Standing;
 use super::{Dropped, SearchTable, Trials};
-use crate::data::{Dataset, Rows, Target};
+use crate::data::{Dataset, EnclosingRun, Rows, Target};
 use crate::error::{Error, Result, ensure, error};
-use crate::estimator::Estimator;
+use crate::estimator::{Estimator, Likeness};
 use crate::evaluate::{SearchLog, TrialScores};
 use crate::metrics::{Goal, Scorer};
 use crate::run::RunOptions;
@@ -146,6 +146,12 @@ impl<'a, X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> SearchRun<'a, X, Y, P
         SearchTable::new(rows, self.parts.scorers[1..].iter().map(|scorer| scorer.name()).collect())
     }
 
+    /// Whether the budget changes nothing in a candidate but its count of rounds.
+    fn can_resume(&self, id: usize) -> bool {
+        let built: Vec<&E> = self.stages.iter().filter_map(|stage| stage.estimators.get(&id)).collect();
+        built.windows(2).all(|pair| pair[0].likeness(pair[1]) >= Likeness::SameRounds)
+    }
+
     fn dropped(&self, id: usize) -> Dropped {
         let values = self.values(id);
         let by_folds = || format!("after {} of {} folds", values.len(), self.folds());
@@ -180,7 +186,11 @@ impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> Trials<P> for SearchRun<'
             by_start.entry(stage.progress[id]).or_default().push(id);
             stage.progress[id] = stage.progress[id].max(end);
         }
+        let run = self.options.run(self.data)?;
+        ids.iter().filter(|&&id| !self.can_resume(id)).for_each(|&id| run.paused().forget(id));
+        let stage = &mut self.stages[self.current];
         by_start.range(..end).try_for_each(|(&start, members)| {
+            run.paused().begin_pass(members, self.parts.budget.is_some_and(|whole| stage.budget < whole));
             let splits = stage.splits_of(start..end);
             let estimators: Vec<&E> = members.iter().map(|id| &stage.estimators[id]).collect();
             let _turn = self.parts.take_turn(&estimators);
@@ -200,6 +210,7 @@ impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> Trials<P> for SearchRun<'
 
     fn dismiss(&mut self, id: usize) {
         self.dismissed.insert(id, self.dropped(id));
+        self.options.run(self.data).iter().for_each(|run| run.paused().forget(id));
     }
 
     fn use_share(&mut self, share: f64) -> Result<bool> {

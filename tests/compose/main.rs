@@ -1,0 +1,8 @@
+//! Models that grow, and estimators that are made of others.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod descent;
+mod early_stopping;
+mod growing;
