@@ -292,7 +292,12 @@ impl<X, Y: Clone, W: Wrapper<X, Y>, M: Model<X, Y>> Model<X, Y> for WrappedModel
     }
 
     fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
-        self.wrapper.predictions(self.model.predict_all(x, wants)?)
+        let predicted = self.model.predict_all(x, wants)?;
+        // A regressor that is asked for probabilities alone gives nothing, and that is no error.
+        if predicted.holds() == Predictions::<Y>::new(None, None, None).holds() {
+            return Ok(predicted);
+        }
+        self.wrapper.predictions(predicted)
     }
 
     forward_model!(names of |this| this.model);
