@@ -55,6 +55,11 @@ impl ColumnValues {
 pub trait Inspect: Rows {
     /// Each column in turn.
     fn column_values(&self) -> impl Iterator<Item = ColumnValues>;
+
+    /// The columns' names, if it holds them itself. By default, those of the data set are used.
+    fn own_column_names(&self) -> Option<&[String]> {
+        None
+    }
 }
 
 impl<T: ToPrimitive + Clone + Send + Sync> Inspect for Array2<T> {
@@ -72,6 +77,10 @@ impl<T: Debug + Clone + Send + Sync> Inspect for Vec<T> {
 }
 
 impl Inspect for Table {
+    fn own_column_names(&self) -> Option<&[String]> {
+        Some(self.names())
+    }
+
     fn column_values(&self) -> impl Iterator<Item = ColumnValues> {
         self.columns().map(|(_, column)| match column.as_numbers() {
             Some(numbers) => ColumnValues::Numbers(numbers.to_vec()),

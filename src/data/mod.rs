@@ -39,3 +39,4 @@ pub(crate) use shared::SharedValues;
 #[cfg(feature = "csv")]
 pub use table::CsvReader;
 pub use table::{Column, ColumnKind, Number, Table};
+pub(crate) use table::{civil_time, unknown_column};

@@ -19,6 +19,7 @@ mod selected;
 mod standard_scaler;
 #[cfg(feature = "serde")]
 mod stored;
+mod table;
 mod transformed_target;
 mod variance_threshold;
 
@@ -36,5 +37,6 @@ pub use rebalance::{BalancedWeights, FittedRebalancer, RandomOverSampler, Random
 pub use select_k_best::{FittedSelectKBest, SelectKBest};
 pub use selected::SelectedColumns;
 pub use standard_scaler::{FittedStandardScaler, StandardScaler};
+pub use table::*;
 pub use transformed_target::{TransformedTarget, TransformedTargetModel};
 pub use variance_threshold::VarianceThreshold;

@@ -94,6 +94,16 @@ impl Draw {
         Ok(data)
     }
 
+    /// Columns `a`, `b` and `c`, each of any kind.
+    pub fn mixed_columns(&self) -> Result<foldwise::data::Table> {
+        let column = |usual: usize| match self.pick(&[usual, usual, usual, 0, 1, 2]) {
+            0 => Ok(Column::numbers(self.values(self.rows))),
+            1 => Ok(Column::categories(self.labels().iter().map(usize::to_string))),
+            _ => Column::times(self.values(self.rows).iter().map(|time| (time * 1e15) as i64)),
+        };
+        foldwise::data::Table::new([("a", column(0)?), ("b", column(1)?), ("c", column(1)?)])
+    }
+
     pub fn folds(&self) -> KFold {
         KFold::new(if self.below(4) == 0 { self.rows } else { 3 })
     }

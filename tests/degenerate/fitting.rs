@@ -85,6 +85,8 @@ fn steps_survive() {
             transform(d, OrdinalEncoder::new(), d.numbers()?)?,
             transform(d, TargetEncoder::regression().smoothing(d.real(1.0)).folds(d.count(3)), d.numbers()?)?,
             transform(d, TargetEncoder::classification(), d.classes()?)?,
+            TableEncoder::new().fit_transform(&d.numbers()?.with_x(d.mixed_columns()?)?)?.1.x(),
+            TableEncoder::new().categories(TargetEncoder::regression().refuse_unseen()).fit(&d.mixed_columns()?.regression("a")?.groups_from("b")?)?.transform(&d.mixed_columns()?)?,
             transform(d, Pca::new(d.count(2)), d.numbers()?)?,
             transform(d, filled(VarianceThreshold::new(d.real(0.0))), d.numbers()?)?,
             transform(d, filled(SelectKBest::anova(d.count(1))), d.classes()?)?,

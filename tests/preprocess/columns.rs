@@ -113,7 +113,7 @@ fn a_column_that_is_not_there_is_an_error() {
         (Columns::at(1..), &unnamed, "end the list within the 3"),
         (Columns::at([]), &unnamed, "no columns"),
         (Columns::named(["a"]), &unnamed, "with_column_names"),
-        (Columns::named(["c"]), &named, r#"no column is named "c"; pick from ["a", "b", "b"]"#),
+        (Columns::named(["c"]), &named, r#"no column is named "c"; the nearest names are ["a", "b", "b"]"#),
         (Columns::named(["b"]), &named, "columns [1, 2]"),
     ] {
         assert_error(columns.fit(data), ErrorKind::InvalidSetting, &[part]);

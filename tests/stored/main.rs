@@ -10,3 +10,4 @@ mod models;
 mod results;
 mod steps;
 mod support;
+mod tables;

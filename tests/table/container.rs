@@ -23,7 +23,6 @@ fn roles_are_taken_by_name_and_leave_the_features() -> Result<()> {
     assert_eq!(data.times(), Some(&[3, 1, 7, -1][..]));
     assert_eq!(data.weights(), Some(&[1.0, 2.0, 0.0, 0.5][..]));
     assert_eq!(data.x().names(), ["dose"]);
-    assert_eq!(data.column_names().unwrap()[..], ["dose"]);
     assert_eq!(visits().classification("patient")?.y(), ["10", "9", "10", "-3"]);
 
     let clocked = visits().with("seen", Column::times([0, 1_500_000, DAY, -1])?)?;

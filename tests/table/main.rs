@@ -1,6 +1,10 @@
 //! Tables: built in code, read from files, and encoded.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod container;
+mod encoding;
 #[cfg(feature = "csv")]
 mod reading;
 #[cfg(feature = "csv")]

@@ -1,6 +1,5 @@
 use foldwise::prelude::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::assert_refused;
 
@@ -134,7 +133,7 @@ fn unusual_headers_are_headers() -> Result<()> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::common::seeded(256))]
 
     #[test]
     fn any_text_is_read_or_refused_with_a_reason(file in "(a,b\n)?[ab01 ,,;.\"\n\n\r'/é−-]{0,40}") {

@@ -11,7 +11,7 @@ use self::column::Ranked;
 pub use self::findings::{LeakAudit, LeakFinding};
 use self::members::Members;
 use super::{ColumnValues, Inspect, InspectTarget};
-use crate::data::{Coded, ColumnNames, Dataset, Rows};
+use crate::data::{Coded, Dataset, Rows};
 use crate::error::Result;
 use crate::split::{Splits, Splitter};
 
@@ -42,7 +42,7 @@ pub fn audit_leaks<X: Inspect, Y: InspectTarget<Kind>, Kind>(
         rows: data.row_roles().counted_rows(data.len()),
         number: &|row| data.number_of(row),
         groups: data.groups().filter(|_| !splits.exemptions().groups),
-        names: data.column_names(),
+        names: data.x().own_column_names().or(data.column_names().map(|names| &names[..])),
         splits: &splits,
     };
     audit.run(&|| Box::new(data.x().column_values()), &Y::target_values(data.y()))
@@ -56,7 +56,7 @@ struct Audit<'a> {
     number: &'a dyn Fn(usize) -> usize,
     /// If the splits keep them whole.
     groups: Option<&'a [usize]>,
-    names: Option<&'a ColumnNames>,
+    names: Option<&'a [String]>,
     splits: &'a Splits,
 }
 

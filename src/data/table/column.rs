@@ -83,6 +83,14 @@ impl Column {
         }
     }
 
+    pub(super) fn of_gaps(kind: ColumnKind, rows: usize) -> Self {
+        match kind {
+            ColumnKind::Numbers => Self::numbers(vec![f64::NAN; rows]),
+            ColumnKind::Categories => Self::categories_with_gaps(vec![None::<&str>; rows]),
+            ColumnKind::Times => Self(Values::Times(Arc::new(vec![None; rows]))),
+        }
+    }
+
     /// What it holds.
     pub fn kind(&self) -> ColumnKind {
         match self.0 {

@@ -12,15 +12,17 @@ mod roles;
 
 use std::collections::BTreeSet;
 
+pub(crate) use column::civil_time;
 pub use column::{Column, ColumnKind};
 #[cfg(feature = "csv")]
 pub use csv::CsvReader;
-pub(crate) use names::positions_of;
+use names::positions_of;
+pub(crate) use names::unknown_column;
 pub use number::Number;
 
 use super::{ColumnNames, Fingerprint, Rows};
-use crate::error::{Error, Result, ensure};
-use crate::random::mix;
+use crate::error::{Error, Result, ensure, error};
+use crate::random::{digest_of, mix};
 
 /// Named columns of numbers, categories and times, any of which may have gaps.
 ///
@@ -165,11 +167,35 @@ impl Table {
         Self { names, columns: self.columns.select_rows(positions, None), rows: self.rows }
     }
 
+    pub(crate) fn positions_of_kind(&self, kind: ColumnKind) -> Vec<usize> {
+        (0..self.n_columns()).filter(|&position| self.columns[position].kind() == kind).collect()
+    }
+
+    /// The columns that a step was fitted on, each of the kind that it had then.
+    pub(crate) fn as_in_training(&self, names: &[String], kinds: &[ColumnKind]) -> Result<Self> {
+        let positions = positions_of(names, &self.names)
+            .map_err(|error| error!(InvalidData, "x lacks a column that training had: {error}"))?;
+        let mut table = self.at(&positions);
+        for ((column, &kind), position) in table.columns.iter_mut().zip(kinds).zip(positions) {
+            if column.kind() == kind {
+                continue;
+            }
+            // Gaps alone do not show their kind.
+            if let Some((row, value)) = column.texts().enumerate().find_map(|(row, text)| Some((row, text?))) {
+                let problem = format!("it holds {} such as {value:?}, but held {kind} in training", column.kind());
+                let remedy = "convert it, as with `with_categories` or the settings of `CsvReader`";
+                return Err(self.in_column(error!(InvalidData, "{problem}; {remedy}").in_row(row), position));
+            }
+            *column = Column::of_gaps(kind, self.rows);
+        }
+        Ok(table)
+    }
+
     fn position_of(&self, name: &str) -> Result<usize> {
         Ok(positions_of([name], &self.names)?[0])
     }
 
-    pub(crate) fn in_column(&self, error: Error, position: usize) -> Error {
+    fn in_column(&self, error: Error, position: usize) -> Error {
         error.in_column(position).name_column(Some(&self.names))
     }
 }
@@ -188,7 +214,7 @@ impl Rows for Table {
 
 impl Fingerprint for Table {
     fn fingerprint(&self) -> u64 {
-        let digests = self.columns().flat_map(|(name, column)| [crate::random::digest_of(name), column.digest()]);
+        let digests = self.columns().flat_map(|(name, column)| [digest_of(name), column.digest()]);
         digests.fold(self.rows as u64, mix)
     }
 }

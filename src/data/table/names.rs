@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::error::{Error, Result, error};
 
 /// Where each wanted name is among these distinct names.
-pub(crate) fn positions_of(wanted: impl IntoIterator<Item: AsRef<str>>, names: &[String]) -> Result<Vec<usize>> {
+pub(super) fn positions_of(wanted: impl IntoIterator<Item: AsRef<str>>, names: &[String]) -> Result<Vec<usize>> {
     let positions: BTreeMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-    let position_of = |name: &str| positions.get(name).copied().ok_or_else(|| unknown(name, names));
+    let position_of = |name: &str| positions.get(name).copied().ok_or_else(|| unknown_column(name, names));
     wanted.into_iter().map(|name| position_of(name.as_ref())).collect()
 }
 
-fn unknown(wanted: &str, names: &[String]) -> Error {
+pub(crate) fn unknown_column(wanted: &str, names: &[String]) -> Error {
     const SHOWN: usize = 3;
     let pairs = letter_pairs(wanted);
     let mut nearest: Vec<&String> = names.iter().collect();

@@ -18,7 +18,7 @@ impl Table {
             let y = numbers_of(column, "use `classification` to predict categories")?;
             ensure_finite(&y, "the target").map(|()| y)
         })?;
-        features.with_targets(y)
+        Dataset::new(features, y)
     }
 
     /// A data set that predicts this column's values, as text, from all the others. The number 1 is the class `"1"`.
@@ -26,15 +26,11 @@ impl Table {
     /// # Errors
     /// If the column is unknown, or has a gap.
     pub fn classification(&self, target: &str) -> Result<Dataset<Table, String>> {
-        let labels =
-            |column: &Column| Ok(Column::from(column.to_levels()?).texts().flatten().map(Into::into).collect());
+        let labels = |column: &Column| {
+            Ok(Column::from(column.to_levels()?).texts().flatten().map(String::from).collect::<Vec<_>>())
+        };
         let (features, y) = self.take(target, "target", labels)?;
-        features.with_targets(y)
-    }
-
-    fn with_targets<Y>(self, y: Vec<Y>) -> Result<Dataset<Table, Y>> {
-        let names = self.names.clone();
-        Ok(Dataset::new(self, y)?.named(Some(names)))
+        Dataset::new(features, y)
     }
 
     /// The other columns, and what `read` makes of this one, which must have no gap.
@@ -100,8 +96,7 @@ impl<Y> Dataset<Table, Y> {
 
     fn take<T>(&self, name: &str, role: &str, read: impl FnOnce(&Column) -> Result<T>) -> Result<(Self, T)> {
         let (features, values) = self.x().take(name, role, read).map_err(|error| self.locate(error))?;
-        let names = features.names.clone();
-        Ok((self.with_x(features)?.named(Some(names)), values))
+        Ok((self.with_x(features)?, values))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 
 use ndarray::Array2;
 
-use crate::data::{ColumnNames, Dataset};
+use crate::data::{ColumnNames, Dataset, Number};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformed, Transformer};
 use crate::preprocess::closure::{Closure, missing_closures};
@@ -48,12 +48,12 @@ impl<T, Value> Fields<T, Value> {
 impl<T> NumericFields<T> {
     /// Adds a field, as [`Columns::numeric`](crate::preprocess::Columns::numeric) does.
     #[must_use]
-    pub fn numeric<Value: Into<Option<f64>>>(
+    pub fn numeric<Value: Number>(
         self,
         name: impl Into<String>,
         field: impl Fn(&T) -> Value + Send + Sync + 'static,
     ) -> Self {
-        self.with(name.into(), move |rows| rows.iter().map(|row| field(row).into().unwrap_or(f64::NAN)).collect())
+        self.with(name.into(), move |rows| rows.iter().map(|row| field(row).to_number()).collect())
     }
 }
 

@@ -32,8 +32,8 @@ use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "FeatureUnion", alias = "ColumnTransformer")]
 pub struct Join<Left, Right> {
-    pub(super) left: Left,
-    pub(super) right: Right,
+    pub(in crate::preprocess) left: Left,
+    pub(in crate::preprocess) right: Right,
     places: Places,
 }
 
@@ -41,6 +41,11 @@ impl<Left, Right> Join<Left, Right> {
     /// Two branches.
     pub fn new(left: Left, right: Right) -> Self {
         Self { left, right, places: [Place(Some(1)), Place(Some(2))] }
+    }
+
+    /// A join that the user did not write, so that a branch's number would tell them nothing.
+    pub(in crate::preprocess) fn unnumbered(left: Left, right: Right) -> Self {
+        Self { left, right, places: [Place(None); 2] }
     }
 
     /// One more branch, whose columns come last.
@@ -76,10 +81,10 @@ impl Place {
 /// A fitted [`Join`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedJoin<Left, Right> {
-    pub(super) left: Left,
-    pub(super) right: Right,
+    pub(in crate::preprocess) left: Left,
+    pub(in crate::preprocess) right: Right,
     pub(super) places: Places,
-    pub(super) widths: [usize; 2],
+    pub(in crate::preprocess) widths: [usize; 2],
 }
 
 impl<Left, Right> FittedJoin<Left, Right> {
@@ -134,7 +139,7 @@ fn joined_fold<X, Y, F: Real, G: Real>(
     Ok((joined(train, left_train, right_train)?, side_by_side(left_test, right_test)?))
 }
 
-fn ensure_same_rows<X, Z, Y>(input: &Dataset<X, Y>, output: &Dataset<Z, Y>) -> Result<()> {
+pub(in crate::preprocess) fn ensure_same_rows<X, Z, Y>(input: &Dataset<X, Y>, output: &Dataset<Z, Y>) -> Result<()> {
     ensure!(
         output.has_rows_of(input) && input.weights() == output.weights(),
         Unsupported,

@@ -2,9 +2,13 @@
 
 use std::fmt::Debug;
 
-use super::{CategoricalFields, ColumnSubset, Fields, NumericFields};
+use ndarray::Array2;
 
-/// Starts a set of columns: fields of your own structs, or some of a matrix's columns.
+use super::{CategoricalFields, ColumnSubset, ColumnsOfKind, Fields, NumericFields};
+use crate::data::{ColumnKind, Number};
+use crate::preprocess::Categories;
+
+/// Starts a set of columns: fields of your own structs, or some of a table's or a matrix's columns.
 ///
 /// A set is all numeric or all categorical. It is the first step of a pipeline of its own, and
 /// [`Join`](crate::preprocess::Join) puts the results side by side. Only the first closure needs a type.
@@ -44,9 +48,9 @@ impl Columns {
         Self
     }
 
-    /// A numeric field: `f64`, or `Option<f64>`, whose `None` becomes NaN for an
+    /// A numeric field: a float or an integer, or an `Option` of one, whose `None` becomes NaN for an
     /// [`Imputer`](crate::preprocess::Imputer) to fill.
-    pub fn numeric<T, Value: Into<Option<f64>>>(
+    pub fn numeric<T, Value: Number>(
         self,
         name: impl Into<String>,
         field: impl Fn(&T) -> Value + Send + Sync + 'static,
@@ -73,13 +77,42 @@ impl Columns {
         Fields::empty().categorical_with(name, category)
     }
 
-    /// The columns of an `Array2` at these positions, in this order.
+    /// Every column of numbers in a [`Table`](crate::data::Table), as a matrix with NaN for a gap.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let table = Table::new([("town", Column::categories(["Ely", "Bath"])), ("area", Column::numbers([50, 80]))])?;
+    /// let prepare = Join::new(
+    ///     Pipeline::new(Columns::numbers()).then(MinMaxScaler::new()),
+    ///     Pipeline::new(Columns::categories()).then(OneHotEncoder::new()),
+    /// );
+    /// let (_, encoded) = prepare.fit_transform(&Dataset::new(table, [200.0, 450.0])?)?;
+    /// assert_eq!(encoded.column_names().unwrap()[..], ["area", "town=Bath", "town=Ely"]);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    pub fn numbers() -> ColumnsOfKind<Array2<f64>> {
+        ColumnsOfKind::new(ColumnKind::Numbers, None)
+    }
+
+    /// Every column of categories in a [`Table`](crate::data::Table). Follow it with an encoder.
+    pub fn categories() -> ColumnsOfKind<Categories> {
+        ColumnsOfKind::new(ColumnKind::Categories, None)
+    }
+
+    /// The columns of a table or an `Array2` at these positions, in this order.
     pub fn at(positions: impl IntoIterator<Item = usize>) -> ColumnSubset {
         ColumnSubset::at(positions)
     }
 
-    /// The columns of an `Array2` that have these [names](crate::Dataset::with_column_names), in this order.
+    /// The columns of a table or an `Array2` that have these [names](crate::Dataset::with_column_names), in this order.
+    ///
+    /// Of a table it gives a table, which an encoder takes. For a matrix, add [`numbers`](ColumnSubset::numbers).
     pub fn named(names: impl IntoIterator<Item: Into<String>>) -> ColumnSubset {
         ColumnSubset::named(names)
+    }
+
+    /// All the columns of a table or an `Array2` but those of these names.
+    pub fn except(names: impl IntoIterator<Item: Into<String>>) -> ColumnSubset {
+        ColumnSubset::except(names)
     }
 }

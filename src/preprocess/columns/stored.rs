@@ -1,11 +1,15 @@
-//! The stored forms of picked fields and joined branches.
+//! The stored forms of picked columns and joined branches.
+
+use std::collections::BTreeSet;
+use std::marker::PhantomData;
 
 use super::join::Place;
-use super::{Fields, FittedJoin, Join};
-use crate::error::Result;
+use super::{Fields, FittedJoin, FromTable, Join, PickedColumns};
+use crate::data::{ColumnKind, ColumnNames};
+use crate::error::{Result, ensure};
 use crate::pipeline::WithClosures;
 use crate::preprocess::stored::ensure_same_names;
-use crate::stored::{ensure_below, ensure_filled, stored};
+use crate::stored::{Widths, ensure_below, ensure_filled, ensure_length, stored, stored_variants};
 
 /// A join makes a name for each column, so a damaged width must not be believed.
 const TOO_WIDE: usize = 1 << 24;
@@ -14,6 +18,7 @@ stored! {
     Fields<T, Value>;
     save |this| { fields: Vec<String> = this.names }
     load { ensure_filled("fields", &fields).map(|()| Self { names: fields, readers: Vec::new() }) }
+    widths |this| Widths::Fixed(None, Some(this.names.len()))
 }
 
 impl<T, Value> WithClosures<Self> for Fields<T, Value> {
@@ -35,6 +40,7 @@ stored! {
         ensure_below("widths", widths, TOO_WIDE)?;
         Ok(Self { left, right, places: [Place(left_number), Place(right_number)], widths })
     }
+    widths |this| Widths::Fixed(None, Some(this.widths.iter().sum()))
 }
 
 impl<Left: WithClosures<L>, Right: WithClosures<R>, L, R> WithClosures<Join<L, R>> for FittedJoin<Left, Right> {
@@ -44,3 +50,19 @@ impl<Left: WithClosures<L>, Right: WithClosures<R>, L, R> WithClosures<Join<L, R
         Ok(Self { left, right, ..self })
     }
 }
+
+stored_variants!(ColumnKind: Numbers, Categories, Times);
+
+stored! {
+    PickedColumns<Output: FromTable>;
+    save |this| { names: ColumnNames = this.names, kinds: Vec<ColumnKind> = this.kinds }
+    load {
+        ensure_length("kinds", &kinds, names.len())?;
+        ensure!(BTreeSet::from_iter(names.iter()).len() == names.len(), Storage, "`names` repeats an item");
+        ensure!(kinds.iter().all(|&kind| Output::takes(kind)), Storage, "`kinds` is that of another step");
+        Ok(Self { names, kinds, output: PhantomData })
+    }
+    widths |this| Widths::Fixed(None, Some(this.names.len()))
+}
+
+impl<Output, S> WithClosures<S> for PickedColumns<Output> {}

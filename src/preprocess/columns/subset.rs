@@ -1,10 +1,11 @@
-//! Some of a matrix's columns, by position or by name.
+//! Some of a matrix's or a table's columns, by position or by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ndarray::Array2;
 
-use crate::data::{ColumnNames, Dataset, Real};
+use super::ColumnsOfKind;
+use crate::data::{ColumnKind, Dataset, Real, Table, unknown_column};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Scaling, Transformer};
 use crate::preprocess::SelectedColumns;
@@ -14,7 +15,7 @@ use crate::text::counted;
 /// The most columns that can be listed. It makes an endless range, such as `2..`, an error.
 const MAX_LISTED: usize = 1_000_000;
 
-/// A step that keeps the listed columns of an `Array2`, gaps and all.
+/// A step that keeps the listed columns of an `Array2` or a [`Table`], gaps and all.
 /// [`Columns::at`](crate::preprocess::Columns::at) and [`Columns::named`](crate::preprocess::Columns::named) make one.
 ///
 /// ```
@@ -33,6 +34,7 @@ pub struct ColumnSubset(Listed);
 enum Listed {
     Positions(Vec<usize>),
     Names(Vec<String>),
+    Except(Vec<String>),
     TooMany,
 }
 
@@ -51,10 +53,33 @@ impl ColumnSubset {
         Self(listed(names.into_iter().map(Into::into)).map_or(Listed::TooMany, Listed::Names))
     }
 
-    fn resolve(&self, inputs: usize, names: Option<&ColumnNames>) -> Result<SelectedColumns> {
+    pub(super) fn except(names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self(listed(names.into_iter().map(Into::into)).map_or(Listed::TooMany, Listed::Except))
+    }
+
+    /// These columns of a table as a matrix, for a scaler or a model. One that does not hold numbers is an error.
+    pub fn numbers(self) -> ColumnsOfKind<Array2<f64>> {
+        ColumnsOfKind::new(ColumnKind::Numbers, Some(self))
+    }
+
+    pub(super) fn positions_in(&self, table: &Table) -> Result<Vec<usize>> {
+        let (kept, mut seen) = (self.resolve(table.n_columns(), Some(table.names()))?.kept, BTreeSet::new());
+        match kept.iter().find(|&&position| !seen.insert(position)) {
+            Some(&position) => {
+                Err(error!(InvalidSetting, "column {:?} is listed twice; list it once", table.names()[position]))
+            }
+            None => Ok(kept),
+        }
+    }
+
+    fn resolve(&self, inputs: usize, names: Option<&[String]>) -> Result<SelectedColumns> {
         let kept = match &self.0 {
             Listed::Positions(positions) => positions.clone(),
             Listed::Names(wanted) => positions_of(wanted, names)?,
+            Listed::Except(unwanted) => {
+                let unwanted = BTreeSet::from_iter(positions_of(unwanted, names)?);
+                (0..inputs).filter(|position| !unwanted.contains(position)).collect()
+            }
             Listed::TooMany => {
                 return Err(error!(
                     InvalidSetting,
@@ -71,8 +96,7 @@ impl ColumnSubset {
     }
 }
 
-fn positions_of(wanted: &[String], names: Option<&ColumnNames>) -> Result<Vec<usize>> {
-    const MOST_SHOWN: usize = 20;
+fn positions_of(wanted: &[String], names: Option<&[String]>) -> Result<Vec<usize>> {
     let unnamed = || error!(InvalidSetting, "the columns have no names; use `with_column_names`, or `Columns::at`");
     let names = names.ok_or_else(unnamed)?;
     let mut positions: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
@@ -80,11 +104,7 @@ fn positions_of(wanted: &[String], names: Option<&ColumnNames>) -> Result<Vec<us
     let position_of = |name: &String| match positions.get(name).map(Vec::as_slice) {
         Some(&[position]) => Ok(position),
         Some(several) => Err(error!(InvalidSetting, "columns {several:?} are all named {name:?}; use `Columns::at`")),
-        None => {
-            let (shown, more) = names.split_at(names.len().min(MOST_SHOWN));
-            let others = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-            Err(error!(InvalidSetting, "no column is named {name:?}; pick from {shown:?}{others}"))
-        }
+        None => Err(unknown_column(name, names)),
     };
     wanted.iter().map(position_of).collect()
 }
@@ -93,7 +113,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for ColumnSubset {
     type Fitted = SelectedColumns;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<SelectedColumns> {
-        self.resolve(train.x().ncols(), train.column_names())
+        self.resolve(train.x().ncols(), train.column_names().map(|names| &names[..]))
     }
 
     fn name(&self) -> String {

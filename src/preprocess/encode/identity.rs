@@ -2,7 +2,7 @@
 
 use crate::text::{unescaped, unquoted};
 
-const MISSING: &str = "None";
+pub(super) const MISSING: &str = "None";
 
 fn without_some(text: &str) -> &str {
     text.strip_prefix("Some(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(text)

@@ -2,6 +2,7 @@
 
 mod categories;
 mod identity;
+mod inputs;
 mod one_hot;
 mod ordinal;
 #[cfg(feature = "serde")]

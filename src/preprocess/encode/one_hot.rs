@@ -3,22 +3,25 @@
 use ndarray::Array2;
 
 use super::categories::Categorical;
+use super::inputs::{Inputs, Unseen};
 use super::vocabulary::Vocabulary;
 use super::{Categories, CategoryColumn, plain_text};
-use crate::data::{ColumnNames, Dataset, ensure_width};
+use crate::data::{ColumnNames, Dataset};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
 use crate::preprocess::common::{lightest_first, name_of};
 use crate::stats::order_of;
 
+const RARE: &str = "(rare)";
+
 /// Gives each training category a column, such as `island=Dream`, that is 1 for its rows.
 ///
 /// A category that training lacks is 0 in every column. Rare ones share a column, `island=(rare)`,
 /// so that by default no input makes more than 100. A missing value is a category of its own.
 ///
-/// It takes [categorical fields](crate::preprocess::Columns::categorical), a `Vec` of labels, or an `Array2` of
-/// floats that stand for categories.
+/// It takes a table's [categories](crate::preprocess::Columns::categories), [categorical
+/// fields](crate::preprocess::Columns::categorical), a `Vec` of labels, or an `Array2` of floats that stand for categories.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -32,6 +35,7 @@ use crate::stats::order_of;
 pub struct OneHotEncoder {
     max_categories: usize,
     min_count: usize,
+    unseen: Unseen,
 }
 
 impl Default for OneHotEncoder {
@@ -43,7 +47,7 @@ impl Default for OneHotEncoder {
 impl OneHotEncoder {
     /// At most 100 columns for each input, and no minimum count.
     pub fn new() -> Self {
-        Self { max_categories: 100, min_count: 0 }
+        Self { max_categories: 100, min_count: 0, unseen: Unseen::Neutral }
     }
 
     /// The most columns that one input may make, the shared one included. The most frequent
@@ -60,6 +64,19 @@ impl OneHotEncoder {
         Self { min_count, ..self }
     }
 
+    /// Makes a category that training lacks an error.
+    #[must_use]
+    #[doc(alias = "handle_unknown")]
+    pub fn refuse_unseen(self) -> Self {
+        Self { unseen: Unseen::Refused, ..self }
+    }
+
+    /// Counts a category that training lacks among the rare ones, where an input has a column for those.
+    #[must_use]
+    pub fn unseen_as_rare(self) -> Self {
+        Self { unseen: Unseen::Rare, ..self }
+    }
+
     fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
         let tally: Vec<(&str, f64)> = column.tally(rows).collect();
         let mut ranked = order_of(tally.len(), &|a, b| tally[b].1.total_cmp(&tally[a].1).then(a.cmp(&b)));
@@ -70,7 +87,7 @@ impl OneHotEncoder {
         let [common, rare] = [common, rare].map(|part| part.iter().map(|&index| tally[index].0).collect::<Vec<_>>());
         let own_slots = common.iter().copied().zip(0..);
         let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&text| (text, common.len()))));
-        let labels = common.iter().map(|&text| plain_text(text)).chain(rare.first().map(|_| "(rare)".to_owned()));
+        let labels = common.iter().map(|&text| plain_text(text)).chain(rare.first().map(|_| RARE.to_owned()));
         Block { known, labels: labels.collect() }
     }
 }
@@ -79,6 +96,7 @@ impl OneHotEncoder {
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedOneHotEncoder {
     pub(super) blocks: Vec<Block>,
+    pub(super) inputs: Inputs,
 }
 
 /// The output columns of one input.
@@ -91,14 +109,15 @@ pub(super) struct Block {
 
 impl FittedOneHotEncoder {
     fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
-        ensure_width(x.columns.len(), self.blocks.len())?;
         let width = self.blocks.iter().map(|block| block.labels.len()).sum();
         let remedy = "lower `max_categories`, or use a `TargetEncoder`";
         ensure_fits::<f64>(&[x.rows, width], &format!("{width} one-hot columns of {} rows", x.rows), remedy)?;
         let (mut output, mut start) = (Array2::zeros((x.rows, width)), 0);
         for (input, (block, column)) in self.blocks.iter().zip(&x.columns).enumerate() {
-            for (row, slot) in block.known.slots(column, input)?.into_iter().enumerate() {
-                if let Some(slot) = slot {
+            let has_rare = block.labels.last().is_some_and(|label| label == RARE);
+            let rare = (has_rare && self.inputs.unseen == Unseen::Rare).then(|| block.labels.len() - 1);
+            for (row, slot) in self.inputs.slots(&block.known, column, input)?.into_iter().enumerate() {
+                if let Some(slot) = slot.or(rare) {
                     output[[row, start + slot]] = 1.0;
                 }
             }
@@ -113,8 +132,9 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedOneHotEncoder> {
         ensure!(self.max_categories > 0, InvalidSetting, "`max_categories` is 0; allow at least one column");
-        let (x, rows) = (train.x().categories()?, lightest_first(train)?);
-        Ok(FittedOneHotEncoder { blocks: x.columns.iter().map(|column| self.learn(column, &rows)).collect() })
+        let (x, rows) = (train.x().categories(None)?, lightest_first(train)?);
+        let blocks = x.columns.iter().map(|column| self.learn(column, &rows)).collect();
+        Ok(FittedOneHotEncoder { blocks, inputs: Inputs::of(train, self.unseen) })
     }
 
     fn uses_weights(&self) -> bool {
@@ -130,10 +150,11 @@ impl<X: Categorical> Transform<X> for FittedOneHotEncoder {
     type Output = Array2<f64>;
 
     fn transform(&self, x: &X) -> Result<Array2<f64>> {
-        self.encode(&*x.categories()?)
+        self.encode(&*self.inputs.read(x, self.blocks.len())?)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        let input = self.inputs.names(input);
         let names = self.blocks.iter().enumerate().flat_map(|(column, block)| {
             block.labels.iter().map(move |label| format!("{}={label}", name_of(input, column)))
         });

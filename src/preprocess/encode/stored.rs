@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::inputs::{Inputs, Unseen};
 use super::one_hot::Block;
 use super::vocabulary::Vocabulary;
 use super::{FittedOneHotEncoder, FittedOrdinalEncoder, FittedTargetEncoder};
+use crate::data::ColumnNames;
 use crate::error::{Result, ensure};
 use crate::pipeline::WithClosures;
-use crate::stored::{ensure_filled, ensure_length, matrix_of, rows_of, stored};
+use crate::stored::{Widths, ensure_filled, ensure_length, matrix_of, rows_of, stored, stored_variants};
 
 impl Vocabulary {
     /// The categories in each slot.
@@ -38,6 +40,15 @@ impl Vocabulary {
     }
 }
 
+stored_variants!(Unseen: Neutral, Rare, Refused, Unlisted);
+
+impl Inputs {
+    fn load(names: Option<ColumnNames>, width: usize, unseen: Unseen) -> Result<Self> {
+        names.iter().try_for_each(|names| ensure_length("input_names", names, width))?;
+        Ok(Self { names, unseen })
+    }
+}
+
 /// One input's output columns: the label of each, and the categories that it stands for.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,24 +72,32 @@ stored! {
     FittedOneHotEncoder;
     save |this| {
         inputs: usize = this.blocks.len(),
-        blocks: Vec<OneHot> = this.blocks.iter().map(OneHot::of).collect(),
+        blocks: Vec<OneHot> = this.blocks.iter().map(OneHot::of).collect();
+        input_names: Option<ColumnNames> = this.inputs.names => None,
+        unseen: Unseen = this.inputs.unseen => Unseen::Neutral,
     }
     load {
         ensure_length("blocks", &blocks, inputs)?;
-        Ok(Self { blocks: blocks.into_iter().map(OneHot::load).collect::<Result<_>>()? })
+        let blocks = blocks.into_iter().map(OneHot::load).collect::<Result<_>>()?;
+        Ok(Self { blocks, inputs: Inputs::load(input_names, inputs, unseen)? })
     }
+    widths |this| Widths::of_step(this.blocks.len(), this.blocks.iter().map(|block| block.labels.len()).sum())
 }
 
 stored! {
     FittedOrdinalEncoder;
     save |this| {
         inputs: usize = this.columns.len(),
-        categories: Vec<Vec<String>> = this.columns.iter().map(Vocabulary::by_rank).collect(),
+        categories: Vec<Vec<String>> = this.columns.iter().map(Vocabulary::by_rank).collect();
+        input_names: Option<ColumnNames> = this.inputs.names => None,
+        unseen: Unseen = this.inputs.unseen => Unseen::Neutral,
     }
     load {
         ensure_length("categories", &categories, inputs)?;
-        Ok(Self { columns: categories.iter().map(|texts| Vocabulary::from_ranks(texts)).collect::<Result<_>>()? })
+        let columns = categories.iter().map(|texts| Vocabulary::from_ranks(texts)).collect::<Result<_>>()?;
+        Ok(Self { columns, inputs: Inputs::load(input_names, inputs, unseen)? })
     }
+    widths |this| Widths::of_step(this.columns.len(), this.columns.len())
 }
 
 stored! {
@@ -87,7 +106,9 @@ stored! {
         classes: Vec<String> = this.classes,
         categories: Vec<Vec<String>> = this.inputs.iter().map(|(known, _)| known.by_rank()).collect(),
         // For each input, a row for each category, and one for those that training lacked.
-        encodings: Vec<Vec<Vec<f64>>> = this.inputs.iter().map(|(_, table)| rows_of(table)).collect(),
+        encodings: Vec<Vec<Vec<f64>>> = this.inputs.iter().map(|(_, table)| rows_of(table)).collect();
+        input_names: Option<ColumnNames> = this.given.names => None,
+        unseen: Unseen = this.given.unseen => Unseen::Neutral,
     }
     load {
         ensure_length("encodings", &encodings, categories.len())?;
@@ -95,8 +116,10 @@ stored! {
             let table = matrix_of("encodings", rows, [texts.len() + 1, classes.len().max(1)])?;
             Ok((Vocabulary::from_ranks(texts)?, table))
         });
-        Ok(Self { inputs: inputs.collect::<Result<_>>()?, classes })
+        let given = Inputs::load(input_names, categories.len(), unseen)?;
+        Ok(Self { inputs: inputs.collect::<Result<_>>()?, classes, given })
     }
+    widths |this| Widths::of_step(this.inputs.len(), this.inputs.len() * this.classes.len().max(1))
 }
 
 impl<S> WithClosures<S> for FittedOneHotEncoder {}

@@ -4,8 +4,9 @@ use ndarray::{Array1, Array2, s};
 
 use super::Categories;
 use super::categories::Categorical;
+use super::inputs::{Inputs, Unseen};
 use super::vocabulary::Vocabulary;
-use crate::data::{ColumnNames, Dataset, Target, ensure_width};
+use crate::data::{ColumnNames, Dataset, Target};
 use crate::error::{ErrorKind, Result, ensure, error};
 use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
@@ -39,6 +40,7 @@ use crate::split::{Splits, inner_splits};
 pub struct TargetEncoder<Kind> {
     smoothing: f64,
     folds: usize,
+    unseen: Unseen,
     kind: Kind,
 }
 
@@ -59,7 +61,7 @@ impl TargetEncoder<ForClassification> {
 
 impl<Kind> TargetEncoder<Kind> {
     fn of_kind(kind: Kind) -> Self {
-        Self { smoothing: 10.0, folds: 5, kind }
+        Self { smoothing: 10.0, folds: 5, unseen: Unseen::Neutral, kind }
     }
 
     /// How many rows, or how much weight, the overall mean counts for in each category. By default, 10.
@@ -72,6 +74,13 @@ impl<Kind> TargetEncoder<Kind> {
     #[must_use]
     pub fn folds(self, folds: usize) -> Self {
         Self { folds, ..self }
+    }
+
+    /// Makes a category that training lacks an error.
+    #[must_use]
+    #[doc(alias = "handle_unknown")]
+    pub fn refuse_unseen(self) -> Self {
+        Self { unseen: Unseen::Refused, ..self }
     }
 
     fn training<X: Categorical, Y>(&self, train: &Dataset<X, Y>) -> Result<Training>
@@ -88,7 +97,7 @@ impl<Kind> TargetEncoder<Kind> {
         train.note_step::<FittedTargetEncoder>("TargetEncoder", false);
         let rows = weighted_rows(train)?;
         let outcomes = Kind::outcomes(train.y(), &rows)?;
-        Training::new(&*train.x().categories()?, rows, outcomes, smoothing, train.times().is_some())
+        Training::new(&*train.x().categories(None)?, rows, outcomes, smoothing, train.times().is_some())
     }
 }
 
@@ -171,10 +180,10 @@ impl Training {
         Ok(output)
     }
 
-    fn fitted(&self) -> Result<FittedTargetEncoder> {
+    fn fitted(&self, given: Inputs) -> Result<FittedTargetEncoder> {
         let inputs = self.inputs.iter().enumerate();
         let inputs = inputs.map(|(input, (known, _))| Ok((known.clone(), self.table(input, 0..self.rows.len())?)));
-        Ok(FittedTargetEncoder { inputs: inputs.collect::<Result<_>>()?, classes: self.classes.clone() })
+        Ok(FittedTargetEncoder { inputs: inputs.collect::<Result<_>>()?, classes: self.classes.clone(), given })
     }
 }
 
@@ -190,17 +199,17 @@ pub struct FittedTargetEncoder {
     pub(super) inputs: Vec<(Vocabulary, Array2<f64>)>,
     /// The class of each output; empty for a numeric target, which has one.
     pub(super) classes: Vec<String>,
+    pub(super) given: Inputs,
 }
 
 impl FittedTargetEncoder {
     fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
-        ensure_width(x.columns.len(), self.inputs.len())?;
         ensure_room(x, self.classes.len())?;
         let outputs = self.classes.len().max(1);
         let mut output = Array2::zeros((x.rows, self.inputs.len() * outputs));
         for (input, ((known, table), column)) in self.inputs.iter().zip(&x.columns).enumerate() {
             let mut block = output.slice_mut(s![.., input * outputs..(input + 1) * outputs]);
-            for (mut cells, slot) in block.rows_mut().into_iter().zip(known.slots(column, input)?) {
+            for (mut cells, slot) in block.rows_mut().into_iter().zip(self.given.slots(known, column, input)?) {
                 cells.assign(&table.row(slot.unwrap_or(known.len())));
             }
         }
@@ -208,6 +217,7 @@ impl FittedTargetEncoder {
     }
 
     fn names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
+        let input = self.given.names(input);
         if self.classes.is_empty() {
             return input.cloned();
         }
@@ -221,7 +231,7 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
     type Fitted = FittedTargetEncoder;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedTargetEncoder> {
-        self.training(train)?.fitted()
+        self.training(train)?.fitted(Inputs::of(train, self.unseen))
     }
 
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(FittedTargetEncoder, Dataset<Array2<f64>, Y>)> {
@@ -236,7 +246,7 @@ impl<X: Categorical, Y: Target, Kind: TargetKind<Y>> Transformer<X, Y> for Targe
             ),
             _ => error,
         })?;
-        let fitted = training.fitted()?;
+        let fitted = training.fitted(Inputs::of(train, self.unseen))?;
         let encoded = train.with_x(training.cross_fit(train.len(), &splits, &fitted)?)?;
         let names = fitted.names(train.column_names());
         Ok((fitted, encoded.named(names)))
@@ -255,7 +265,7 @@ impl<X: Categorical> Transform<X> for FittedTargetEncoder {
     type Output = Array2<f64>;
 
     fn transform(&self, x: &X) -> Result<Array2<f64>> {
-        self.encode(&*x.categories()?)
+        self.encode(&*self.given.read(x, self.inputs.len())?)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
