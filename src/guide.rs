@@ -15,6 +15,8 @@ pages! {
     splitting: "docs/splitting.md",
     metrics: "docs/metrics.md",
     tables: "docs/tables.md",
+    #[cfg(feature = "csv")]
+    csv: "docs/csv.md",
     tuning: "docs/tuning.md",
     uncertainty: "docs/uncertainty.md",
     own_models: "docs/own-models.md",

@@ -20,7 +20,7 @@ const MAX_BYTES: u64 = 4 << 30;
 impl Table {
     /// Reads a CSV file as people and spreadsheets save it, and tells each column's kind from its values.
     ///
-    /// The [guide](crate::guide::tables) lists the forms that it takes.
+    /// The [guide](crate::guide::csv) lists the forms that it takes.
     ///
     /// ```
     /// # use foldwise::prelude::*;
