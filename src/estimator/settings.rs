@@ -43,7 +43,9 @@ use crate::text::short_type_name;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an estimator for features `{X}` and targets `{Y}`",
     note = "a pipeline must end in an estimator: add one with `.then(..)`",
-    note = "classifiers take class labels, regressors take `f32` or `f64`, and both take an `Array2` of floats"
+    note = "classifiers take class labels, regressors take `f32` or `f64`, and both take an `Array2` of floats",
+    note = "for a `Table`, encode it first: `Pipeline::new(TableEncoder::new()).then(model)`",
+    note = "`Categories` need an encoder before the model, such as `OneHotEncoder::new()`"
 )]
 pub trait Estimator<X, Y>: Sync {
     /// What a fit learns.

@@ -133,6 +133,20 @@ fn many_categories_are_capped_or_get_their_own_encoder() -> Result<()> {
 }
 
 #[test]
+fn rows_whose_targets_the_encoder_has_read_cannot_be_held_out() -> Result<()> {
+    let score = |data: &Dataset<Array2<f64>, f64>| cross_val_score(&Ridge::new(1.0), data, KFold::new(3), R2);
+    let encoder = TableEncoder::new().many_categories(TargetEncoder::regression());
+    let data = shops();
+    assert_eq!(score(&encoder.fit_transform(&data)?.1).unwrap_err().kind(), ErrorKind::Leak);
+    assert_eq!(score(&encoder.fit(&data)?.transform_dataset(&data)?).unwrap_err().kind(), ErrorKind::Leak);
+    // Reading the targets elsewhere does not taint the table, or the roles taken from it.
+    assert_eq!(data.y().len(), 200);
+    let model = Pipeline::new(encoder).then(Ridge::new(1.0));
+    assert!(cross_val_score(&model, &data.groups_from("kind")?, KFold::new(3), R2)?.mean() < 0.05);
+    Ok(())
+}
+
+#[test]
 fn the_encoder_passes_the_checks_on_steps() -> Result<()> {
     let report = check_transformer(&TableEncoder::new(), &shops())?;
     let checks = [Check::Output, Check::Determinism, Check::RowIndependence, Check::Weights, Check::AcrossCandidates];
@@ -194,7 +208,7 @@ fn struct_fields_may_be_of_any_numeric_type() -> Result<()> {
 #[test]
 fn the_audit_names_a_column_that_gives_the_target_away() -> Result<()> {
     let data = shops();
-    let leaky = data.with_x(data.x().with("rent copy", Column::numbers(data.y()))?)?;
+    let leaky = Dataset::new(data.x().with("rent copy", Column::numbers(data.y()))?, data.y().to_vec())?;
     assert!(audit_leaks(&leaky, KFold::new(5))?.to_string().contains("rent copy"));
     Ok(())
 }

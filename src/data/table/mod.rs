@@ -210,6 +210,11 @@ impl Rows for Table {
         let columns = self.columns.iter().map(|column| column.select_rows(rows, spares.next())).collect();
         Self { names: self.names.clone(), columns, rows: rows.len() }
     }
+
+    fn select_columns(&self, columns: &[usize]) -> Option<Self> {
+        let mut seen = BTreeSet::new();
+        columns.iter().all(|&column| column < self.n_columns() && seen.insert(column)).then(|| self.at(columns))
+    }
 }
 
 impl Fingerprint for Table {

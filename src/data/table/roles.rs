@@ -96,7 +96,7 @@ impl<Y> Dataset<Table, Y> {
 
     fn take<T>(&self, name: &str, role: &str, read: impl FnOnce(&Column) -> Result<T>) -> Result<(Self, T)> {
         let (features, values) = self.x().take(name, role, read).map_err(|error| self.locate(error))?;
-        Ok((self.with_x(features)?, values))
+        Ok((self.with_features(features)?, values))
     }
 }
 

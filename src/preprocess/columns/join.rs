@@ -282,6 +282,10 @@ where
         side_by_side(&left, &right)
     }
 
+    fn input_names(&self) -> Option<&[String]> {
+        self.left.input_names().or(self.right.input_names())
+    }
+
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         let (left, right) = (self.left.column_names(input), self.right.column_names(input));
         Some(joined_names([left.as_ref(), right.as_ref()], self.widths))

@@ -92,7 +92,7 @@ impl ColumnSubset {
             return Err(error!(InvalidSetting, "column {column} is out of range; x has {columns}, counted from 0"));
         }
         ensure!(!kept.is_empty(), InvalidSetting, "no columns are listed; pick at least one");
-        Ok(SelectedColumns { inputs, kept, input_names: names.cloned() })
+        Ok(SelectedColumns { inputs, kept, input_names: names.map(Into::into) })
     }
 }
 

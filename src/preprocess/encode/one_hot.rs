@@ -153,6 +153,10 @@ impl<X: Categorical> Transform<X> for FittedOneHotEncoder {
         self.encode(&*self.inputs.read(x, self.blocks.len())?)
     }
 
+    fn input_names(&self) -> Option<&[String]> {
+        self.inputs.names.as_deref()
+    }
+
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         let input = self.inputs.names(input);
         let names = self.blocks.iter().enumerate().flat_map(|(column, block)| {

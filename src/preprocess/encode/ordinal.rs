@@ -112,6 +112,10 @@ impl<X: Categorical> Transform<X> for FittedOrdinalEncoder {
         Ok(output)
     }
 
+    fn input_names(&self) -> Option<&[String]> {
+        self.inputs.names.as_deref()
+    }
+
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         self.inputs.names(input).cloned()
     }

@@ -268,6 +268,10 @@ impl<X: Categorical> Transform<X> for FittedTargetEncoder {
         self.encode(&*self.given.read(x, self.inputs.len())?)
     }
 
+    fn input_names(&self) -> Option<&[String]> {
+        self.given.names.as_deref()
+    }
+
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         self.names(input)
     }

@@ -133,7 +133,8 @@ where
     }
 
     fn fit_transform(&self, train: &Dataset<Table, Y>) -> Result<(Self::Fitted, Dataset<Matrix, Y>)> {
-        self.0.fit_transform(train).map(|(parts, output)| (FittedTableEncoder(parts), output))
+        let fit = |train: &_| self.0.fit_transform(train).map(|(parts, output)| (FittedTableEncoder(parts), output));
+        train.fit_step(|| "TableEncoder".into(), false, fit)
     }
 
     fn uses_weights(&self) -> bool {
@@ -142,10 +143,6 @@ where
 
     fn is_deterministic(&self) -> bool {
         Transformer::<Table, Y>::is_deterministic(&self.0)
-    }
-
-    fn learns_from_targets(&self) -> bool {
-        Transformer::<Table, Y>::learns_from_targets(&self.0)
     }
 
     fn same_as(&self, other: &Self) -> bool {

@@ -108,10 +108,6 @@ where
         self.step.is_deterministic()
     }
 
-    fn learns_from_targets(&self) -> bool {
-        self.step.learns_from_targets()
-    }
-
     fn same_as(&self, other: &Self) -> bool {
         self.takes == other.takes && self.step.same_as(&other.step)
     }
