@@ -21,10 +21,16 @@ fn main() -> Result<()> {
     ];
     println!("Better than the others?\n{}\n", compare_all(scores)?);
 
+    println!(
+        "The two best, refitted for a sharper answer:\n{}\n",
+        compare_estimators(&logistic, &knn, &train, Accuracy)?
+    );
+
     let verdicts = test.evaluate_all(&[&logistic.fit(&train)?, &tree.fit(&train)?])?;
     println!("The logistic model on the test set:");
     println!("{}", verdicts[0].interval(Accuracy, 0.95)?);
     println!("{}\n", verdicts[0].interval(LogLoss, 0.95)?);
-    println!("Against the tree:\n{}", mcnemar(&verdicts[0], &verdicts[1])?);
+    println!("Against the tree:\n{}", compare_verdicts(&verdicts[0], &verdicts[1], Accuracy)?);
+    println!("{}", mcnemar(&verdicts[0], &verdicts[1])?);
     Ok(())
 }

@@ -91,7 +91,7 @@ pub fn cross_val_predict<X: Rows, Y: Target>(
 /// ```
 #[derive(Debug, Clone)]
 pub struct CrossValidation<S, Keep = ()> {
-    splitter: S,
+    pub(crate) splitter: S,
     options: RunOptions,
     training_scores: bool,
     in_full: bool,

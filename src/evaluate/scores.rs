@@ -157,14 +157,12 @@ impl Scores {
     }
 
     /// If the splits go forward in time, the most test sides that one row is in.
-    #[allow(dead_code)]
     pub(crate) fn overlap_in_time(&self) -> Option<usize> {
         self.layout.overlap_in_time
     }
 
     /// The metric's value for some held-out targets against each other, if it scores labels. On the same
     /// splits, another value means other targets.
-    #[allow(dead_code)]
     pub(crate) fn targets_probe(&self) -> Option<f64> {
         self.targets_probe
     }

@@ -1,7 +1,7 @@
 //! Rows that are locked away for one final look.
 
 use super::answers::Truth;
-use crate::data::{Dataset, Predictions, Rows, Target};
+use crate::data::{Dataset, Exemptions, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Model;
 use crate::metrics::Scorer;
@@ -102,6 +102,8 @@ pub struct Verdict<Y> {
     truth: Truth<Y>,
     groups: Option<Vec<usize>>,
     times: Option<Vec<i64>>,
+    /// What the split that set these rows aside declared.
+    pub(crate) exemptions: Exemptions,
     /// Holds labels.
     predicted: Predictions<Y>,
 }
@@ -115,7 +117,13 @@ impl<Y: Target> Verdict<Y> {
         let (truth, predicted) =
             (Truth::of(data, &Vec::from_iter(0..data.len())), data.predicted_to_keep(model, in_full)?);
         predicted.labels()?;
-        Ok(Self { truth, groups: data.groups().map(<[_]>::to_vec), times: data.times().map(<[_]>::to_vec), predicted })
+        Ok(Self {
+            truth,
+            groups: data.groups().map(<[_]>::to_vec),
+            times: data.times().map(<[_]>::to_vec),
+            exemptions: data.context().exemptions,
+            predicted,
+        })
     }
 
     /// The score on the test rows, weighted if they have weights.

@@ -3,15 +3,14 @@
 use std::fmt;
 
 use super::draws::stream;
-use super::fitting::score_stage;
 use super::options::draw_methods;
-use super::p_value::{shown, tail_share};
-use super::units::Units;
+use super::p_value::{shown, tail_shares};
+use super::shuffle::Shuffle;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
 use crate::evaluate::{Scores, cross_val_score};
-use crate::metrics::Scorer;
+use crate::metrics::{Goal, Scorer};
 use crate::random::DEFAULT_SEED;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
@@ -21,8 +20,9 @@ use crate::text::{counted, number};
 /// Tests whether a model beats chance, by cross-validating it again on each of some permutations
 /// of the targets.
 ///
-/// If each group has one target, whole groups swap targets; otherwise rows do, within their group.
-/// Weights move with the targets. [`PermutationTest`] has the options.
+/// The null is that the targets have nothing to do with the features. With groups, each group takes
+/// another's targets, in their order, so the rows of a group may depend on one another in any way.
+/// Weights move with the targets. [`PermutationTest`] has the options, and another null.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -34,7 +34,7 @@ use crate::text::{counted, number};
 ///
 /// # Errors
 /// If there are no permutations, the data has times, or a cross-validation fails.
-pub fn permutation_test_score<X: Rows, Y: Target + PartialEq>(
+pub fn permutation_test_score<X: Rows, Y: Target>(
     estimator: &impl Estimator<X, Y>,
     data: &Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
@@ -56,6 +56,7 @@ pub fn permutation_test_score<X: Rows, Y: Target + PartialEq>(
 pub struct PermutationTest<S> {
     splitter: S,
     permutations: usize,
+    within_groups: bool,
     seed: u64,
     ignoring_time: bool,
     options: RunOptions,
@@ -64,7 +65,16 @@ pub struct PermutationTest<S> {
 impl<S> PermutationTest<S> {
     /// A test whose smallest possible p-value is 1 / (1 + `permutations`).
     pub fn new(splitter: S, permutations: usize) -> Self {
-        Self { splitter, permutations, seed: DEFAULT_SEED, ignoring_time: false, options: RunOptions::default() }
+        let options = RunOptions::default();
+        Self { splitter, permutations, within_groups: false, seed: DEFAULT_SEED, ignoring_time: false, options }
+    }
+
+    /// Shuffles the targets within each group, to ask whether the model tells a group's rows apart.
+    /// The null is then that those rows are interchangeable, which visits in a drifting series are not.
+    #[must_use]
+    pub fn within_groups(mut self) -> Self {
+        self.within_groups = true;
+        self
     }
 
     draw_methods!();
@@ -73,8 +83,8 @@ impl<S> PermutationTest<S> {
     /// As [`permutation_test_score`].
     ///
     /// # Errors
-    /// The same.
-    pub fn run<X: Rows, Y: Target + PartialEq>(
+    /// The same, and for [`within_groups`](Self::within_groups) if the data has no groups.
+    pub fn run<X: Rows, Y: Target>(
         &self,
         estimator: &impl Estimator<X, Y>,
         data: &Dataset<X, Y>,
@@ -86,37 +96,25 @@ impl<S> PermutationTest<S> {
         let count = self.permutations;
         ensure!(count > 0, InvalidSetting, "0 permutations test nothing; 19 can reach p = 0.05, and 999 are usual");
         data.row_roles().ensure_timeless(self.ignoring_time, "permuting the targets")?;
-        let (units, manner) =
-            Units::exchangeable(data.len(), data.row_roles(), None, &|a, b| data.y()[a] == data.y()[b])?;
+        let shuffle = Shuffle::new(data.len(), data.row_roles(), self.within_groups)?;
         let options = self.options.begin(data)?;
-        let scores = score_stage(estimator, data, &self.splitter, &scorer, &options)?;
+        let scores = options.score(estimator, data, &self.splitter, &scorer)?;
         // Each permutation is split anew, so that stratified folds treat it as they treat the real targets.
         let score = |data: &Dataset<X, Y>| cross_val_score(estimator, data, &self.splitter, &scorer);
         let by_chance = options.map(data, count, estimator.max_concurrent_fits(), &|index, data| {
-            let donors = units.shuffled(&mut stream(self.seed, index));
-            let scores = permuted(data, &units, &donors).and_then(|data| score(&data));
-            Ok(vec![scores.map_err(|error| error.at(format!("permutation {} of {count}", index + 1)))?.mean()])
+            let donors = shuffle.donors(&mut stream(self.seed, index));
+            let scores = permuted(data, &donors).and_then(|data| score(&data));
+            Ok(scores.map_err(|error| error.at(format!("permutation {} of {count}", index + 1)))?.mean())
         })?;
-        Ok(PermutationScores { scores, by_chance: by_chance.concat(), manner })
+        Ok(PermutationScores { scores, by_chance, manner: shuffle.manner() })
     }
 }
 
-/// Gives each unit its donor's target, and scales its weights to its donor's mean weight. Weights
-/// that balance the classes thus still do.
-fn permuted<X, Y: Target>(data: &Dataset<X, Y>, units: &Units, donors: &[usize]) -> Result<Dataset<X, Y>> {
-    let mut y = data.y().to_vec();
-    for (unit, &donor) in donors.iter().enumerate() {
-        let target = &data.y()[units.rows_of(donor)[0]];
-        units.rows_of(unit).iter().for_each(|&row| y[row].clone_from(target));
-    }
-    let Some(old) = data.weights() else { return data.with_y(y) };
-    let mean_weight = |rows: &[usize]| rows.iter().map(|&row| old[row]).sum::<f64>() / rows.len() as f64;
-    let mut weights = old.to_vec();
-    for (unit, &donor) in donors.iter().enumerate() {
-        let [own, given] = [unit, donor].map(|unit| mean_weight(units.rows_of(unit)));
-        units.rows_of(unit).iter().for_each(|&row| weights[row] = old[row] / own * given);
-    }
-    data.with_y(y)?.with_weights(weights)
+/// Gives each row its donor's target and weight. Weights that balance the classes thus still do.
+fn permuted<X, Y: Target>(data: &Dataset<X, Y>, donors: &[usize]) -> Result<Dataset<X, Y>> {
+    let permuted = data.with_y(donors.iter().map(|&donor| data.y()[donor].clone()))?;
+    let Some(weights) = data.weights() else { return Ok(permuted) };
+    permuted.with_weights(donors.iter().map(|&donor| weights[donor]))
 }
 
 /// A model's score beside its scores on permuted targets, from [`permutation_test_score`].
@@ -140,7 +138,7 @@ impl PermutationScores {
 
     /// (1 + hits) / (1 + permutations), where a hit scores at least as well, within rounding.
     pub fn p_value(&self) -> f64 {
-        tail_share(self.score(), &self.by_chance, false, self.scores.goal().merit(1.0))
+        tail_shares(self.score(), &self.by_chance, false)[usize::from(self.scores.goal() == Goal::Maximize)]
     }
 
     /// How many fits it cost.

@@ -49,11 +49,6 @@ impl ConfidenceInterval {
         Ok(Self { estimate, low, high, level, caption })
     }
 
-    /// The same estimate, with finite bounds from another method.
-    pub(super) fn with_bounds(self, [low, high]: [f64; 2], method: String) -> Self {
-        Self { low, high, caption: Caption { method, ..self.caption }, ..self }
-    }
-
     /// The point estimate.
     pub fn estimate(&self) -> f64 {
         self.estimate

@@ -5,13 +5,13 @@ use std::fmt;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::p_value::shown;
-use super::test_set::roles_of;
+use super::tested::Tested;
 use crate::data::Label;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Error, Result, error};
 use crate::evaluate::Verdict;
 
 /// McNemar's exact test of whether two fitted classifiers are equally accurate, from their verdicts
-/// on one test set. To compare ways of fitting, use [`compare`](super::compare()).
+/// on one test set. [`compare_verdicts`](super::compare_verdicts) takes any metric, and any rows.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -25,16 +25,13 @@ use crate::evaluate::Verdict;
 /// # Errors
 /// If the verdicts are of different rows, or the rows have groups, times, weights or copies.
 pub fn mcnemar<Y: Label>(first: &Verdict<Y>, second: &Verdict<Y>) -> Result<McNemar> {
-    ensure!(
-        first.rows() == second.rows() && first.truth() == second.truth(),
-        InvalidData,
-        "the verdicts are of different rows; get both from one call to `evaluate_all`"
-    );
-    if let Some(role) = roles_of(first).any() {
+    let tested = Tested::of(first);
+    tested.ensure_paired(&Tested::of(second))?;
+    if let Some(role) = tested.roles().any() {
         return Err(error!(
             Unsupported,
-            "the test rows have {role}, but McNemar's test counts each row once, as independent; run \
-             `Resampling::paired_permutation_test` on the two models' weighted hits, with groups or periods as `.groups`"
+            "the test rows have {role}, but McNemar's test counts each row once, as independent; use \
+             `compare_verdicts`"
         ));
     }
     let only_right = |one: &Verdict<Y>, other: &Verdict<Y>| {

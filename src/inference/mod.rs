@@ -2,25 +2,32 @@
 
 mod bias_variance;
 mod chance;
+mod classes;
 mod compare;
 mod draws;
+mod evidence;
 mod fitting;
+mod fold_error;
 mod generalization;
 mod interval;
 mod mcnemar;
+mod offers;
 mod optimism;
 mod options;
 mod out_of_bag;
 mod p_value;
 mod prediction;
 mod resampling;
-mod test_set;
+mod serial;
+mod shuffle;
+mod standard_error;
+mod tested;
 mod units;
 
 pub use bias_variance::{BiasVariance, ErrorDecomposition, bias_variance};
 pub use chance::{PermutationScores, PermutationTest, permutation_test_score};
 pub use compare::{Comparison, ComparisonRow, ComparisonTable, compare, compare_all};
-pub use generalization::{GeneralizationInterval, generalization_interval};
+pub use generalization::{GeneralizationInterval, compare_estimators, generalization_interval};
 pub use interval::{ConfidenceInterval, wilson_interval};
 pub use mcnemar::{McNemar, mcnemar};
 pub use optimism::Optimism;
@@ -30,3 +37,4 @@ pub use resampling::{
     BootstrapDistribution, JackknifeEstimate, PermutationOutcome, Resampling, bootstrap, jackknife,
     paired_permutation_test, two_sample_permutation_test,
 };
+pub use tested::compare_verdicts;

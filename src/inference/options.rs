@@ -33,7 +33,7 @@ macro_rules! draw_methods {
             self
         }
 
-        /// Declares that the rows are independent although they have times, which are otherwise refused.
+        /// Declares that the rows are independent although they have times, which are otherwise heeded or refused.
         #[must_use]
         pub fn ignoring_time(mut self) -> Self {
             self.ignoring_time = true;

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::draws::stream;
-use super::fitting::score_stage;
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
@@ -77,7 +76,7 @@ impl OutOfBag {
         scorer: impl Scorer<Y>,
     ) -> Result<OutOfBagScores> {
         let options = self.options.begin(data)?;
-        let draws = score_stage(estimator, data, &self.draws, &scorer, &options)?;
+        let draws = options.score(estimator, data, &self.draws, &scorer)?;
         let on_all_rows = |_, data: &Dataset<X, Y>| {
             let data = &data.without_weightless_rows()?;
             let model = fit_checked(estimator, data)?;
@@ -85,11 +84,11 @@ impl OutOfBag {
             predicted.ensure_rows(data.len())?;
             let all: Vec<usize> = (0..data.len()).collect();
             let apparent = Truth::of(data, &all).score(&scorer, 0..all.len(), &predicted)?;
-            Ok(vec![apparent, no_information(&scorer, data, &predicted)?])
+            Ok((apparent, no_information(&scorer, data, &predicted)?))
         };
         let found = options.map(data, 1, estimator.max_concurrent_fits(), &on_all_rows);
-        let found = found.map_err(|error| error.at("fit on all rows"))?.concat();
-        let scores = OutOfBagScores { draws, apparent: found[0], no_information: found[1] };
+        let (apparent, no_information) = found.map_err(|error| error.at("fit on all rows"))?[0];
+        let scores = OutOfBagScores { draws, apparent, no_information };
         ensure!(scores.point_632_plus().is_finite(), Undefined, "the estimates overflow; work in larger units");
         Ok(scores)
     }

@@ -1,11 +1,12 @@
 //! The things that are independent of one another, and so may be drawn, left out or swapped.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::data::{RowRoles, code_count};
 use crate::error::{Result, ensure, error};
 use crate::random::Random;
-use crate::stats::sort_positions;
+use crate::stats::{largest_magnitude, sort_positions};
 
 impl RowRoles<'_> {
     /// The name of one thing that makes the rows unlike one another, or dependent.
@@ -44,7 +45,7 @@ impl Units {
         let bundles = roles.groups.or(roles.copies);
         let rows = roles.counted_rows(n_rows);
         if let (Some(bundles), Some(strata)) = (bundles, strata)
-            && let Some((one, other)) = first_disagreement(&rows, bundles, |a, b| strata[a] == strata[b])
+            && let Some((one, other)) = disagreements(&rows, bundles, |a, b| strata[a] == strata[b]).next()
         {
             return Err(error!(
                 InvalidSetting,
@@ -62,23 +63,33 @@ impl Units {
         Self::by_key(roles.counted_rows(n_rows), "time", |row| (0, time(row)))
     }
 
-    /// Units between which labels may be swapped, given which rows have the `same` label: whole
-    /// groups if each has one label, or else the rows within each group. It also says which.
+    /// Units between which labels may be swapped, given which rows have the `same` label: the groups
+    /// that have one label, and the rows within each other group. It also says which there are.
     pub(super) fn exchangeable(
         n_rows: usize,
         roles: RowRoles<'_>,
         strata: Option<&[usize]>,
         same: &dyn Fn(usize, usize) -> bool,
-    ) -> Result<(Self, &'static str)> {
+    ) -> (Self, &'static str) {
         let rows = roles.counted_rows(n_rows);
-        let mixed = |bundles: &&[usize]| first_disagreement(&rows, bundles, same).is_some();
-        let copies = roles.copies.filter(|copies| !mixed(copies));
-        let Some(groups) = roles.groups.filter(mixed) else {
-            let units = Self::independent(n_rows, RowRoles { copies, ..roles }, strata)?;
-            return Ok((units, if roles.groups.is_some() { " of whole groups" } else { "" }));
+        let stratum = |row: usize| strata.map(|all| all[row]);
+        let mixed = |bundles: &[usize]| {
+            let pairs = disagreements(&rows, bundles, |a, b| same(a, b) && stratum(a) == stratum(b));
+            pairs.map(|(_, row)| bundles[row]).collect::<BTreeSet<usize>>()
         };
-        let key = |row: usize| ((groups[row], strata.map(|all| all[row])), copies.map_or(row, |all| all[row]));
-        Ok((Self::by_key(rows, "row", key), " within groups"))
+        let copies = roles.copies.filter(|copies| mixed(copies).is_empty());
+        let mixed_groups = roles.groups.map(mixed).unwrap_or_default();
+        let key = |row: usize| match roles.groups.map(|groups| groups[row]) {
+            Some(group) if !mixed_groups.contains(&group) => ((None, stratum(row)), group),
+            group => ((group, stratum(row)), copies.map_or(row, |all| all[row])),
+        };
+        let manner = match roles.groups {
+            None => "",
+            Some(_) if mixed_groups.is_empty() => " of whole groups",
+            Some(groups) if rows.iter().all(|&row| mixed_groups.contains(&groups[row])) => " within groups",
+            Some(_) => " within groups that are in both samples, and of the others whole",
+        };
+        (Self::by_key(rows.clone(), "row", key), manner)
     }
 
     /// `key` gives a row's stratum and its unit.
@@ -101,6 +112,14 @@ impl Units {
 
     pub(super) fn len(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// Kish's effective number: as many units of equal weight would say as much about a mean.
+    pub(super) fn effective(&self, weights: Option<&[f64]>) -> f64 {
+        let largest = weights.map_or(1.0, largest_magnitude);
+        let weight = |&row: &usize| weights.map_or(1.0, |weights| weights[row] / largest);
+        let totals = (0..self.len()).map(|unit| self.rows_of(unit).iter().map(weight).sum::<f64>());
+        totals.clone().sum::<f64>().powi(2) / totals.map(|total| total * total).sum::<f64>()
     }
 
     /// The units of each stratum.
@@ -137,12 +156,13 @@ impl Units {
     }
 }
 
-/// Two rows of one bundle that are not the `same`.
-fn first_disagreement(
+/// Each row that is not the `same` as the first of its bundle, after that first one.
+fn disagreements(
     rows: &[usize],
     bundles: &[usize],
     same: impl Fn(usize, usize) -> bool,
-) -> Option<(usize, usize)> {
+) -> impl Iterator<Item = (usize, usize)> {
     let mut firsts = vec![None; code_count(bundles)];
-    rows.iter().map(|&row| (*firsts[bundles[row]].get_or_insert(row), row)).find(|&(first, row)| !same(first, row))
+    let with_first = rows.iter().map(move |&row| (*firsts[bundles[row]].get_or_insert(row), row));
+    with_first.filter(move |&(first, row)| !same(first, row))
 }

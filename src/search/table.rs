@@ -60,6 +60,11 @@ impl Dropped {
     pub fn values(&self) -> &[f64] {
         &self.values
     }
+
+    /// Whether its values are of whole training sides, as in a race, and so of a kind with a ranked candidate's.
+    pub(crate) fn is_of_whole_folds(&self) -> bool {
+        self.stage.ends_with(" folds")
+    }
 }
 
 impl fmt::Display for Dropped {

@@ -16,6 +16,9 @@ use crate::random::{DEFAULT_SEED, Random};
 /// misses nothing is drawn again. A draw holds about 63% of the distinct rows, so scores are
 /// pessimistic. Data with times is refused.
 ///
+/// This is a splitter, for scoring models. For the standard error or interval of a statistic, use
+/// the function [`bootstrap`](crate::inference::bootstrap()).
+///
 /// ```
 /// # use foldwise::prelude::*;
 /// let data = Dataset::new(vec!['a'; 20], 0..20)?;

@@ -5,9 +5,11 @@ mod order;
 mod paired;
 mod quantile;
 mod standardization;
+mod student;
 
 pub(crate) use moments::{binary_unit, largest_magnitude, mean, sample_std, weighted_mean};
 pub(crate) use order::{order_of, sort_positions};
 pub(crate) use paired::CorrectedT;
 pub(crate) use quantile::{sorted_pairs, sorted_quantile, weighted_median};
 pub(crate) use standardization::{Standardization, is_rounding_noise};
+pub(crate) use student::{t_margin, t_p_value};

@@ -37,6 +37,7 @@ fn resampling_survives() {
             permuting(d).permutation_test(&d.values(d.rows), d.labels().iter().map(|&label| label == 0), |a, b| mean(a) - mean(b))?.to_string(),
             permuting(d).paired_permutation_test(&d.values(d.rows), &d.values(d.rows), |a, b| a[0] - b[0])?.to_string(),
             resampling(d).bootstrap(&d.numbers()?, |sample| sample.y()[0])?.bca(0.5)?,
+            resampling(d).try_bootstrap(&d.numbers()?, |sample| Ok(MeanBaseline.fit(sample)?.mean()))?.percentile(0.5)?,
             wilson_interval(d.count(3), d.count(9), d.real(0.95))?,
         ],
     );
@@ -57,7 +58,12 @@ fn inference_on_models_survives() {
     assert_all_survive(
         60,
         entries![d;
-            GeneralizationInterval::conservative_z(d.count(2), d.count(2)).level(d.real(0.9)).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            GeneralizationInterval::new().level(d.real(0.9)).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            GeneralizationInterval::forward(TimeSeriesSplit::new(d.count(3))).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            compare_estimators(&MostFrequentBaseline, &TreeClassifier::new(), &d.classes()?, Accuracy)?.interval(d.real(0.9))?,
+            { let both = two_verdicts(d)?; resampling(d).compare_verdicts(&both[0], &both[1], BalancedAccuracy)?.interval(d.real(0.9))? },
+            PermutationTest::new(KFold::new(2), d.count(3)).within_groups().run(&MeanBaseline, &d.numbers()?, Mae)?.to_string(),
+            cv_plus(&MeanBaseline, &d.numbers()?, TimeSeriesSplit::new(d.count(3)))?.intervals(d.numbers()?.x(), d.real(0.5))?,
             GeneralizationInterval::corrected_t(d.count(4)).run(&MeanBaseline, &d.numbers()?, Mae)?,
             GeneralizationInterval::nested(d.count(3), d.count(2)).run(&MeanBaseline, &d.numbers()?, Mae)?,
             d.pick(&[GeneralizationInterval::corrected_t(3), GeneralizationInterval::nested(3, 1)]).strata(d.labels()).level(d.real(0.9)).run(&MostFrequentBaseline, &d.classes()?, Accuracy)?,

@@ -1,6 +1,7 @@
 use foldwise::prelude::*;
 
 use crate::common::{Noise, assert_error};
+use crate::designs::relabelled_patients;
 use crate::simulation::{draw, uniform};
 use crate::{Echo, Spy};
 
@@ -38,11 +39,28 @@ fn labels_that_are_constant_within_groups_move_as_whole_groups_with_their_weight
 }
 
 #[test]
-fn other_labels_stay_within_their_group() {
+fn a_group_takes_anothers_targets_in_their_order() {
+    let data = Dataset::new((0..30).collect::<Vec<usize>>(), 0..30).unwrap().with_groups((0..30).map(|row| row / 3));
+    let spy = Spy(|train: &Dataset<Vec<usize>, usize>| {
+        assert!(train.y().chunks(3).all(|y| y[0] % 3 == 0 && y[1] == y[0] + 1 && y[2] == y[0] + 2));
+    });
+    let test = permutation_test_score(&spy, &data.unwrap(), KFold::new(2), Accuracy, 19).unwrap();
+    assert!(test.to_string().contains("p = 0.050 (19 permutations of whole groups,"), "{test}");
+}
+
+#[test]
+fn one_relabelled_visit_does_not_change_the_null() {
+    let data = relabelled_patients(&mut Noise(1));
+    let test = permutation_test_score(&KnnClassifier::new(9), &data, KFold::new(4), Accuracy, 19);
+    assert_eq!(test.unwrap().p_value(), 0.05);
+}
+
+#[test]
+fn labels_stay_within_their_group_on_request() {
     let data = Dataset::new((0..12).collect::<Vec<usize>>(), 0..12).unwrap().with_groups((0..12).map(|row| row / 3));
     let spy =
         Spy(|train: &Dataset<Vec<usize>, usize>| assert!(train.x().iter().zip(train.y()).all(|(x, y)| x / 3 == y / 3)));
-    let test = permutation_test_score(&spy, &data.unwrap(), KFold::new(2), Accuracy, 19).unwrap();
+    let test = PermutationTest::new(KFold::new(2), 19).within_groups().run(&spy, &data.unwrap(), Accuracy).unwrap();
     assert!(test.to_string().contains("p = 0.050 (19 permutations within groups"), "{test}");
 }
 
@@ -79,6 +97,7 @@ fn threads_change_nothing_and_bad_requests_are_refused() {
     assert_eq!(run(test(9).jobs(1), &data).unwrap(), run(test(9).jobs(3), &data).unwrap());
     assert_error(run(test(0), &data), ErrorKind::InvalidSetting, &["0 permutations"]);
     assert_error(run(test(usize::MAX), &data), ErrorKind::TooLarge, &[]);
+    assert_error(run(test(9).within_groups(), &data), ErrorKind::InvalidSetting, &["no groups"]);
     let timed = data.clone().with_times(0..20).unwrap();
     assert_error(run(test(9), &timed), ErrorKind::Unsupported, &["times", "ignoring_time"]);
     assert!(run(test(9).ignoring_time(), &timed).is_ok());

@@ -23,24 +23,44 @@ fn a_comparison_of_real_fits_matches_scikit_learn_and_scipy() {
 }
 
 #[test]
-fn the_margin_is_scipys_t_quantile_for_few_folds_and_many() {
-    for (folds, quantile) in stored::<Vec<(usize, f64)>>("/t_quantiles") {
-        let score = |errors: [f64; 2]| {
-            let data = Dataset::new(errors.to_vec(), [0.0; 2]).unwrap();
-            cross_val_score(&Echo, &data, KFold::new(2).repeats(folds / 2), Mae).unwrap()
-        };
-        let comparison = compare(&score([0.0, 1.0]), &score([0.5, 0.5])).unwrap();
+fn the_margin_is_scipys_t_quantile_for_2_folds_and_30() {
+    for &(folds, quantile) in &stored::<Vec<(usize, f64)>>("/t_quantiles")[..2] {
+        let comparison = compare(&scores_of(&[0.0, 1.0].repeat(folds / 2)), &scores_of(&vec![0.5; folds])).unwrap();
         assert_close(&[bounds(comparison.interval(0.95))[1] / comparison.standard_error()], &[quantile], 1e-8);
     }
+}
+
+#[test]
+fn repeats_do_not_shrink_the_standard_error() {
+    let p_value = |repeats| {
+        let score = |errors: [f64; 3]| {
+            let data = Dataset::new(errors.to_vec(), [0.0; 3]).unwrap();
+            cross_val_score(&Echo, &data, KFold::new(3).repeats(repeats), Mae).unwrap()
+        };
+        compare(&score([2.0, 3.0, 4.0]), &score([1.0; 3])).unwrap().p_value()
+    };
+    // Differences of 1, 2 and 3 have variance 2/3, so t = 2 / √(2/3 · (1/3 + 1/2)). This is SciPy's p at 9 degrees.
+    assert_close(&[p_value(300)], &[0.02507], 5e-3);
 }
 
 #[test]
 fn zero_spread_and_rounding_give_defined_results() {
     let rounded = compare(&scores_of(&[0.1 + 0.2; 4]), &scores_of(&[0.3; 4])).unwrap();
     assert_eq!((rounded.difference(), rounded.t(), rounded.p_value()), (0.0, 0.0, 1.0));
-    let constant = compare(&scores_of(&[1.0, 2.0]), &scores_of(&[2.0, 3.0])).unwrap();
-    assert_eq!((constant.t(), constant.p_value()), (f64::NEG_INFINITY, 0.0));
-    assert!(constant.to_string().contains("no spread"));
+    let constant = compare(&scores_of(&[1.1, 2.2, 3.3, 4.7]), &scores_of(&[1.2, 2.3, 3.4, 4.8]));
+    assert_error(constant, ErrorKind::Undefined, &["-0.100", "no spread"]);
+}
+
+#[test]
+fn scores_that_a_search_selected_or_that_are_of_other_targets_are_refused() {
+    let (data, folds) = (draw::<f64>(30, &mut Noise(1)), KFold::new(5));
+    let baseline = cross_val_score(&MeanBaseline, &data, folds, Mse).unwrap();
+    let tuned = GridSearch::new(1..9, |&k| KnnRegressor::new(k), folds, Mse).fit(&data).unwrap();
+    assert_error(compare(tuned.best_scores(), &baseline), ErrorKind::Leak, &["search", "compare_estimators"]);
+    assert_error(compare(&baseline, tuned.best_scores()), ErrorKind::Leak, &["search"]);
+    let logged = data.with_y(data.y().iter().map(|y| (y + 9.0).ln())).unwrap();
+    let logged = cross_val_score(&MeanBaseline, &logged, folds, Mse).unwrap();
+    assert_error(compare(&logged, &baseline), ErrorKind::InvalidData, &["different targets", "TransformedTarget"]);
 }
 
 #[test]

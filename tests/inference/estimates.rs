@@ -198,7 +198,25 @@ fn a_winner_that_always_wins_has_no_optimism() {
     let tuned = GridSearch::new(0..6, |&column| Column(column), KFold::new(4), Accuracy).fit(&data).unwrap();
     let optimism = tuned.optimism().unwrap();
     assert_eq!(optimism.bias(), 0.0);
-    assert_eq!(optimism.to_string(), "accuracy 1.000, corrected from 1.000 as the best of 6 candidates (no new fits)");
+    let printed = optimism.to_string();
+    assert!(printed.starts_with("accuracy 1.000, corrected from 1.000 as the best of 6 candidates (no new fits)"));
+    assert!(printed.contains("removes only part of the luck"));
+    let raced = GridSearch::new(0..6, |&column| Column(column), KFold::new(4), Accuracy).racing().fit(&data).unwrap();
+    assert!(raced.table().rows().iter().any(|row| row.dropped().is_some()));
+    assert_eq!(raced.optimism().unwrap().bias(), 0.0);
+}
+
+#[test]
+fn the_correction_takes_the_winner_of_a_race_on_noise_back_to_chance() {
+    for folds in [&KFold::new(8) as &dyn Splitter<_, _>, &TimeSeriesSplit::new(7)] {
+        let run = |seed| {
+            let search = GridSearch::new(0..12, |&column| Column(column), folds, Accuracy).racing();
+            let tuned = search.fit(&coin_flips(seed)).unwrap();
+            (tuned.best_scores().mean(), tuned.optimism().unwrap().corrected_score())
+        };
+        let (best, corrected): (Vec<f64>, Vec<f64>) = (0..50).map(run).unzip();
+        assert!(mean(&best) > 0.58 && (mean(&corrected) - 0.5).abs() < 0.035, "{} {}", mean(&best), mean(&corrected));
+    }
 }
 
 #[test]
@@ -215,9 +233,9 @@ fn searches_that_the_correction_cannot_replay_are_refused() {
     assert_error(single.optimism(), ErrorKind::Unsupported, &["several folds"]);
     let pooled = GridSearch::new(0..4, build, KFold::new(4), Pooled(Accuracy)).fit(&data).unwrap();
     assert_error(pooled.optimism(), ErrorKind::Unsupported, &["Pooled"]);
-    let easy = data.with_y(data.x().column(3).to_vec()).unwrap();
-    let raced = GridSearch::new(0..12, build, KFold::new(10), Accuracy).racing().fit(&easy).unwrap();
-    assert_error(raced.optimism(), ErrorKind::Unsupported, &["dropped", "cross_val_score"]);
+    let halved = GridSearch::new(1..10, |&k| KnnRegressor::new(k), KFold::new(3), Mse).halving();
+    let halved = halved.fit(&draw::<f64>(600, &mut Noise(1))).unwrap();
+    assert_error(halved.optimism(), ErrorKind::Unsupported, &["dropped", "cross_val_score"]);
 }
 
 #[test]
@@ -230,10 +248,10 @@ fn repeated_hold_outs_whose_sizes_add_up_like_folds_get_no_correction() -> Resul
 }
 
 #[test]
-fn forward_folds_are_corrected_unless_a_window_hides_that_they_do_not_overlap() -> Result<()> {
+fn forward_folds_are_corrected_with_or_without_a_window() -> Result<()> {
     let data = coin_flips(2).with_times(0..40)?;
     let optimism = |folds| GridSearch::new(0..12, |&column| Column(column), folds, Accuracy).fit(&data)?.optimism();
     assert!(optimism(TimeSeriesSplit::new(4))?.bias() > 0.0);
-    assert_error(optimism(TimeSeriesSplit::new(4).window(4)), ErrorKind::Unsupported, &["no window"]);
+    assert_eq!(optimism(TimeSeriesSplit::new(4).window(4))?, optimism(TimeSeriesSplit::new(4))?);
     Ok(())
 }

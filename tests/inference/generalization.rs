@@ -7,11 +7,7 @@ use crate::simulation::{Task, draw, true_score};
 use crate::{Echo, Spy, bounds, mean};
 
 fn methods() -> [GeneralizationInterval; 3] {
-    [
-        GeneralizationInterval::conservative_z(3, 2),
-        GeneralizationInterval::corrected_t(6),
-        GeneralizationInterval::nested(3, 2),
-    ]
+    [GeneralizationInterval::new(), GeneralizationInterval::corrected_t(6), GeneralizationInterval::nested(3, 2)]
 }
 
 /// Rows whose absolute error under [`Echo`] is their feature.
@@ -32,28 +28,25 @@ fn without(all: &[f64], some: &[f64]) -> Vec<f64> {
 }
 
 #[test]
-fn the_conservative_z_follows_its_formula() {
+fn the_default_follows_its_formula() {
     let data = losses(41);
     let (interval, fits) = observe(GeneralizationInterval::new(), &data);
     assert_eq!((interval.fits(), fits.len()), (210, 210));
-    assert!(fits[..10].iter().all(|fit| fit.len() == 36) && fits[10..].iter().all(|fit| fit.len() == 15));
-    let rows_of = |fits: &[Vec<f64>]| without(data.x(), &without(data.x(), &fits.concat()));
-    let tested =
-        |rows: &[f64], fits: &[Vec<f64>]| mean(&fits.iter().flat_map(|fit| without(rows, fit)).collect::<Vec<_>>());
-    let mut squares = 0.0;
-    for halving in fits[10..].chunks(20) {
-        assert_eq!(rows_of(halving).len(), 40);
-        let [a, b] = [&halving[..10], &halving[10..]].map(|half| tested(&rows_of(half), half));
-        squares += (a - b).powi(2);
+    for pass in fits[..50].chunks(10) {
+        assert_eq!(pass.iter().map(|fit| without(data.x(), fit).len()).sum::<usize>(), 41);
     }
-    let expected =
-        [-1.0, 1.0].map(|sign| tested(data.x(), &fits[..10]) + sign * 1.959963984540054 * (squares / 20.0).sqrt());
-    assert_close(&bounds(Ok(interval.clone())), &expected, 1e-12);
-    assert!(
-        interval
-            .to_string()
-            .ends_with("210 fits)\n  covers the score on new data, averaged over training sets of 36 rows")
-    );
+    let rows_of = |fits: &[Vec<f64>]| without(data.x(), &without(data.x(), &fits.concat()));
+    let (estimate, mut squares) = (mean(data.x()), 0.0);
+    for halving in fits[50..].chunks(10) {
+        assert_eq!(rows_of(halving).len(), 40);
+        let [a, b] = [&halving[..5], &halving[5..]].map(|half| mean(&rows_of(half)));
+        squares += ((a - b) * (estimate / a.midpoint(b)).min(1.0)).powi(2);
+    }
+    // SciPy's t at 1 / (1/16 + 1/40) degrees of freedom, and at 1 / (1/16 + 1/14) for the long tail.
+    let expected = [-2.1909569081434808, 2.3349920304162732]
+        .map(|t: f64| estimate * (t * (squares / 64.0).sqrt() / estimate).exp());
+    assert_close(&bounds(Ok(interval.clone())), &expected, 1e-9);
+    assert!(interval.covers().ends_with("averaged over training sets of 36 rows"));
 }
 
 #[test]
@@ -62,8 +55,9 @@ fn the_corrected_t_follows_its_formula() {
     let (interval, fits) = observe(GeneralizationInterval::corrected_t(25), &data);
     let scores: Vec<f64> = fits.iter().map(|fit| mean(&without(data.x(), fit))).collect();
     let variance = scores.iter().map(|score| (score - mean(&scores)).powi(2)).sum::<f64>() / 24.0;
-    let margin = 2.0638985616280245 * (variance * (1.0 / 25.0 + 1.0 / 9.0)).sqrt();
-    assert_close(&bounds(Ok(interval)), &[mean(&scores) - margin, mean(&scores) + margin], 1e-9);
+    // Ten splits test as many rows as there are, so the t has 9 degrees of freedom.
+    let step = 2.262157162798205 * (variance * (1.0 / 10.0 + 1.0 / 9.0)).sqrt() / mean(&scores);
+    assert_close(&bounds(Ok(interval)), &[-step, step].map(|step| mean(&scores) * step.exp()), 1e-9);
 }
 
 #[test]
@@ -100,7 +94,9 @@ fn the_nested_interval_follows_the_published_algorithm() {
     }
     let error = (0.75 * (mean(&a) - mean(&b))).clamp(mean(&b) / 4.0, mean(&b)).sqrt();
     let estimate = mean(&inner) - 1.5 * (mean(&inner) - mean(&outer));
-    assert_close(&bounds(Ok(interval)), &[-1.0, 1.0].map(|sign| estimate + sign * 1.959963984540054 * error), 1e-11);
+    // SciPy's t at 23 degrees of freedom, and at 25 / 3 for the long tail.
+    let expected = [-2.0686576104190486, 2.290046725095809].map(|t: f64| estimate * (t * error / estimate).exp());
+    assert_close(&bounds(Ok(interval)), &expected, 1e-9);
 }
 
 #[test]
@@ -117,10 +113,13 @@ fn a_perfect_accuracy_keeps_a_margin_that_counts_groups() {
 }
 
 #[test]
-fn an_accuracy_near_one_has_an_interval_that_stops_at_one() {
-    let data = Dataset::new((0..40).map(|row| row % 10 > 0).collect::<Vec<_>>(), [true; 40]).unwrap();
-    for method in methods() {
-        assert_eq!(method.level(0.9999).run(&Echo, &data, Accuracy).unwrap().high(), 1.0);
+fn bounds_stay_inside_the_metrics_range() {
+    let hits = Dataset::new((0..40).map(|row| row % 10 > 0).collect::<Vec<_>>(), [true; 40]).unwrap();
+    let one_error = Dataset::new((0..40).map(|row| f64::from(row == 0)).collect::<Vec<_>>(), [0.0; 40]).unwrap();
+    for method in methods().map(|method| method.level(0.9999)) {
+        let [low, high] = bounds(method.run(&Echo, &hits, Accuracy));
+        assert!(0.0 <= low && low < 0.7 && 0.98 < high && high <= 1.0, "{low} {high}");
+        assert!(method.run(&Echo, &one_error, Mse).unwrap().low() >= 0.0);
     }
 }
 
@@ -139,18 +138,58 @@ fn groups_are_held_out_whole_and_weight_zero_removes_a_row() {
 }
 
 #[test]
-fn strata_keep_a_class_in_every_test_side() {
-    let y: Vec<bool> = (0..50).map(|row| row % 2 == 0).collect();
+fn folds_are_stratified_unasked_even_where_groups_mix_the_classes() {
+    let y: Vec<bool> = (0..120).map(|row| row % 12 == 0).collect();
     let data = Dataset::new(y.clone(), y).unwrap();
-    assert_error(generalization_interval(&Echo, &data, Recall::of(true)), ErrorKind::Undefined, &[".strata(data.y())"]);
-    assert!(GeneralizationInterval::new().strata(data.y()).run(&Echo, &data, Recall::of(true)).is_ok());
+    let positives = Mutex::new(Vec::new());
+    let spy = Spy(|train: &Dataset<_, bool>| positives.lock().unwrap().push(train.y().iter().filter(|&&y| y).count()));
+    for data in [data.clone(), data.with_groups((0..120).map(|row| row / 4)).unwrap()] {
+        positives.lock().unwrap().clear();
+        let interval = GeneralizationInterval::new().jobs(1).run(&spy, &data, F1::of(true));
+        assert_eq!(positives.lock().unwrap()[..50], [9; 50]);
+        assert!(!positives.lock().unwrap().contains(&0));
+        assert_eq!(bounds(interval), bounds(wilson_interval(10, 10, 0.95)));
+    }
+}
+
+#[test]
+fn data_with_times_is_tested_forward_on_its_later_half() {
+    let data = losses(80).with_times((0..80).rev()).unwrap();
+    let (interval, fits) = observe(GeneralizationInterval::new(), &data);
+    assert_eq!(fits.iter().map(Vec::len).collect::<Vec<_>>(), (40..80).step_by(2).collect::<Vec<_>>());
+    assert!(fits.iter().all(|fit| fit[..] == data.x()[80 - fit.len()..]));
+    assert_close(&[interval.estimate()], &[mean(&data.x()[..40])], 1e-12);
+
+    let panel =
+        losses(80).with_times((0..80).map(|row| row / 2)).unwrap().with_groups((0..80).map(|row| row % 2)).unwrap();
+    assert!(generalization_interval(&Echo, &panel, Mae).unwrap_err().to_string().contains("::forward("));
+    let forward = |folds| GeneralizationInterval::forward(TimeSeriesSplit::new(folds).across_groups());
+    assert_eq!(forward(7).run(&Echo, &panel, Mae).unwrap().fits(), 7);
+    assert_error(forward(1).run(&Echo, &panel, Mae), ErrorKind::InvalidSetting, &["one forward fold"]);
+}
+
+#[test]
+fn a_comparison_of_estimators_is_the_difference_of_their_estimates() {
+    let data = draw::<f64>(40, &mut Noise(3));
+    for method in [GeneralizationInterval::new(), GeneralizationInterval::corrected_t(9)] {
+        let line = method.run(&LinearRegression::new(), &data, R2).unwrap();
+        let flat = method.run(&MeanBaseline, &data, R2).unwrap();
+        let comparison = method.compare(&LinearRegression::new(), &MeanBaseline, &data, R2).unwrap();
+        assert_close(&[comparison.difference()], &[line.estimate() - flat.estimate()], 1e-12);
+        assert!(comparison.p_value() < 0.01 && comparison.interval(0.95).unwrap().fits() == 2 * line.fits());
+    }
+    assert_eq!(compare_estimators(&MeanBaseline, &MeanBaseline, &data, Mse).unwrap().p_value(), 1.0);
+    let nested = GeneralizationInterval::nested(3, 2).compare(&MeanBaseline, &MeanBaseline, &data, Mse);
+    assert_error(nested, ErrorKind::Unsupported, &["one model"]);
 }
 
 #[test]
 fn bad_requests_are_refused() {
     let (data, timed) = (losses(20), losses(20).with_times(0..20).unwrap());
-    for method in methods() {
+    for method in &methods()[1..] {
         assert_error(method.run(&Echo, &timed, Mae), ErrorKind::Unsupported, &["times", "ignoring_time"]);
+    }
+    for method in methods() {
         assert_eq!(
             bounds(method.clone().ignoring_time().run(&Echo, &timed, Mae)),
             bounds(method.run(&Echo, &data, Mae))
@@ -158,12 +197,10 @@ fn bad_requests_are_refused() {
         assert_error(method.run(&Echo, &losses(5), Mae), ErrorKind::InvalidData, &["at least", "has 5"]);
         assert_error(method.level(1.0).run(&Echo, &data, Mae), ErrorKind::InvalidSetting, &["level = 1"]);
     }
-    assert_eq!(methods().map(|method| method.run(&Echo, &data, Pooled(Mae)).is_ok()), [true, false, false]);
+    assert_eq!(methods().map(|method| method.run(&Echo, &data, Pooled(Mae)).is_ok()), [true, true, false]);
     for size in [0, usize::MAX] {
-        let (z, nested) = (GeneralizationInterval::conservative_z, GeneralizationInterval::nested);
-        for method in
-            [z(size, 2), z(2, size), GeneralizationInterval::corrected_t(size), nested(size, 2), nested(3, size)]
-        {
+        let nested = GeneralizationInterval::nested;
+        for method in [GeneralizationInterval::corrected_t(size), nested(size, 2), nested(3, size)] {
             assert!(method.run(&Echo, &data, Mae).is_err());
         }
     }

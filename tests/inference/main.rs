@@ -5,6 +5,8 @@ mod common;
 
 mod chance;
 mod compare;
+#[expect(dead_code, reason = "the coverage benchmark uses the rest")]
+mod designs;
 mod estimates;
 mod generalization;
 mod permutation;
@@ -12,6 +14,7 @@ mod prediction;
 mod resampling;
 mod simulation;
 mod test_set;
+mod worst_designs;
 
 use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;

@@ -62,6 +62,47 @@ fn groups_change_sides_whole_or_keep_their_rows() {
 }
 
 #[test]
+fn one_row_that_changes_sides_changes_only_its_own_groups_swaps() {
+    let values: Vec<f64> = (0..40).map(f64::from).collect();
+    let by_group = Resampling::new().groups((0..40).map(|row| row / 4));
+    let test = by_group.permutation_test(&values, (0..40).map(|row| row > 20), |a, b| gap(a, b)).unwrap();
+    // The 9 other groups have 126 arrangements, and the mixed one has 4.
+    assert_eq!((test.permuted_values().len(), test.p_greater()), (504, 1.0 / 504.0));
+}
+
+#[test]
+fn ties_follow_the_rounding_of_the_data() {
+    let tenths = [[4.0, 7.0, 4.0, 5.0, 5.0, 6.0], [1.0, 5.0, 1.0, 5.0, 1.0, 4.0]];
+    let exact = two_sample_permutation_test(&tenths[0], &tenths[1], gap).unwrap().p_value();
+    assert!((exact - 0.0736).abs() < 5e-5);
+    for offset in [0.0, 1013.0, 1.7e9] {
+        let [a, b] = tenths.map(|sample| sample.map(|tenths| offset + tenths / 10.0));
+        assert_eq!(two_sample_permutation_test(&a, &b, gap).unwrap().p_value(), exact, "{offset}");
+    }
+    for offset in [0.0, 1013.0] {
+        let [a, b] = tenths.map(|sample| sample.map(|tenths| (offset + tenths / 10.0) as f32));
+        let narrow = |a: &[f32], b: &[f32]| f64::from(a.iter().sum::<f32>() / 6.0 - b.iter().sum::<f32>() / 6.0);
+        let wide = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(&a, &b)| f64::from(a) - f64::from(b)).sum();
+        assert_eq!(two_sample_permutation_test(&a, &b, narrow).unwrap().p_value(), exact, "{offset}");
+        assert_eq!(two_sample_permutation_test(&a, &b, wide).unwrap().p_value(), exact, "{offset}");
+    }
+}
+
+#[test]
+fn an_outlier_makes_no_ties_of_small_differences() {
+    assert_eq!(two_sample_permutation_test(&[1e9, 3.0, 4.0], &[0.0, 1.0, 2.0], gap).unwrap().p_greater(), 0.05);
+}
+
+#[test]
+fn an_infinite_statistic_takes_its_place_in_the_order() {
+    let variance = |sample: &[f64]| sample.iter().map(|value| (value - mean(sample)).powi(2)).sum::<f64>() / 4.0;
+    let welch = |a: &[f64], b: &[f64]| gap(a, b) / ((variance(a) + variance(b)) / 5.0).sqrt();
+    let p_value = |a, b| two_sample_permutation_test(a, b, welch).unwrap().p_value();
+    assert_eq!(p_value(&[1.0, 1.0, 1.0, 1.0, 0.0], &[0.0, 0.0, 0.0, 0.0, 1.0]), 52.0 / 252.0);
+    assert_eq!(p_value(&[1.0; 5], &[0.0; 5]), 2.0 / 252.0);
+}
+
+#[test]
 fn equal_values_give_a_p_value_of_one() {
     assert_eq!(two_sample_permutation_test(&[0.1; 3], &[0.1; 4], |a, b| a[0] - b[0]).unwrap().p_value(), 1.0);
 }

@@ -164,6 +164,50 @@ fn a_statistic_that_is_not_finite_names_the_sample() {
 }
 
 #[test]
+fn a_few_undefined_draws_are_left_out_and_counted() {
+    let values: Vec<f64> = (0..30).map(f64::from).collect();
+    // A draw misses all of the lowest 6 with chance 0.8^30, or 0.12%, and all of the lowest 3 with 4%.
+    let run = |lowest: f64| {
+        let statistic = |sample: &Vec<f64>| match sample.iter().any(|&value| value < lowest) {
+            true => Ok(mean(sample)),
+            false => Err(Error::custom("the fit failed")),
+        };
+        Resampling::new().try_bootstrap(&values, statistic)
+    };
+    let draws = run(6.0).unwrap();
+    assert!((4..25).contains(&draws.left_out()) && draws.values().len() + draws.left_out() == 9999);
+    assert!(draws.bca(0.95).unwrap().to_string().contains(&format!("{} left out", draws.left_out())));
+    assert_error(run(3.0), ErrorKind::Custom, &["of 9999 draws failed", "over 1%", "the fit failed"]);
+}
+
+#[test]
+fn the_bca_of_a_minimum_starts_at_the_minimum() {
+    let values: Vec<f64> = (1..=30).map(f64::from).collect();
+    let [low, high] =
+        bounds(bootstrap(&values, |sample| sample.iter().copied().fold(f64::MAX, f64::min)).unwrap().bca(0.95));
+    assert!(low == 1.0 && high >= 2.0, "{low} {high}");
+}
+
+#[test]
+fn an_offset_moves_a_bca_interval_and_no_more() {
+    let run = |offset: f32| {
+        let values = [0.4, 0.7, 0.4, 0.5, 0.5, 0.6, 0.1, 0.9].map(|value| offset + value).to_vec();
+        let mean = |sample: &Vec<f32>| f64::from(sample.iter().sum::<f32>() / 8.0 - offset);
+        [0.5, 0.6, 0.7, 0.8, 0.9].map(|level| bounds(bootstrap(&values, mean).unwrap().bca(level))).concat()
+    };
+    assert_close(&run(1013.0), &run(0.0), 1e-3);
+}
+
+#[test]
+fn an_interval_of_few_groups_is_stretched_to_students() {
+    let by_group = Resampling::new().draws(999).groups([0, 1]);
+    let draws = by_group.bootstrap(&vec![3.0, 5.0], |sample| mean(sample)).unwrap();
+    // The draws reach 1 to each side. SciPy's t at 1 degree of freedom is 12.706.
+    let reach = 2f64.sqrt() * 12.706204736174694 / 1.959963984540054;
+    assert_close(&bounds(draws.percentile(0.95)), &[4.0 - reach, 4.0 + reach], 1e-9);
+}
+
+#[test]
 fn settings_that_do_not_suit_the_rows_are_refused() {
     let run = |settings: Resampling| settings.jackknife(&vec![1.0, 2.0, 3.0, 4.0], |sample| mean(sample));
     assert_error(jackknife(&Vec::<f64>::new(), |_| 0.0), ErrorKind::InvalidData, &["at least 2 rows", "has 0"]);

@@ -13,4 +13,4 @@ pub use features::{EveryColumn, FeatureSet, FieldSet};
 pub use importance::{PermutationImportance, permutation_importance};
 pub use importances::{Importance, Importances};
 pub use learning::{LearningCurve, learning_curve};
-pub(crate) use subsample::Subsampler;
+pub(crate) use subsample::{Subsampler, class_codes};

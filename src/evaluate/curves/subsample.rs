@@ -119,7 +119,7 @@ impl<'a> Subsampler<'a> {
 
 /// `None` if the targets take too many values to be classes: more than one for every two rows, or
 /// for every ten if they are floats.
-fn class_codes<Y: PartialEq>(y: &[Y]) -> Option<Vec<usize>> {
+pub(crate) fn class_codes<Y: PartialEq>(y: &[Y]) -> Option<Vec<usize>> {
     // The bound on `Y` admits floats and labels alike, so only its name tells them apart.
     let is_float =
         type_name::<Y>().split(|letter: char| !letter.is_alphanumeric()).any(|word| matches!(word, "f32" | "f64"));

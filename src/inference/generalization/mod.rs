@@ -1,8 +1,10 @@
-//! Confidence intervals for a model's score on new data.
+//! Confidence intervals for the score on new data of a way of fitting, and for the difference of two.
 
-mod hold_outs;
+mod fold_values;
+mod folds;
+mod halves;
 mod nested;
 mod settings;
 mod study;
 
-pub use settings::{GeneralizationInterval, generalization_interval};
+pub use settings::{GeneralizationInterval, compare_estimators, generalization_interval};

@@ -4,35 +4,28 @@
 //! model fitted on them. That gap's square, less the outer fold's own variance, estimates the
 //! squared error of cross-validation.
 
-use super::study::{Finding, Run, Study};
-use crate::data::{Dataset, Predictions, Rows, Target};
+use super::fold_values::{MOST_PIECES, holds_on, score_at};
+use super::study::{Contender, Finding, Question, Study};
+use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
-use crate::estimator::Estimator;
-use crate::evaluate::{Truth, cross_validate};
 use crate::inference::draws::stream;
-use crate::inference::interval::normal_margin;
 use crate::inference::resampling::jackknife_spread;
+use crate::inference::standard_error::StandardError;
+use crate::inference::units::Units;
 use crate::limits::ensure_fits;
 use crate::metrics::{Pooling, Scorer};
 use crate::random::Random;
-use crate::split::Split;
+use crate::run::RunOptions;
 use crate::stats::mean;
 use crate::text::counted;
-
-/// A fold's jackknife leaves out at most this many pieces. Its noise averages out over the repeats.
-const MOST_PIECES: usize = 16;
 
 /// The fold and the jackknife piece of each row.
 type Places = [(usize, usize)];
 
 impl<X: Rows, Y: Target> Study<X, Y> {
-    pub(super) fn nested(
-        &self,
-        estimator: &impl Estimator<X, Y>,
-        scorer: &dyn Scorer<Y>,
-        [folds, repeats]: [usize; 2],
-        (seed, level, options): Run<'_>,
-    ) -> Result<Finding> {
+    pub(super) fn nested(&self, question: &Question<'_, X, Y>, folds: usize, repeats: usize) -> Result<Finding> {
+        let Question { contenders, scorer, seed, ref options } = *question;
+        ensure!(contenders.len() == 1, Unsupported, "the nested interval is of one model; use `compare_estimators`");
         ensure!(
             folds >= 3 && repeats > 0,
             InvalidSetting,
@@ -46,14 +39,14 @@ impl<X: Rows, Y: Target> Study<X, Y> {
         self.units.ensure_at_least(folds.saturating_mul(2), &format!("a nested interval with {folds} folds"))?;
         ensure_fits::<[usize; 4]>(&[folds, self.data.len().max(repeats)], "the folds", "use fewer folds or repeats")?;
 
+        let units = self.stratified_units();
         let repeat = |repeat: usize, data: &Dataset<X, Y>| {
-            let places = self.deal(folds, &mut stream(seed, repeat));
-            let found = self.outer_folds(estimator, scorer, data, &places, folds);
-            found.map_err(|error| self.explain(error, format!("repeat {} of {repeats}", repeat + 1)))
+            let places = deal(&units, data.len(), folds, &mut stream(seed, repeat));
+            let found = self.outer_folds(contenders[0], scorer, data, &places, folds);
+            found.map_err(|error| error.at(format!("repeat {} of {repeats}", repeat + 1)))
         };
-        let found = options.map(&self.data, repeats, estimator.max_concurrent_fits(), &repeat)?.concat();
-        let column = |index: usize| found.iter().skip(index).step_by(3).copied().collect::<Vec<f64>>();
-        let (inner, outer, spreads) = (column(0), column(1), column(2));
+        let found = options.map(&self.data, repeats, question.fit_limit(), &repeat)?;
+        let (inner, outer, spreads): (Vec<f64>, Vec<f64>, Vec<f64>) = found.into_iter().flatten().collect();
 
         let (k, root_count) = (folds as f64, (inner.len() as f64).sqrt());
         let gap = inner.iter().zip(&outer).map(|(inner, outer)| inner - outer).fold(0.0, f64::hypot) / root_count;
@@ -65,65 +58,61 @@ impl<X: Rows, Y: Target> Study<X, Y> {
         let bias = (1.0 + (k - 2.0) / k) * (mean(&inner) - mean(&outer));
         let all = counted(self.units.len(), self.units.noun);
         Ok(Finding {
-            estimate: mean(&inner) - bias,
-            margin: normal_margin(level) * error,
+            estimates: vec![mean(&inner) - bias],
+            error: StandardError::of_units(error, self.units.effective(self.data.weights()), f64::INFINITY),
             method: "nested cross-validation".into(),
             covers: format!("the score on new data of the model fitted on these {all}"),
             fits: repeats * folds * (folds + 1) / 2,
         })
     }
 
-    fn deal(&self, folds: usize, random: &mut Random) -> Box<Places> {
-        let mut places = vec![(0, 0); self.data.len()];
-        for (position, unit) in self.units.shuffled(random).into_iter().enumerate() {
-            let place = (position % folds, position / folds % MOST_PIECES);
-            self.units.rows_of(unit).iter().for_each(|&row| places[row] = place);
-        }
-        places.into()
-    }
-
     /// For each outer fold in turn: the inner mean score, the outer score, and its standard error.
     fn outer_folds(
         &self,
-        estimator: &impl Estimator<X, Y>,
+        estimator: &dyn Contender<X, Y>,
         scorer: &dyn Scorer<Y>,
         data: &Dataset<X, Y>,
         places: &Places,
         folds: usize,
-    ) -> Result<Vec<f64>> {
+    ) -> Result<Vec<(f64, f64, f64)>> {
         // One fit without two folds serves as an inner fit for both. A fold paired with itself is outer.
         let pairs = || (0..folds).flat_map(|one| (one..folds).map(move |other| (one, other)));
         let mut splits = self.no_splits();
         for (one, other) in pairs() {
             splits.push_complement((0..places.len()).filter(|&row| places[row].0 == one || places[row].0 == other));
         }
-        let held_out = cross_validate(estimator, data, splits)?;
-        let mut found = vec![[0.0; 3]; folds];
-        for (((one, other), split), predicted) in pairs().zip(held_out.splits()).zip(held_out.fold_predictions()) {
-            let score = |keep: &dyn Fn(usize) -> bool| score_some(scorer, data, split, predicted, keep);
+        ensure!(
+            !holds_on(scorer, data, &splits).contains(&false),
+            Undefined,
+            "{} is undefined, or another quantity, on a fold this small; use fewer folds, or the default interval",
+            scorer.name()
+        );
+        let by_split = estimator.predictions(data, &splits, scorer.wants(), &RunOptions::default())?;
+        let mut found = vec![(0.0, 0.0, 0.0); folds];
+        for (((one, other), split), predicted) in pairs().zip(&splits).zip(&by_split) {
+            let score = |keep: &dyn Fn(usize) -> bool| {
+                let positions: Vec<usize> = (0..split.test().len()).filter(|&at| keep(split.test()[at])).collect();
+                score_at(scorer, data, split.test(), predicted, &positions)
+            };
             if one == other {
                 let pieces = split.test().iter().map(|&row| places[row].1).max().unwrap_or(0);
                 let without = (0..=pieces).map(|piece| score(&|row| places[row].1 != piece));
-                found[one][1] = score(&|_| true)?;
-                found[one][2] = jackknife_spread(&without.collect::<Result<Vec<_>>>()?);
+                found[one].1 = score(&|_| true)?;
+                found[one].2 = jackknife_spread(&without.collect::<Result<Vec<_>>>()?);
             } else {
-                found[one][0] += score(&|row| places[row].0 == other)? / (folds - 1) as f64;
-                found[other][0] += score(&|row| places[row].0 == one)? / (folds - 1) as f64;
+                found[one].0 += score(&|row| places[row].0 == other)? / (folds - 1) as f64;
+                found[other].0 += score(&|row| places[row].0 == one)? / (folds - 1) as f64;
             }
         }
-        Ok(found.concat())
+        Ok(found)
     }
 }
 
-/// The score of those of a split's test rows that are to be kept.
-fn score_some<X, Y: Target>(
-    scorer: &dyn Scorer<Y>,
-    data: &Dataset<X, Y>,
-    split: Split<'_>,
-    predicted: &Predictions<Y>,
-    keep: &dyn Fn(usize) -> bool,
-) -> Result<f64> {
-    let (positions, rows): (Vec<usize>, Vec<usize>) =
-        split.test().iter().enumerate().filter(|&(_, &row)| keep(row)).map(|(position, &row)| (position, row)).unzip();
-    Truth::of(data, &rows).score(scorer, 0..rows.len(), &predicted.select(&positions))
+fn deal(units: &Units, n_rows: usize, folds: usize, random: &mut Random) -> Box<Places> {
+    let mut places = vec![(0, 0); n_rows];
+    for (position, unit) in units.shuffled(random).into_iter().enumerate() {
+        let place = (position % folds, position / folds % MOST_PIECES);
+        units.rows_of(unit).iter().for_each(|&row| places[row] = place);
+    }
+    places.into()
 }

@@ -1,18 +1,22 @@
-//! The choice of method, and the interval made from its estimate and standard error.
+//! The choice of method, and the interval or comparison made from its estimate and standard error.
 
-use super::study::{Finding, Study};
+use super::study::{Contender, Finding, Question, Study};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::Estimator;
-use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, wilson_bounds};
+use crate::inference::classes::Classes;
+use crate::inference::compare::Comparison;
+use crate::inference::evidence::Evidence;
+use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level};
 use crate::inference::options::{codes, draw_methods, ensure_one_a_row};
 use crate::metrics::Scorer;
 use crate::random::DEFAULT_SEED;
 use crate::run::{RunOptions, run_option_methods};
+use crate::split::TimeSeriesSplit;
 use crate::text::metric_title;
 
-/// A 95% interval for the model's expected score on new data, by Nadeau and Bengio's
-/// [conservative z](GeneralizationInterval::conservative_z). It costs 210 fits.
+/// A 95% interval for the score on new data of this way of fitting. It costs 210 fits, or about 20
+/// for data with times. [`GeneralizationInterval`] has the method and the options.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -23,8 +27,9 @@ use crate::text::metric_title;
 /// ```
 ///
 /// # Errors
-/// If the data has times or fewer than 10 rows or groups, a fit fails, or a score is undefined.
-pub fn generalization_interval<X: Rows, Y: Target>(
+/// If the data has fewer than 10 rows or groups, or 8 times; if a fit fails, as on the 40% of the
+/// rows that some get; or if a score is undefined.
+pub fn generalization_interval<X: Rows, Y: Target + PartialEq>(
     estimator: &impl Estimator<X, Y>,
     data: &Dataset<X, Y>,
     scorer: impl Scorer<Y>,
@@ -32,18 +37,41 @@ pub fn generalization_interval<X: Rows, Y: Target>(
     GeneralizationInterval::new().run(estimator, data, scorer)
 }
 
-/// [`generalization_interval`] with options, and its two alternatives.
+/// Is one way of fitting better than another? This is the recommended comparison.
 ///
-/// Groups are held out whole. For a proportion such as accuracy, the interval stays within 0 and 1
-/// and reaches at least as far as Wilson's for a test set of all the rows, so that a perfect score
-/// still has a margin. For any other metric it is the estimate plus and minus a margin, so a bound
-/// can lie past what the metric can reach, as below 0 for MSE or above 1 for AUC. Reading such a
-/// bound as that limit loses no coverage.
+/// It runs both on the splits of [`generalization_interval`], and so costs twice its fits. It finds
+/// real differences more often than the free [`compare`](crate::inference::compare()), and takes pooled
+/// metrics. Pass a search whole, so that its tuning is repeated in every fit.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = foldwise::datasets::diabetes();
+/// let comparison = compare_estimators(&LinearRegression::new(), &MeanBaseline, &data, Rmse)?;
+/// assert!(comparison.difference() < 0.0 && comparison.p_value() < 0.001);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`generalization_interval`].
+pub fn compare_estimators<X: Rows, Y: Target + PartialEq>(
+    first: &impl Estimator<X, Y>,
+    second: &impl Estimator<X, Y>,
+    data: &Dataset<X, Y>,
+    scorer: impl Scorer<Y>,
+) -> Result<Comparison> {
+    GeneralizationInterval::new().compare(first, second, data, scorer)
+}
+
+/// [`generalization_interval`] and [`compare_estimators`] with options, and their alternatives.
+///
+/// Groups are held out whole, and folds are stratified if the targets are classes. Bounds stay
+/// inside the metric's [range](Scorer::range). For a proportion such as accuracy they reach at least
+/// as far as Wilson's for a test set of all the rows, and no perfect score is left without a margin.
 ///
 /// ```
 /// # use foldwise::prelude::*;
 /// let iris = foldwise::datasets::iris();
-/// let cheap = GeneralizationInterval::corrected_t(25).level(0.9).strata(iris.y());
+/// let cheap = GeneralizationInterval::corrected_t(25).level(0.9);
 /// assert_eq!(cheap.run(&KnnClassifier::new(5), &iris, F1::macro_average())?.fits(), 25);
 /// # Ok::<(), foldwise::Error>(())
 /// ```
@@ -57,9 +85,10 @@ pub struct GeneralizationInterval {
     options: RunOptions,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Method {
-    ConservativeZ { splits: usize, halvings: usize },
+    ByData,
+    Forward(TimeSeriesSplit),
     CorrectedT { splits: usize },
     Nested { folds: usize, repeats: usize },
 }
@@ -71,23 +100,26 @@ impl Default for GeneralizationInterval {
 }
 
 impl GeneralizationInterval {
-    /// The default: `conservative_z(10, 10)`.
-    pub fn new() -> Self {
-        Self::conservative_z(10, 10)
-    }
-
-    /// Nadeau and Bengio's conservative z, for the expected score of a fit on 90% as many rows.
+    /// The default, for the expected score of a fit on 90% as many rows.
     ///
-    /// The estimate is the mean over some random 90/10 `splits`. Each of the `halvings` cuts the
-    /// rows in two and runs as many splits, of the same test size, in each half. With `a` and `b`
-    /// the halves' means, the squared standard error is the mean of (a − b)² / 2. It costs
-    /// `splits` · (1 + 2 · `halvings`) fits, and the model must fit on 40% of the rows.
-    pub fn conservative_z(splits: usize, halvings: usize) -> Self {
-        Self::by(Method::ConservativeZ { splits, halvings })
+    /// The estimate is the mean of 5 passes of 10 folds, each pass's rows scored together. A ranking
+    /// metric such as AUC is scored fold by fold, on 10 passes of 5 folds, and the jackknife takes
+    /// out its bias on small folds. The data is then cut in two at random 16 times, and each half is
+    /// cross-validated. The squared standard error is a quarter of the halves' mean squared difference.
+    ///
+    /// Data with times gets [`forward`](Self::forward) folds over its later half.
+    pub fn new() -> Self {
+        Self::by(Method::ByData)
     }
 
-    /// Nadeau and Bengio's corrected t, for the same quantity, at one fit for each of some random
-    /// 90/10 `splits`; 25 are usual. It can cover less often than it says.
+    /// Tests on these forward folds, at one fit each, and allows for memory in the series of their
+    /// scores. Use it for a gap, a window, groups that overlap in time, or row order as time.
+    pub fn forward(splitter: TimeSeriesSplit) -> Self {
+        Self::by(Method::Forward(splitter))
+    }
+
+    /// Nadeau and Bengio's corrected t, at one fit for each of some random 90/10 `splits`; 25 are
+    /// usual. It is wider than the default, as it counts no more than 10 of them as new evidence.
     pub fn corrected_t(splits: usize) -> Self {
         Self::by(Method::CorrectedT { splits })
     }
@@ -114,8 +146,7 @@ impl GeneralizationInterval {
         self
     }
 
-    /// Gives each row's stratum, usually its class, which then has its share of every test side.
-    /// A metric such as AUC needs this on small data.
+    /// Gives each row's stratum, which random folds then share out evenly, in place of its class.
     #[must_use]
     pub fn strata<S: Ord>(mut self, strata: impl IntoIterator<Item = S>) -> Self {
         self.strata = Some(codes(strata));
@@ -128,50 +159,92 @@ impl GeneralizationInterval {
     /// As [`generalization_interval`].
     ///
     /// # Errors
-    /// The same, and if a setting is out of range. Only the conservative z takes a pooled metric.
-    pub fn run<X: Rows, Y: Target>(
+    /// The same, and if a setting is out of range. The corrected t and the nested interval refuse
+    /// times, and the nested one a metric that its folds are too small for.
+    pub fn run<X: Rows, Y: Target + PartialEq>(
         &self,
         estimator: &impl Estimator<X, Y>,
         data: &Dataset<X, Y>,
         scorer: impl Scorer<Y>,
     ) -> Result<ConfidenceInterval> {
-        ensure_level(self.level)?;
-        ensure_one_a_row(self.strata.as_deref(), data.len(), "strata")?;
-        let roles = data.row_roles();
-        ensure!(
-            self.ignoring_time || roles.times.is_none(),
-            Unsupported,
-            "the data has times, but this interval splits at random; test on `HoldOut::latest` and resample the \
-             verdict in blocks, or say `.ignoring_time()` on `GeneralizationInterval` if time does not matter"
-        );
-        let study = Study::of(data, self.strata.as_deref(), &roles.counted_rows(data.len()))?;
-        let run = (self.seed, self.level, &self.options.begin(data)?);
-        let finding = match self.method {
-            Method::ConservativeZ { splits, halvings } => {
-                study.conservative_z(estimator, &scorer, [splits, halvings], run)
-            }
-            Method::CorrectedT { splits } => study.corrected_t(estimator, &scorer, splits, run),
-            Method::Nested { folds, repeats } => study.nested(estimator, &scorer, [folds, repeats], run),
-        }?;
-        self.interval(finding, &study, &scorer)
+        self.interval(estimator, data, &scorer)
     }
 
-    fn interval<X, Y: Target>(
+    /// As [`compare_estimators`].
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run). The nested interval compares nothing.
+    pub fn compare<X: Rows, Y: Target + PartialEq>(
         &self,
-        finding: Finding,
-        study: &Study<X, Y>,
+        first: &impl Estimator<X, Y>,
+        second: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+        scorer: impl Scorer<Y>,
+    ) -> Result<Comparison> {
+        let (study, finding) = self.find(&[first, second], data, &scorer)?;
+        let Finding { estimates, error, method, covers, fits } = finding;
+        let error = study.evidence(&scorer).of_difference(error, &scorer);
+        let covers = format!("the first less the second in {covers}");
+        let caption = Caption { subject: study.title(&scorer), method, covers, fits: 2 * fits };
+        Ok(Comparison::new([estimates[0], estimates[1]], error, caption)?.within(&scorer.range()))
+    }
+
+    fn interval<X: Rows, Y: Target + PartialEq>(
+        &self,
+        estimator: &dyn Contender<X, Y>,
+        data: &Dataset<X, Y>,
         scorer: &dyn Scorer<Y>,
     ) -> Result<ConfidenceInterval> {
-        let Finding { mut estimate, margin, method, covers, fits } = finding;
-        let mut bounds = [estimate - margin, estimate + margin];
-        if let Some(trials) = study.trials(scorer) {
-            // With no spread there is no evidence that a group's rows are independent.
-            let trials = if margin == 0.0 { trials.min(study.units.len()) } else { trials };
-            estimate = estimate.clamp(0.0, 1.0);
-            let [low, high] = wilson_bounds(estimate, trials as f64, self.level);
-            bounds = [bounds[0].clamp(0.0, low), bounds[1].clamp(high, 1.0)];
-        }
-        let subject = metric_title(&scorer.name(), study.data.weights().is_some());
-        ConfidenceInterval::new(estimate, bounds, self.level, Caption { subject, method, covers, fits })
+        let (study, Finding { estimates, error, method, covers, fits }) = self.find(&[estimator], data, scorer)?;
+        // A correction for bias can carry an estimate past a limit.
+        let estimate = estimates[0].max(*scorer.range().start()).min(*scorer.range().end());
+        let bounds = study.evidence(scorer).bounds(estimate, error, scorer, self.level);
+        ConfidenceInterval::new(
+            estimate,
+            bounds,
+            self.level,
+            Caption { subject: study.title(scorer), method, covers, fits },
+        )
+    }
+
+    fn find<X: Rows, Y: Target + PartialEq>(
+        &self,
+        contenders: &[&dyn Contender<X, Y>],
+        data: &Dataset<X, Y>,
+        scorer: &dyn Scorer<Y>,
+    ) -> Result<(Study<X, Y>, Finding)> {
+        ensure_level(self.level)?;
+        ensure_one_a_row(self.strata.as_deref(), data.len(), "strata")?;
+        let in_time = data.times().is_some() && !self.ignoring_time;
+        ensure!(
+            !in_time || matches!(self.method, Method::ByData | Method::Forward(_)),
+            Unsupported,
+            "the data has times, but this method splits at random; use `GeneralizationInterval::new()`, or say \
+             `.ignoring_time()` if time does not matter"
+        );
+        let classes = self.strata.clone().map(Classes).or_else(|| Classes::of(data.y()));
+        let study = Study::of(data, classes.as_ref(), &data.row_roles().counted_rows(data.len()))?;
+        let question = &Question { contenders, scorer, seed: self.seed, options: self.options.begin(data)? };
+        let finding = match self.method {
+            Method::ByData if in_time => study.by_forward_folds(question, None),
+            Method::ByData => study.by_halves(question),
+            Method::Forward(splitter) => study.by_forward_folds(question, Some(splitter)),
+            Method::CorrectedT { splits } => study.by_hold_outs(question, splits),
+            Method::Nested { folds, repeats } => study.nested(question, folds, repeats),
+        }?;
+        Ok((study, finding))
+    }
+}
+
+impl<X: Rows, Y: Target> Study<X, Y> {
+    fn title(&self, scorer: &dyn Scorer<Y>) -> String {
+        metric_title(&scorer.name(), self.data.weights().is_some())
+    }
+
+    fn evidence(&self, scorer: &dyn Scorer<Y>) -> Evidence<'_, Y> {
+        let truth = self.data.y();
+        // The rows that a proportion would count for a perfect model.
+        let trials = scorer.proportion(truth, &truth.to_vec().into()).map(|(_, trials)| trials);
+        Evidence { truth, roles: self.data.row_roles(), units: self.units.len(), trials }
     }
 }

@@ -1,25 +1,27 @@
-//! The bootstrap of a statistic, and its three intervals.
+//! Drawing the bootstrap of a statistic.
 
-use std::fmt;
-
-use statrs::distribution::{ContinuousCDF, Normal};
-
+use super::distribution::BootstrapDistribution;
 use super::settings::{Resampling, Statistic, observed};
 use crate::data::Rows;
-use crate::error::{ErrorKind, Result, ensure};
+use crate::error::{ErrorKind, Result, ensure, error};
 use crate::inference::draws::stream;
-use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, normal_margin, percent};
-use crate::inference::p_value::tail_share;
-use crate::stats::{mean, sample_std, sorted_quantile};
-use crate::text::{counted, number};
+use crate::stats::mean;
 
 /// BCa's acceleration leaves out at most about this many pieces, so that its cost does not grow
 /// with the square of the rows. Its error from that is near 0.4 over this number.
 const MOST_PIECES: usize = 500;
 
+/// One draw in this many may fail. More would leave a biased sample of the draws.
+const DRAWS_A_FAILURE: usize = 100;
+
 /// Evaluates a statistic on 9,999 draws, with replacement, of the rows or of whole groups.
 ///
+/// Up to 1% of the draws may have no finite value; they are left out, and the result says how many.
 /// [`Resampling`] has the options: strata, blocks for a time series, the draws and the seed.
+///
+/// This is about any statistic, and fits nothing. To score a model on the rows that each draw
+/// misses, use the splitter [`Bootstrap`](crate::split::Bootstrap), or
+/// [`out_of_bag_scores`](crate::inference::out_of_bag_scores).
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -31,7 +33,8 @@ const MOST_PIECES: usize = 500;
 /// ```
 ///
 /// # Errors
-/// If there are fewer than two rows or groups, the rows have times, or the statistic is not finite.
+/// If there are fewer than two rows or groups, the rows have times, or the statistic is not finite
+/// on the rows as given, or on more than 1% of the draws.
 pub fn bootstrap<R: Rows>(rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<BootstrapDistribution> {
     Resampling::new().bootstrap(rows, statistic)
 }
@@ -42,20 +45,52 @@ impl Resampling {
     /// # Errors
     /// The same, and if the settings do not suit the rows.
     pub fn bootstrap<R: Rows>(&self, rows: &R, statistic: impl Fn(&R) -> f64 + Sync) -> Result<BootstrapDistribution> {
-        self.try_bootstrap(rows, &|sample| Ok(statistic(sample)))
+        self.draw_all(rows, &|sample| Ok(statistic(sample)))
     }
 
-    pub(in crate::inference) fn try_bootstrap<R: Rows>(
+    /// As [`bootstrap`](Self::bootstrap), for a statistic that can fail, such as a fitted coefficient.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let data = foldwise::datasets::ironslag();
+    /// let draws = Resampling::new().draws(999).try_bootstrap(&data, |sample| Ok(MeanBaseline.fit(sample)?.mean()))?;
+    /// assert_eq!(draws.left_out(), 0);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The same, where a draw that fails counts as one that is not finite.
+    pub fn try_bootstrap<R: Rows>(
         &self,
         rows: &R,
-        statistic: Statistic<'_, R>,
+        statistic: impl Fn(&R) -> Result<f64> + Sync,
     ) -> Result<BootstrapDistribution> {
+        self.draw_all(rows, &statistic)
+    }
+
+    fn draw_all<R: Rows>(&self, rows: &R, statistic: Statistic<'_, R>) -> Result<BootstrapDistribution> {
         ensure!(self.draws >= 2, InvalidSetting, "draws = {} shows no spread; use 1,000 or more", self.draws);
         let plan = self.plan(rows.n_rows(), self.roles(rows)?)?;
         let estimate = observed(statistic(rows))?;
         let draw = |draw, picked: &mut _| plan.draw(&mut stream(self.seed, draw), picked);
         let run = self.begun()?;
-        let mut sorted = run.evaluate(rows, (self.draws, "draw"), &draw, statistic)?;
+        let mut sorted = run.evaluate(rows, self.draws, &draw, statistic, &|_, value| match value {
+            Err(error) if error.kind() != ErrorKind::Stopped => Ok(f64::NAN),
+            value => value,
+        })?;
+        let first_failure = sorted.iter().position(|value| value.is_nan());
+        sorted.retain(|value| !value.is_nan());
+        let left_out = self.draws - sorted.len();
+        if let Some(first) = first_failure.filter(|_| left_out > self.draws / DRAWS_A_FAILURE) {
+            // It is tried again for its error, which no draw keeps.
+            let again = run.evaluate(rows, 1, &|_, picked| draw(first, picked), statistic, &|_, value| value);
+            let error = again.err().unwrap_or_else(|| error!(Undefined, "the statistic failed"));
+            return Err(error.at(format!(
+                "{left_out} of {} draws failed, which is over 1%; draw {}",
+                self.draws,
+                first + 1
+            )));
+        }
         sorted.sort_unstable_by(f64::total_cmp);
         ensure!(
             (sorted[sorted.len() - 1].max(estimate) - sorted[0].min(estimate)).is_finite(),
@@ -66,9 +101,8 @@ impl Resampling {
             Err(error) if error.kind() == ErrorKind::Stopped => return Err(error),
             left_out => left_out.map(|strata| acceleration(&strata)),
         };
-        let (subject, covers) = ("statistic".into(), "the statistic's value in the population".into());
-        let (sample, units) = (plan.describe(), plan.independent_units());
-        Ok(BootstrapDistribution { estimate, sorted, acceleration, sample, units, subject, covers })
+        let (sample, bundles) = (plan.describe(), plan.bundles());
+        Ok(BootstrapDistribution { estimate, sorted, left_out, acceleration, sample, bundles })
     }
 }
 
@@ -82,120 +116,5 @@ fn acceleration(strata: &[Vec<f64>]) -> f64 {
     match influences.iter().copied().fold(0.0, f64::hypot) {
         0.0 => 0.0,
         norm => influences.iter().map(|influence| (influence / norm).powi(3)).sum::<f64>() / 6.0,
-    }
-}
-
-/// A statistic's values over the draws of a [`bootstrap`].
-#[derive(Debug, Clone)]
-pub struct BootstrapDistribution {
-    estimate: f64,
-    /// At least two.
-    sorted: Vec<f64>,
-    acceleration: Result<f64>,
-    sample: String,
-    units: usize,
-    subject: String,
-    covers: String,
-}
-
-impl BootstrapDistribution {
-    /// The statistic of the rows as they were given.
-    pub fn estimate(&self) -> f64 {
-        self.estimate
-    }
-
-    /// The mean of the draws, less the estimate.
-    pub fn bias(&self) -> f64 {
-        mean(&self.sorted) - self.estimate
-    }
-
-    /// The standard deviation of the draws.
-    pub fn standard_error(&self) -> f64 {
-        sample_std(&self.sorted).unwrap_or(0.0)
-    }
-
-    /// The statistic of each draw, ascending.
-    pub fn values(&self) -> &[f64] {
-        &self.sorted
-    }
-
-    /// The middle `level` of the draws.
-    ///
-    /// # Errors
-    /// If the level is not between 0 and 1, or there are too few draws for it: 39 at 0.95.
-    pub fn percentile(&self, level: f64) -> Result<ConfidenceInterval> {
-        self.interval(self.middle(level)?, level, "percentile")
-    }
-
-    /// The percentile interval, mirrored about the estimate.
-    ///
-    /// # Errors
-    /// As for [`percentile`](Self::percentile).
-    pub fn basic(&self, level: f64) -> Result<ConfidenceInterval> {
-        let [low, high] = self.middle(level)?;
-        self.interval([high, low].map(|bound| self.estimate - (bound - self.estimate)), level, "basic")
-    }
-
-    /// Efron's bias-corrected and accelerated interval, the best of the three for a skewed statistic.
-    ///
-    /// The acceleration comes from the jackknife. Past 500 rows or groups, that leaves out random
-    /// pieces of several at a time.
-    ///
-    /// # Errors
-    /// As for [`percentile`](Self::percentile); if the jackknife failed; or if the correction moves
-    /// a bound beyond the draws.
-    pub fn bca(&self, level: f64) -> Result<ConfidenceInterval> {
-        self.middle(level)?;
-        let (normal, acceleration) = (Normal::standard(), self.acceleration.clone()?);
-        // Draws that tie with the estimate count as half below it.
-        let [at_most, at_least] = [-1.0, 1.0].map(|sign| tail_share(self.estimate, &self.sorted, true, sign));
-        let shift = normal.inverse_cdf((at_most + (1.0 - at_least)) / 2.0);
-        let ends = [-1.0, 1.0].map(|sign| shift + sign * normal_margin(level));
-        ensure!(
-            shift.is_finite() && ends.iter().all(|end| acceleration * end < 1.0),
-            Undefined,
-            "the draws are too biased or skewed for BCa to correct; use `percentile`"
-        );
-        let shares = ends.map(|end| normal.cdf(shift + end / (1.0 - acceleration * end)));
-        self.interval(self.quantiles(shares, level)?, level, "BCa")
-    }
-
-    pub(in crate::inference) fn about(self, subject: String, covers: String) -> Self {
-        Self { subject, covers, ..self }
-    }
-
-    pub(in crate::inference) fn independent_units(&self) -> usize {
-        self.units
-    }
-
-    fn middle(&self, level: f64) -> Result<[f64; 2]> {
-        ensure_level(level)?;
-        self.quantiles([0.5 - level / 2.0, 0.5 + level / 2.0], level)
-    }
-
-    fn quantiles(&self, shares: [f64; 2], level: f64) -> Result<[f64; 2]> {
-        // The smallest of B draws stands for the 1 / (B + 1) quantile.
-        let needed = (1.0 / shares[0].min(1.0 - shares[1]) - 1.0 - 1e-6).ceil();
-        ensure!(
-            self.sorted.len() as f64 >= needed,
-            InvalidSetting,
-            "{} cannot place the ends of this {} interval; it needs at least {needed}, or a lower level",
-            counted(self.sorted.len(), "draw"),
-            percent(level)
-        );
-        Ok(shares.map(|share| sorted_quantile(&self.sorted, share)))
-    }
-
-    fn interval(&self, bounds: [f64; 2], level: f64, kind: &str) -> Result<ConfidenceInterval> {
-        let method = format!("{kind} bootstrap, {} draws of {}", self.sorted.len(), self.sample);
-        let caption = Caption { subject: self.subject.clone(), method, covers: self.covers.clone(), fits: 0 };
-        ConfidenceInterval::new(self.estimate, bounds, level, caption)
-    }
-}
-
-impl fmt::Display for BootstrapDistribution {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [estimate, error, bias] = [self.estimate, self.standard_error(), self.bias()].map(number);
-        write!(f, "{estimate} (standard error {error}, bias {bias}; {} draws of {})", self.sorted.len(), self.sample)
     }
 }

@@ -95,9 +95,11 @@ impl Resampling {
         statistic: Statistic<'_, R>,
     ) -> Result<Vec<Vec<f64>>> {
         let pieces = plan.pieces(most, &mut stream(self.seed, self.draws));
-        let samples = (pieces.counts.iter().sum(), "jackknife sample");
+        let count = pieces.counts.iter().sum();
+        let pick = |piece, picked: &mut _| plan.leave_out(&pieces, piece, picked);
+        let place = |piece: usize| format!("jackknife sample {} of {count}", piece + 1);
         let values =
-            self.evaluate(rows, samples, &|piece, picked| plan.leave_out(&pieces, piece, picked), statistic)?;
+            self.evaluate(rows, count, &pick, statistic, &|piece, value| value.map_err(|e| e.at(place(piece))))?;
         let mut values = values.into_iter();
         Ok(pieces.counts.iter().map(|&count| values.by_ref().take(count).collect()).collect())
     }

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::settings::{Resampling, finite, observed};
+use super::settings::Resampling;
 use crate::data::Rows;
 use crate::error::{Result, ensure};
 use crate::inference::draws::stream;
 use crate::inference::options::{ensure_one_a_row, listed};
-use crate::inference::p_value::{shown, tail_share};
+use crate::inference::p_value::{shown, tail_shares};
 use crate::inference::units::Units;
 use crate::text::number;
 
@@ -26,7 +26,7 @@ use crate::text::number;
 /// ```
 ///
 /// # Errors
-/// If a sample is empty, or the statistic is not finite.
+/// If a sample is empty, or the statistic is NaN.
 pub fn two_sample_permutation_test<T: Clone + Send + Sync>(
     first: &[T],
     second: &[T],
@@ -49,7 +49,7 @@ pub fn two_sample_permutation_test<T: Clone + Send + Sync>(
 /// ```
 ///
 /// # Errors
-/// If there are no pairs, the lengths differ, or the statistic is not finite.
+/// If there are no pairs, the lengths differ, or the statistic is NaN.
 pub fn paired_permutation_test<T: Clone + Send + Sync>(
     first: &[T],
     second: &[T],
@@ -61,11 +61,15 @@ pub fn paired_permutation_test<T: Clone + Send + Sync>(
 impl Resampling {
     /// A two-sample permutation test on any rows; `in_first` says of each whether it is in the first sample.
     ///
-    /// If each group lies in one sample, whole groups change sides; otherwise rows do, within their
-    /// group. With strata they stay within their stratum, so one stratum a pair makes a paired test.
+    /// A group that lies in one sample changes sides whole, with others like it. In a group that lies
+    /// in both, rows change sides within the group. The null is that these swaps change nothing but
+    /// chance, which for rows means that their order within a group does not matter.
+    ///
+    /// Swaps stay within a stratum. One stratum a pair thus makes a paired test, and one a group
+    /// compares only within groups.
     ///
     /// # Errors
-    /// If no row can change sides, the rows have times, or the statistic is not finite.
+    /// If no row can change sides, the rows have times, or the statistic is NaN.
     pub fn permutation_test<R: Rows>(
         &self,
         rows: &R,
@@ -77,7 +81,7 @@ impl Resampling {
         let roles = self.roles(rows)?;
         roles.ensure_timeless(self.ignoring_time, "a permutation test")?;
         let same = |a: usize, b: usize| in_first[a] == in_first[b];
-        let (units, manner) = Units::exchangeable(rows.n_rows(), roles, self.strata.as_deref(), &same)?;
+        let (units, manner) = Units::exchangeable(rows.n_rows(), roles, self.strata.as_deref(), &same);
         self.permute(rows, &Sides::new(units, &|row| in_first[row]), manner, &statistic)
     }
 
@@ -123,9 +127,11 @@ impl Resampling {
             });
             let value = statistic(&first, &second);
             *spares = [Some(first), Some(second)];
-            finite(value)
+            // An infinite value has its place in the order, as Welch's t has for two samples without spread.
+            ensure!(!value.is_nan(), Undefined, "the statistic is NaN; it must have a value for every arrangement");
+            Ok(value)
         };
-        let statistic = observed(value_of(&sides.in_first, &mut [None, None]))?;
+        let statistic = value_of(&sides.in_first, &mut [None, None]).map_err(|error| error.at("the whole sample"))?;
         let exact = arrangements.filter(|&count| count <= self.draws);
         let count = exact.unwrap_or(self.draws);
         let by_chance = self.in_batches(count, &|batch| {
@@ -137,7 +143,8 @@ impl Resampling {
             };
             batch.map(value).collect()
         })?;
-        Ok(PermutationOutcome { statistic, by_chance, exact: exact.is_some(), manner })
+        let tails = tail_shares(statistic, &by_chance, exact.is_some());
+        Ok(PermutationOutcome { statistic, by_chance, tails, exact: exact.is_some(), manner })
     }
 }
 
@@ -195,11 +202,12 @@ fn choose(all: usize, some: usize) -> Option<usize> {
 }
 
 /// The result of a permutation test. A p-value from random draws is (1 + hits) / (1 + draws), and
-/// values that tie with the observed one within rounding are hits.
+/// values that tie with the observed one within the data's rounding are hits.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PermutationOutcome {
     statistic: f64,
     by_chance: Vec<f64>,
+    tails: [f64; 2],
     exact: bool,
     manner: &'static str,
 }
@@ -217,12 +225,12 @@ impl PermutationOutcome {
 
     /// The chance of a statistic at least this high.
     pub fn p_greater(&self) -> f64 {
-        tail_share(self.statistic, &self.by_chance, self.exact, 1.0)
+        self.tails[1]
     }
 
     /// The chance of a statistic at least this low.
     pub fn p_less(&self) -> f64 {
-        tail_share(self.statistic, &self.by_chance, self.exact, -1.0)
+        self.tails[0]
     }
 
     /// Whether every arrangement was tried.

@@ -42,9 +42,9 @@ impl Plan {
         Ok(Self { units_are_rows: units.are_the_rows(), units, block: Some(block) })
     }
 
-    /// How many units, or whole blocks, there are.
-    pub(super) fn independent_units(&self) -> usize {
-        self.units.len() / self.block.unwrap_or(1)
+    /// How many groups or whole blocks there are, unless single rows are drawn.
+    pub(super) fn bundles(&self) -> Option<usize> {
+        self.block.map(|block| self.units.len() / block).or((self.units.noun == "group").then(|| self.units.len()))
     }
 
     /// `12 groups`, or `200 times in blocks of 10`.

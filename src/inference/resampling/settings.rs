@@ -35,11 +35,11 @@ pub(super) type Statistic<'a, R> = &'a (dyn Fn(&R) -> Result<f64> + Sync);
 #[derive(Debug, Clone)]
 pub struct Resampling {
     pub(super) draws: usize,
-    pub(super) seed: u64,
+    pub(in crate::inference) seed: u64,
     pub(super) groups: Option<Vec<usize>>,
-    pub(super) strata: Option<Vec<usize>>,
-    pub(super) block: Option<usize>,
-    pub(super) ignoring_time: bool,
+    pub(in crate::inference) strata: Option<Vec<usize>>,
+    pub(in crate::inference) block: Option<usize>,
+    pub(in crate::inference) ignoring_time: bool,
     options: RunOptions,
 }
 
@@ -92,22 +92,30 @@ impl Resampling {
     draw_methods!();
     run_option_methods!();
 
-    /// Whether these settings take each row to be independent of the others, and like them.
+    /// Whether these settings take each row to be independent of the others.
     pub(in crate::inference) fn is_by_row(&self, roles: RowRoles<'_>) -> bool {
-        let bundled = self.groups.is_some() || self.strata.is_some() || self.block.is_some();
+        let bundled = self.groups.is_some() || self.block.is_some();
         !bundled && roles.groups.or(roles.copies).is_none() && (roles.times.is_none() || self.ignoring_time)
     }
 
     /// The same settings with the clock started, for a run of several stages.
-    pub(super) fn begun(&self) -> Result<Self> {
+    pub(in crate::inference) fn begun(&self) -> Result<Self> {
         Ok(Self { options: self.options.begin(&nothing_to_fit()?)?, ..self.clone() })
     }
 
     /// What the rows and the settings say together.
     pub(super) fn roles<'a>(&'a self, rows: &'a impl Rows) -> Result<RowRoles<'a>> {
-        ensure_one_a_row(self.groups.as_deref(), rows.n_rows(), "groups")?;
-        ensure_one_a_row(self.strata.as_deref(), rows.n_rows(), "strata")?;
-        let roles = rows.row_roles();
+        self.with_own_groups(rows.n_rows(), rows.row_roles())
+    }
+
+    /// The roles of this many rows, with any groups that the settings give.
+    pub(in crate::inference) fn with_own_groups<'a>(
+        &'a self,
+        n_rows: usize,
+        roles: RowRoles<'a>,
+    ) -> Result<RowRoles<'a>> {
+        ensure_one_a_row(self.groups.as_deref(), n_rows, "groups")?;
+        ensure_one_a_row(self.strata.as_deref(), n_rows, "strata")?;
         ensure!(
             roles.groups.is_none() || self.groups.is_none(),
             InvalidSetting,
@@ -135,27 +143,28 @@ impl Resampling {
         Plan::in_blocks(Units::in_time_order(n_rows, roles), block)
     }
 
-    /// The statistic of each of `count` selections, whose rows `pick` writes. `noun` names one in errors.
+    /// The statistic of each of `count` selections, whose rows `pick` writes. `settle` is given each
+    /// one's index and finite value, or its error, and has the last word.
     pub(super) fn evaluate<R: Rows>(
         &self,
         rows: &R,
-        (count, noun): (usize, &str),
+        count: usize,
         pick: &(dyn Fn(usize, &mut Vec<usize>) + Sync),
         statistic: Statistic<'_, R>,
+        settle: &(dyn Fn(usize, Result<f64>) -> Result<f64> + Sync),
     ) -> Result<Vec<f64>> {
         self.in_batches(count, &|batch| {
             let (mut picked, mut spare) = (Vec::new(), None);
             let value = |index| {
                 pick(index, &mut picked);
                 let sample = rows.select_rows(&picked, spare.take());
-                let value = statistic(spare.insert(sample)).and_then(finite);
-                value.map_err(|error| error.at(format!("{noun} {} of {count}", index + 1)))
+                settle(index, statistic(spare.insert(sample)).and_then(finite))
             };
             batch.map(value).collect()
         })
     }
 
-    pub(super) fn in_batches(
+    pub(in crate::inference) fn in_batches(
         &self,
         count: usize,
         batch: &(dyn Fn(Range<usize>) -> Result<Vec<f64>> + Sync),
@@ -171,11 +180,11 @@ fn nothing_to_fit() -> Result<Dataset<Vec<()>, ()>> {
     Dataset::new(vec![()], [()])
 }
 
-pub(super) fn finite(value: f64) -> Result<f64> {
+fn finite(value: f64) -> Result<f64> {
     ensure!(
         value.is_finite(),
         Undefined,
-        "the statistic is {value}; it must be finite on every resample, in which rows may repeat or be missing"
+        "the statistic is {value}; it must be finite on resamples too, in which rows may repeat or be missing"
     );
     Ok(value)
 }

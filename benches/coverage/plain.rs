@@ -1,26 +1,15 @@
-//! Simulates data with a known truth, and prints how often each 95% interval covers it and each
-//! test rejects a true null at the 5% level, as Markdown tables.
-//!
-//! `cargo bench --bench coverage -- DATA_SETS [FILTER..]` runs the cells whose name holds any of
-//! the filters, such as `tree` or `"k-NN, MSE, 100"`, or else all of them.
+//! Every method side by side, on independent rows with balanced classes.
 
-#[path = "../tests/common/mod.rs"]
-mod common;
-#[path = "../tests/inference/simulation.rs"]
-mod simulation;
-
-use std::time::Instant;
-
-use common::Noise;
 use foldwise::ndarray::{Array1, Axis};
 use foldwise::prelude::*;
-use rayon::prelude::*;
-use simulation::{Task, X, draw, true_score, uniform};
 
-const LEVEL: f64 = 0.95;
+use crate::common::Noise;
+use crate::report::{print_header, width_over_ideal};
+use crate::simulation::{Task, X, draw, true_score, uniform};
+use crate::{Bench, LEVEL};
 
-const INTERVALS: [&str; 7] =
-    ["conservative z", "corrected t", "naive sd/√k", "nested", "test set", "CV+", "jackknife+"];
+const INTERVALS: [&str; 8] =
+    ["default", "its width, % of ideal", "corrected t", "naive sd/√k", "nested", "test set", "CV+", "jackknife+"];
 const TESTS: [&str; 5] = ["compare, apart", "compare, alike", "compare, alike, 5 × 5", "permutation", "McNemar"];
 const OF_A_MEAN: [&str; 6] = ["percentile", "basic", "BCa", "jackknife ± 1.96 SE", "two-sample test", "paired test"];
 
@@ -29,9 +18,11 @@ type Shares = Vec<Option<f64>>;
 
 /// What one data set gave.
 struct Trial {
-    /// The true score of a fit on 90% of the rows. Its mean over data sets is what `bounds` aim at.
+    /// The true score of a fit on 90% of the rows. Its mean over data sets is what the next two aim at.
     score_of_one_fit: f64,
-    bounds: [[f64; 2]; 3],
+    default: ConfidenceInterval,
+    /// By the corrected t, and the naive way.
+    bounds: [[f64; 2]; 2],
     /// The other columns of `INTERVALS`, and then those of `TESTS`.
     shares: Shares,
 }
@@ -101,20 +92,26 @@ fn comparisons<Y: Task>(model: &impl Estimator<X, Y>, data: &Dataset<X, Y>, nois
     let (apart, alike) = ([column(0)?, column(1)?], [with_noise()?, with_noise()?]);
     let rejects = |pair: &[Dataset<X, Y>; 2], folds: KFold| {
         let score = |data| cross_val_score(model, data, folds, Y::scorer());
-        Ok(hit(compare(&score(&pair[0])?, &score(&pair[1])?)?.p_value() <= 1.0 - LEVEL))
+        // Folds that all differ by the same count of rows are refused, which is no rejection.
+        Ok(hit(compare(&score(&pair[0])?, &score(&pair[1])?).is_ok_and(|test| test.p_value() <= 1.0 - LEVEL)))
     };
     let designs = [(&apart, KFold::new(10)), (&alike, KFold::new(10)), (&alike, KFold::new(5).repeats(5))];
     designs.into_iter().map(|(pair, folds)| rejects(pair, folds)).collect()
 }
 
-fn trial<Y: Extras>(model: &impl Estimator<X, Y, Model: Send>, rows: usize, seed: u64) -> Result<Trial> {
-    let noise = &mut Noise(seed << 32);
+fn trial<Y: Extras>(
+    model: &impl Estimator<X, Y, Model: Send>,
+    rows: usize,
+    seed: u64,
+    noise: &mut Noise,
+) -> Result<Trial> {
     let data = draw::<Y>(rows, noise);
     let interval = |method: GeneralizationInterval| method.seed(seed).run(model, &data, Y::scorer());
-    let bounds = |method| interval(method).map(|interval| [interval.low(), interval.high()]);
     let folds = cross_val_score(model, &data, KFold::new(10), Y::scorer())?;
     let naive = [-1.96, 1.96].map(|z| folds.mean() + z * folds.std().unwrap_or(0.0) / 10f64.sqrt());
-    let bounds = [bounds(GeneralizationInterval::new())?, bounds(GeneralizationInterval::corrected_t(25))?, naive];
+    let (default, cheap) =
+        (interval(GeneralizationInterval::new())?, interval(GeneralizationInterval::corrected_t(25))?);
+    let bounds = [[cheap.low(), cheap.high()], naive];
     let score_of_one_fit = true_score(&model.fit(&data.cut(HoldOut::new(0.1))?.0)?, noise);
 
     let nested = interval(GeneralizationInterval::nested(5, if rows <= 100 { 25 } else { 10 }))?;
@@ -130,33 +127,25 @@ fn trial<Y: Extras>(model: &impl Estimator<X, Y, Model: Send>, rows: usize, seed
     let unrelated = data.with_x(uniform(rows, noise))?;
     let chance = PermutationTest::new(KFold::new(2), 19).seed(seed).run(model, &unrelated, Y::scorer())?;
     shares.extend([hit(chance.p_value() <= 0.05), Y::mcnemar_rejects(&verdicts)?]);
-    Ok(Trial { score_of_one_fit, bounds, shares })
+    Ok(Trial { score_of_one_fit, default, bounds, shares })
 }
 
-/// Runs data sets side by side, each on one thread, which is cheaper than sharing out their tiny fits.
-fn simulate<T: Send>(data_sets: u64, one: impl Fn(u64) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let one_thread = || rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::custom);
-    (0..data_sets)
-        .into_par_iter()
-        .map_init(one_thread, |pool, seed| pool.as_ref().map_err(Error::clone)?.install(|| one(seed)))
-        .collect()
-}
-
-fn cell<Y: Extras>(model: impl Estimator<X, Y, Model: Send>, rows: usize, data_sets: u64) -> Result<Shares> {
-    let trials = simulate(data_sets, |seed| trial(&model, rows, seed))?;
+fn cell<Y: Extras>(model: impl Estimator<X, Y, Model: Send>, bench: &Bench, name: &str, rows: usize) -> Result<Shares> {
+    let trials = bench.simulate(name, &|seed, noise| trial(&model, rows, seed, noise));
+    let trials: Vec<Trial> = trials.into_iter().flatten().collect::<Result<_>>()?;
+    let width = width_over_ideal(&trials.iter().map(|trial| &trial.default).collect::<Vec<_>>());
     let expected = trials.iter().map(|trial| trial.score_of_one_fit).sum::<f64>() / trials.len() as f64;
     let complete = |trial: Trial| {
         let covered = trial.bounds.map(|[low, high]| hit((low..=high).contains(&expected)));
-        covered.into_iter().chain(trial.shares).collect()
+        [hit(trial.default.contains(expected)), Some(width)].into_iter().chain(covered).chain(trial.shares).collect()
     };
     let rows: Vec<Shares> = trials.into_iter().map(complete).collect();
     Ok(means(&rows.iter().collect::<Vec<_>>()))
 }
 
 /// The methods for any statistic, on the mean of exponential values, which is 1.
-fn of_a_mean(rows: usize, data_sets: u64) -> Result<Shares> {
-    let trials = simulate(data_sets, |seed| {
-        let mut noise = Noise(seed << 32);
+fn of_a_mean(bench: &Bench, name: &str, rows: usize) -> Result<Shares> {
+    let trials = bench.simulate(name, &|seed, noise| {
         let values: Vec<f64> = (0..rows).map(|_| -(1.0 - noise.uniform()).ln()).collect();
         let mean = |sample: &[f64]| sample.iter().sum::<f64>() / sample.len() as f64;
         let resampling = Resampling::new().draws(1999).seed(seed);
@@ -172,12 +161,13 @@ fn of_a_mean(rows: usize, data_sets: u64) -> Result<Shares> {
         ];
         shares.extend(tests.map(|test| hit(test.p_value() <= 0.05)));
         Ok(shares)
-    })?;
+    });
+    let trials: Vec<Shares> = trials.into_iter().flatten().collect::<Result<_>>()?;
     Ok(means(&trials.iter().collect::<Vec<_>>()))
 }
 
 fn print_table(corner: &str, columns: &[&str], skipped: usize, rows: &[(String, Shares)]) {
-    println!("| {corner} | {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len()));
+    print_header(corner, columns);
     for (name, shares) in rows {
         let shown = |share: &Option<f64>| share.map_or("–".into(), |share| format!("{:.1}", 100.0 * share));
         println!(
@@ -185,42 +175,34 @@ fn print_table(corner: &str, columns: &[&str], skipped: usize, rows: &[(String, 
             shares[skipped..][..columns.len()].iter().map(shown).collect::<Vec<_>>().join(" | ")
         );
     }
-    println!();
 }
 
-type Cell = (&'static str, fn(usize, u64) -> Result<Shares>);
+type Cell = (&'static str, fn(&Bench, &str, usize) -> Result<Shares>);
 
 const MODELS: [Cell; 6] = [
-    ("linear, MSE", |rows, count| cell::<f64>(LinearRegression::new(), rows, count)),
-    ("linear, accuracy", |rows, count| cell::<bool>(LogisticRegression::new(1.0), rows, count)),
-    ("k-NN, MSE", |rows, count| cell::<f64>(KnnRegressor::new(5), rows, count)),
-    ("k-NN, accuracy", |rows, count| cell::<bool>(KnnClassifier::new(5), rows, count)),
-    ("tree, MSE", |rows, count| cell::<f64>(TreeRegressor::new().max_depth(3), rows, count)),
-    ("tree, accuracy", |rows, count| cell::<bool>(TreeClassifier::new().max_depth(3), rows, count)),
+    ("linear, MSE", |bench, name, rows| cell::<f64>(LinearRegression::new(), bench, name, rows)),
+    ("linear, accuracy", |bench, name, rows| cell::<bool>(LogisticRegression::new(1.0), bench, name, rows)),
+    ("k-NN, MSE", |bench, name, rows| cell::<f64>(KnnRegressor::new(5), bench, name, rows)),
+    ("k-NN, accuracy", |bench, name, rows| cell::<bool>(KnnClassifier::new(5), bench, name, rows)),
+    ("tree, MSE", |bench, name, rows| cell::<f64>(TreeRegressor::new().max_depth(3), bench, name, rows)),
+    ("tree, accuracy", |bench, name, rows| cell::<bool>(TreeClassifier::new().max_depth(3), bench, name, rows)),
 ];
 
-fn run(cells: &[Cell], data_sets: u64, filters: &[String]) -> Result<Vec<(String, Shares)>> {
+fn table(cells: &[Cell], bench: &Bench) -> Result<Vec<(String, Shares)>> {
     let mut table = Vec::new();
     for (rows, shown) in [(100, "100"), (1000, "1,000")] {
         for (name, cell) in cells {
-            let (name, start) = (format!("{name}, {shown}"), Instant::now());
-            if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
-                table.push((name.clone(), cell(rows, data_sets)?));
-                eprintln!("{name}: {:.1?}", start.elapsed());
+            let (name, filtered_as) = (format!("{name}, {shown}"), format!("plain: {name}, {shown}"));
+            if bench.wants(&filtered_as) {
+                table.push((name, cell(bench, &filtered_as, rows)?));
             }
         }
     }
     Ok(table)
 }
 
-fn main() -> Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let Some((Ok(data_sets @ 1..), filters)) = arguments.split_first().map(|(count, rest)| (count.parse(), rest))
-    else {
-        println!("give the number of data sets: `cargo bench --bench coverage -- 1000`");
-        return Ok(());
-    };
-    let mut models = run(&MODELS, data_sets, filters)?;
+pub fn run(bench: &Bench) -> Result<()> {
+    let mut models = table(&MODELS, bench)?;
     if !models.is_empty() {
         let mean = |column: usize| {
             let shares: Vec<f64> = models.iter().filter_map(|(_, shares)| shares[column]).collect();
@@ -230,6 +212,6 @@ fn main() -> Result<()> {
         print_table("Model, metric, rows", &INTERVALS, 0, &models);
         print_table("Model, metric, rows", &TESTS, INTERVALS.len(), &models);
     }
-    print_table("Statistic, rows", &OF_A_MEAN, 0, &run(&[("mean", of_a_mean)], data_sets, filters)?);
+    print_table("Statistic, rows", &OF_A_MEAN, 0, &table(&[("mean", of_a_mean)], bench)?);
     Ok(())
 }

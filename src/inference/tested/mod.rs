@@ -1,0 +1,8 @@
+//! How sure a score on some tested rows is, and the difference of two such scores.
+
+mod rows;
+mod sampling_error;
+mod verdict;
+
+pub(crate) use rows::Tested;
+pub use verdict::compare_verdicts;
