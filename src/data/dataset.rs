@@ -51,13 +51,8 @@ impl<X: Rows, Y> Dataset<X, Y> {
         let x = x.into_rows();
         ensure!(x.n_rows() > 0, InvalidData, "x has no rows; a data set needs at least one");
         let y = one_a_row(y, x.n_rows(), "y", "target")?;
-        Ok(Self {
-            x: Arc::new(x),
-            y: Arc::new(y),
-            roles: Roles::default(),
-            doubts: Vec::new(),
-            select_columns: X::select_columns,
-        })
+        let roles = Roles { built_rows: y.len(), ..Roles::default() };
+        Ok(Self { x: Arc::new(x), y: Arc::new(y), roles, doubts: Vec::new(), select_columns: X::select_columns })
     }
 }
 
@@ -65,22 +60,35 @@ impl<X, Y> Dataset<X, Y> {
     /// Says which rows belong together, such as one patient's visits. Every splitter then keeps
     /// each group on one side.
     ///
+    /// A second call keeps both groupings whole. If they are nested, as patients are in hospitals, the
+    /// larger groups hold. If they cross, groups that share a row become one.
+    ///
     /// # Errors
-    /// If there is not one group a row.
+    /// If there is not one group a row, or two groupings cross so much that all the rows become one group.
     pub fn with_groups<G: Ord + Clone>(mut self, groups: impl IntoIterator<Item = G>) -> Result<Self> {
-        let groups = one_a_row(groups, self.len(), "groups", "group")?;
-        self.roles.groups = Some(Arc::new(Coded::new(&groups).codes));
+        let mut groups = Coded::new(&one_a_row(groups, self.len(), "groups", "group")?).codes;
+        if let Some(earlier) = self.groups() {
+            groups = super::groups::of_both(earlier, &groups)?;
+        }
+        self.roles.groups = Some(Arc::new(groups));
         Ok(self)
+    }
+
+    /// The same rows, in no groups.
+    #[must_use]
+    pub fn without_groups(mut self) -> Self {
+        self.roles.groups = None;
+        self
     }
 
     /// Gives each row's time, in any unit. A split that trains on the future is then refused.
     ///
     /// # Errors
-    /// If there is not one time a row.
+    /// If there is not one time a row, or one is after its [label's end](Self::with_label_ends).
     pub fn with_times(mut self, times: impl IntoIterator<Item: Borrow<i64>>) -> Result<Self> {
         let times = times.into_iter().map(|time| *time.borrow());
         self.roles.times = Some(Arc::new(one_a_row(times, self.len(), "times", "time")?));
-        Ok(self)
+        self.with_valid_label_ends()
     }
 
     /// Weights each row, in every fit and every score. Weight 2 counts as two copies of the row.
@@ -253,7 +261,8 @@ impl<X, Y> Dataset<X, Y> {
             values.map(<[T]>::as_ptr)
         }
         let roles = |data: &Self| (address(data.groups()), address(data.times()), address(data.weights()), data.seed());
-        self.shares_x_with(other) && Arc::ptr_eq(&self.y, &other.y) && roles(self) == roles(other)
+        let same_ends = address(self.label_ends()) == address(other.label_ends());
+        self.shares_x_with(other) && Arc::ptr_eq(&self.y, &other.y) && roles(self) == roles(other) && same_ends
     }
 
     pub(crate) fn doubts(&self) -> &[Doubt<X>] {
@@ -339,7 +348,7 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
         if let Some(row) = rows.iter().find(|&&row| row >= self.len()) {
             return Err(error!(InvalidData, "row {row} is out of range; the data has {} rows", self.len()));
         }
-        Ok(self.select_rows(rows, None))
+        Ok(self.select_rows(rows, None).into_part())
     }
 
     /// Drops the rows of weight 0, so that they equal removed rows in every respect.
@@ -369,7 +378,7 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
     }
 }
 
-fn one_a_row<T>(values: impl IntoIterator<Item = T>, rows: usize, name: &str, noun: &str) -> Result<Vec<T>> {
+pub(super) fn one_a_row<T>(values: impl IntoIterator<Item = T>, rows: usize, name: &str, noun: &str) -> Result<Vec<T>> {
     exactly(rows, values)
         .map_err(|given| error!(InvalidData, "x has {rows} rows but {name} has {given}; give one {noun} for each row"))
 }

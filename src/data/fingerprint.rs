@@ -81,7 +81,8 @@ impl<X, Y> Dataset<X, Y> {
     /// A digest of all but the features and targets.
     pub(crate) fn rows_digest(&self) -> u64 {
         let numbers = (0..self.len()).map(|row| self.number_of(row) as u64).fold(self.seed(), mix);
-        mix(numbers, digest_of(format_args!("{:?}", (self.groups(), self.times(), self.weights()))))
+        let digest = mix(numbers, digest_of(format_args!("{:?}", (self.groups(), self.times(), self.weights()))));
+        self.label_ends().unwrap_or_default().iter().map(|&end| end as u64).fold(digest, mix)
     }
 }
 

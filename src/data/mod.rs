@@ -1,6 +1,7 @@
 //! Data sets, and what models predict for them.
 
 mod abridged;
+mod by_row;
 mod cells;
 mod chunks;
 mod coded;
@@ -8,7 +9,9 @@ mod context;
 mod dataset;
 mod debug_text;
 mod fingerprint;
+mod groups;
 mod label;
+mod label_ends;
 mod paused;
 mod per_class;
 mod predictions;
@@ -27,6 +30,7 @@ pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
 pub use dataset::{ColumnNames, Dataset};
 pub(crate) use debug_text::stable_text;
 pub use fingerprint::Fingerprint;
+pub(crate) use groups::joined;
 pub use label::{Label, Target};
 pub(crate) use paused::PausedFits;
 pub use per_class::{DecisionScores, Probabilities};

@@ -13,8 +13,14 @@ pub(super) struct Roles {
     /// `None` while the rows are the caller's own, in order.
     pub(super) numbers: Option<Arc<Vec<usize>>>,
     pub(super) may_have_copies: bool,
+    /// How many rows the caller's own are.
+    pub(super) built_rows: usize,
+    /// The numbers of the rows that the caller last selected.
+    pub(super) part: Option<Arc<Vec<usize>>>,
     pub(super) groups: Option<Arc<Vec<usize>>>,
     pub(super) times: Option<Arc<Vec<i64>>>,
+    /// Only with times, and none before its own.
+    pub(super) label_ends: Option<Arc<Vec<i64>>>,
     pub(super) weights: Option<Arc<Vec<f64>>>,
     pub(super) column_names: Option<ColumnNames>,
     pub(super) context: Context,
@@ -36,8 +42,11 @@ impl Roles {
         Self {
             numbers: Some(numbers),
             may_have_copies: self.may_have_copies || !rows.is_sorted_by(|row, next| row < next),
+            built_rows: self.built_rows,
+            part: self.part.clone(),
             groups: self.groups.as_ref().map(|all| select(all, rows, spare.groups)),
             times: self.times.as_ref().map(|all| select(all, rows, spare.times)),
+            label_ends: self.label_ends.as_ref().map(|all| select(all, rows, spare.label_ends)),
             weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),
             column_names: self.column_names.clone(),
             context: self.context.clone(),

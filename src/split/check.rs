@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::overlap::overlapping;
 use super::{Split, Splits};
 use crate::data::{Dataset, code_count};
 use crate::error::{Result, ensure, error};
@@ -12,7 +13,8 @@ impl Splits {
     /// # Errors
     /// If there are no splits; if a row is out of range or a side is empty; or if a row, a copy of
     /// it or its group is on both sides, or a training row is not earlier than every test row,
-    /// unless the splits declare themselves exempt from that rule.
+    /// unless the splits declare themselves exempt from that rule; or if a training row's
+    /// [label](Dataset::with_label_ends) overlaps a test row's.
     pub fn check<X, Y>(&self, data: &Dataset<X, Y>) -> Result<()> {
         ensure!(
             self.n_rows() == data.len(),
@@ -31,6 +33,7 @@ impl Splits {
             groups: groups.map(Together::new),
             times,
             times_ascend: times.is_some_and(<[i64]>::is_sorted),
+            labels: data.times().zip(data.label_ends()),
         };
         rules.check_all(self)
     }
@@ -45,7 +48,7 @@ impl Splits {
     #[cfg(feature = "serde")]
     pub(super) fn check_without_data(&self) -> Result<()> {
         let n_rows = self.n_rows();
-        Rules { n_rows, number: &|row| row, copies: None, groups: None, times: None, times_ascend: false }
+        Rules { n_rows, number: &|row| row, copies: None, groups: None, times: None, times_ascend: false, labels: None }
             .check_all(self)
     }
 }
@@ -57,11 +60,13 @@ struct Rules<'a> {
     groups: Option<Together<'a>>,
     times: Option<&'a [i64]>,
     times_ascend: bool,
+    /// Where each label starts and ends.
+    labels: Option<(&'a [i64], &'a [i64])>,
 }
 
 impl Rules<'_> {
     fn check_all(&mut self, splits: &Splits) -> Result<()> {
-        let has_roles = self.copies.is_some() || self.groups.is_some() || self.times.is_some();
+        let has_roles = self.copies.is_some() || self.groups.is_some() || self.times.is_some() || self.labels.is_some();
         // Leave-one-out has as many splits as rows, so the common case stays clear of the full check.
         let n_rows = self.n_rows;
         let is_plainly_right = |split: Split<'_>| {
@@ -102,6 +107,18 @@ impl Rules<'_> {
                 times[train],
                 number(test),
                 times[test]
+            ));
+        }
+        if let Some((times, ends)) = self.labels
+            && let Some((train, test)) = overlapping(split, times, ends)
+        {
+            let label = |row: usize| format!("row {} (time {} to {})", number(row), times[row], ends[row]);
+            return Err(error!(
+                Leak,
+                "the labels of training {} and test {} overlap; use `TimeSeriesSplit`, `HoldOut::latest` or \
+                 `PurgedKFold`, which purge such rows",
+                label(train),
+                label(test)
             ));
         }
         Ok(())

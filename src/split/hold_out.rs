@@ -112,7 +112,7 @@ impl<X, Y> Splitter<X, Y> for HoldOut {
             return hold_out(self.size, self.shuffling, &layout, None);
         }
         // The last rows may well be the latest, so the check decides.
-        let splits = hold_out(self.size, self.shuffling, &Layout { times: None, ..layout }, None)?;
+        let splits = hold_out(self.size, self.shuffling, &Layout { times: None, label_ends: None, ..layout }, None)?;
         splits.check(data).map(|()| splits)
     }
 }
@@ -150,7 +150,7 @@ fn hold_out(size: TestSize, shuffling: Shuffling, layout: &Layout<'_>, strata: O
         splits.start_repeat();
         splits.push_complement((0..n_rows).filter(|&row| side_of_row[row] == 1));
     }
-    Ok(splits.knowing_strata(strata))
+    Ok(splits.knowing_strata(strata).knowing_seed(shuffling.seed))
 }
 
 /// Tests the fewest last bundles that hold this many rows, but never the first.

@@ -3,12 +3,13 @@
 use super::layout::Layout;
 use super::time::Timeline;
 use super::units::Units;
-use super::{KFold, Splits, TimeSeriesSplit};
+use super::{KFold, PurgedKFold, Splits, TimeSeriesSplit};
 use crate::data::{Dataset, Exemptions};
 use crate::error::Result;
 
 /// Folds that ask the same question as the enclosing splits: forward in time if the data has times
 /// and those splits heed them or cross groups, and otherwise shuffled, with groups and copies whole.
+/// With label ends they are purged, and blocks of time in place of shuffled.
 ///
 /// There are fewer than `folds` if the data allows only fewer, and it is an error if it allows
 /// none. Forward folds never test the earliest rows.
@@ -17,11 +18,23 @@ pub(crate) fn inner_splits<X, Y>(data: &Dataset<X, Y>, folds: usize, seed: u64) 
 }
 
 fn split_layout(layout: Layout<'_>, exemptions: Exemptions, folds: usize, seed: u64) -> Result<Splits> {
-    if layout.times.is_some() && (exemptions.groups || !exemptions.time) {
+    let is_forward = exemptions.groups || !exemptions.time;
+    if layout.label_ends.is_some() || (layout.times.is_some() && is_forward) {
         // Groups stay whole too, where time allows and the enclosing splits keep them so.
         let whole = Timeline::new(layout, exemptions.groups).ok().filter(|timeline| timeline.blocks() > 1);
         let timeline = whole.map_or_else(|| Timeline::new(layout, true), Ok)?;
-        return TimeSeriesSplit::new(folds.min(timeline.blocks().max(2) - 1)).split_timeline(&timeline);
+        let blocks = timeline.blocks().max(2);
+        if !is_forward {
+            return PurgedKFold::new(folds.min(blocks), 0).split_timeline(&timeline, 1, &|row| row);
+        }
+        // Purging may leave the first of many folds nothing to train on.
+        let mut folds = folds.min(blocks - 1);
+        loop {
+            match TimeSeriesSplit::new(folds).split_timeline(&timeline) {
+                Err(_) if folds > 1 => folds /= 2,
+                splits => return splits,
+            }
+        }
     }
     let layout = Layout { groups: layout.groups.filter(|_| !exemptions.groups), times: None, ..layout };
     let folds = folds.min(Units::of(&layout).len().max(2));

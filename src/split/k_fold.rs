@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::shuffling::{Shuffling, shuffling_methods};
 use super::strata::Strata;
 use super::units::{Units, ensure_folds};
-use super::{ByClass, ByQuantiles, Splits, Splitter};
+use super::{ByClass, ByQuantiles, ByValues, Splits, Splitter};
 use crate::data::{Dataset, Label, Real};
 use crate::error::Result;
 
@@ -45,7 +45,11 @@ impl KFold {
         let Self { folds, shuffling } = self;
         let name = if strata.is_some() { "StratifiedKFold" } else { "KFold" };
         let mut splits = layout.timeless_splits(name, shuffling.ignores_time)?;
-        let units = Units::of(layout);
+        let mut units = Units::of(layout);
+        if strata.as_ref().is_some_and(|strata| strata.bounds.is_some()) {
+            // A row in several strata cannot be dealt out, but it can be placed as a mixed group is.
+            units = units.bundled();
+        }
         ensure_folds(folds, units.len(), &units)?;
         let streams = shuffling.streams(layout.n_rows, folds)?;
         let balancer = units.bundles().map(|bundles| Balancer::for_folds(bundles, strata.as_deref(), folds));
@@ -58,7 +62,7 @@ impl KFold {
             splits.start_repeat();
             splits.push_folds(&fold_of_row, folds);
         }
-        Ok(splits.knowing_strata(strata))
+        Ok(splits.knowing_strata(strata).knowing_seed(shuffling.seed))
     }
 }
 
@@ -114,7 +118,47 @@ impl StratifiedKFold {
     /// # Ok::<(), foldwise::Error>(())
     /// ```
     pub fn by_quantiles(self, bins: usize) -> StratifiedKFold<ByQuantiles> {
-        StratifiedKFold { folds: self.folds, shuffling: self.shuffling, by: ByQuantiles { bins } }
+        self.with(ByQuantiles { bins })
+    }
+
+    /// Stratifies by these values in place of the target: one for each row of the data set that you
+    /// built. They [follow the rows](Dataset::look_up) into any part of it. Tuples cross several columns.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let data = Dataset::new(vec![(); 6], [0.3, 1.2, 0.7, 2.0, 1.1, 0.4])?;
+    /// let sites = ["Oslo", "Oslo", "Oslo", "Oslo", "Lima", "Lima"];
+    /// for split in &StratifiedKFold::new(2).by(sites).split(&data)? {
+    ///     assert_eq!(data.select(split.test())?.look_up(&sites)?, ["Oslo", "Oslo", "Lima"]);
+    /// }
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    pub fn by(self, values: impl IntoIterator<Item: Label>) -> StratifiedKFold<ByValues> {
+        self.with(ByValues::classes(values.into_iter()))
+    }
+
+    /// As [`by`](Self::by), for any number of labels a row, such as an article's topics. A search evens
+    /// out each label on its own, while each fold stays within a row, or the largest group, of an even share.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let topics = [vec!["art", "law"], vec!["art"], vec!["law"], vec![]];
+    /// let splits = StratifiedKFold::new(2).by_labels(&topics).split(&Dataset::new(vec![(); 4], 0..4)?)?;
+    /// assert!(splits.iter().all(|split| matches!(split.test(), [0, 3] | [1, 2])));
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    #[doc(alias = "MultilabelStratifiedKFold", alias = "IterativeStratification")]
+    pub fn by_labels(self, labels: impl IntoIterator<Item: IntoIterator<Item: Label>>) -> StratifiedKFold<ByValues> {
+        self.with(ByValues::labels(labels.into_iter()))
+    }
+
+    /// As [`by`](Self::by), for numbers, which are cut into bins as in [`by_quantiles`](Self::by_quantiles).
+    pub fn by_quantiles_of(self, values: impl IntoIterator<Item: Real>, bins: usize) -> StratifiedKFold<ByValues> {
+        self.with(ByValues::numbers(values.into_iter(), bins))
+    }
+
+    fn with<By>(self, by: By) -> StratifiedKFold<By> {
+        StratifiedKFold { folds: self.folds, shuffling: self.shuffling, by }
     }
 }
 
@@ -135,5 +179,11 @@ impl<X, Y: Label> Splitter<X, Y> for StratifiedKFold {
 impl<X, Y: Real> Splitter<X, Y> for StratifiedKFold<ByQuantiles> {
     fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
         self.plain().split_layout(&Layout::of(data)?, Some(Strata::of_quantiles(data, self.by)?))
+    }
+}
+
+impl<X, Y> Splitter<X, Y> for StratifiedKFold<ByValues> {
+    fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
+        self.plain().split_layout(&Layout::of(data)?, Some(self.by.strata(data)?))
     }
 }

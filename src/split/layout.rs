@@ -11,13 +11,20 @@ pub(super) struct Layout<'a> {
     pub(super) groups: Option<&'a [usize]>,
     pub(super) copies: Option<&'a [usize]>,
     pub(super) times: Option<&'a [i64]>,
+    pub(super) label_ends: Option<&'a [i64]>,
 }
 
 impl<'a> Layout<'a> {
     pub(super) fn of<X, Y>(data: &'a Dataset<X, Y>) -> Result<Self> {
         let (n_rows, most) = (data.len(), u32::MAX as usize);
         ensure!(n_rows <= most, TooLarge, "{n_rows} rows are past the limit of {most} for splitting; take a sample");
-        Ok(Self { n_rows, groups: data.groups(), copies: data.copies(), times: data.times() })
+        Ok(Self {
+            n_rows,
+            groups: data.groups(),
+            copies: data.copies(),
+            times: data.times(),
+            label_ends: data.label_ends(),
+        })
     }
 
     /// No splits yet, but for what their summary will say of groups.
@@ -27,6 +34,12 @@ impl<'a> Layout<'a> {
 
     /// Where a splitter that pays no heed to time starts. Data with times is refused, unless the user said so.
     pub(super) fn timeless_splits(&self, splitter: &str, ignores_time: bool) -> Result<Splits> {
+        ensure!(
+            self.label_ends.is_none(),
+            Leak,
+            "the data has label ends, and `{splitter}` cannot purge the labels that overlap; use `TimeSeriesSplit`, \
+             `HoldOut::latest`, `PurgedKFold` or `CombinatorialPurgedKFold`"
+        );
         if ignores_time {
             return Ok(self.no_splits().ignoring_time());
         }

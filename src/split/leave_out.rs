@@ -1,14 +1,12 @@
 //! Leaving out each row or group, or each set of a few.
 
+use super::combinations::{MOST_SPLITS, combinations, count_combinations, in_words};
 use super::layout::Layout;
 use super::units::Units;
 use super::{Splits, Splitter};
 use crate::data::Dataset;
 use crate::error::{Result, ensure};
 use crate::limits::ensure_fits;
-
-/// The most splits that leaving out two or more may make.
-const MOST_SPLITS: usize = 1_000_000;
 
 /// Tests each row on its own, in order. If the data has groups and any has several rows, it tests each
 /// group, in ascending order.
@@ -91,28 +89,23 @@ impl LeavePOut {
             push_each(&mut splits, &units);
             return Ok(splits);
         }
-        let count = combinations(units.len(), p);
+        let count = count_combinations(units.len(), p);
         ensure!(
             count <= MOST_SPLITS as f64,
             TooLarge,
             "leaving out {p} of {units} makes {} splits, past the limit of {MOST_SPLITS}; sample them with \
              `HoldOut` and `.repeats(n)`",
-            if count < 1e15 { format!("{count}") } else { "over 1e15".to_owned() }
+            in_words(count)
         );
         let mean_rows = (layout.n_rows as f64 * p as f64 / units.len() as f64).ceil();
         ensure_fits::<usize>(&[count as usize, mean_rows as usize], "the splits", "leave out fewer")?;
 
         let mut singles = Splits::new(layout.n_rows);
         push_each(&mut singles, &units);
-        let mut chosen: Vec<usize> = (0..p).collect();
-        loop {
+        for chosen in combinations(units.len(), p) {
             splits.push_complement(chosen.iter().flat_map(|&unit| singles.at(unit).test()).copied());
-            let Some(moved) = (0..p).rfind(|&place| chosen[place] < units.len() - p + place) else {
-                return Ok(splits);
-            };
-            let next = chosen[moved] + 1..;
-            chosen[moved..].iter_mut().zip(next).for_each(|(unit, next)| *unit = next);
         }
+        Ok(splits)
     }
 }
 
@@ -121,11 +114,6 @@ fn push_each(splits: &mut Splits, units: &Units) {
         Some(bundles) => splits.push_folds(&bundles.of_row, units.len()),
         None => splits.push_each_row(),
     }
-}
-
-/// `n` choose `p`, exact while it is small. Past the range of `f64` it is infinite.
-fn combinations(n: usize, p: usize) -> f64 {
-    (0..p.min(n - p)).fold(1.0, |count, taken| (count * (n - taken) as f64 / (taken + 1) as f64).round())
 }
 
 impl<X, Y> Splitter<X, Y> for LeavePOut {

@@ -157,6 +157,11 @@ impl Splits {
         self.n_rows
     }
 
+    /// The seed that a built-in splitter drew these splits with. It is not stored with them.
+    pub fn seed(&self) -> Option<u64> {
+        self.known.seed
+    }
+
     /// The split at this index.
     pub fn get(&self, index: usize) -> Option<Split<'_>> {
         (index < self.len()).then(|| self.at(index))
@@ -226,6 +231,11 @@ impl Splits {
 
     pub(super) fn knowing_strata(mut self, strata: Option<Arc<Strata>>) -> Self {
         self.known.strata = strata;
+        self
+    }
+
+    pub(super) fn knowing_seed(mut self, seed: Option<u64>) -> Self {
+        self.known.seed = seed;
         self
     }
 

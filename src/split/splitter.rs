@@ -75,7 +75,8 @@ impl<X, Y> Dataset<X, Y> {
 
     /// Folds for a fit to make of its own training rows, which ask the same question as the splits
     /// that enclose it: forward in time if the data has times and those splits heed them or cross
-    /// groups, and otherwise shuffled, with groups and copies whole.
+    /// groups, and otherwise shuffled, with groups and copies whole. With
+    /// [label ends](Self::with_label_ends) they are purged, and blocks of time in place of shuffled.
     ///
     /// There are fewer than `folds` if the data allows only fewer. Forward folds never test the earliest rows.
     ///

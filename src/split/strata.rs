@@ -30,7 +30,10 @@ pub struct ByQuantiles {
 /// Strata are numbered by their first row, so that no split depends on what the classes are called.
 #[derive(Debug)]
 pub(super) struct Strata {
+    /// Each row's strata, one row after another.
     pub(super) of_row: Vec<u32>,
+    /// Where each row's start, and then the end, unless each row is in just one.
+    pub(super) bounds: Option<Vec<usize>>,
     pub(super) sizes: Vec<usize>,
     /// Each stratum's number and name, in the order of the labels.
     pub(super) names: Vec<(usize, String)>,
@@ -39,7 +42,7 @@ pub(super) struct Strata {
 impl Strata {
     pub(super) fn of_classes<Y: Label>(y: &[Y]) -> Arc<Self> {
         let Coded { distinct, codes } = Coded::new(y);
-        Self::new(&codes, distinct.iter().map(|class| format!("{class:?}")).collect())
+        Self::new(&codes, None, &distinct.iter().map(|class| format!("{class:?}")).collect::<Vec<_>>())
     }
 
     pub(super) fn of_quantiles<X, Y: Real>(data: &Dataset<X, Y>, by: ByQuantiles) -> Result<Arc<Self>> {
@@ -47,7 +50,7 @@ impl Strata {
         Self::of_bins(&data.y().iter().map(|y| y.widen()).collect::<Vec<_>>(), by.bins)
     }
 
-    fn of_bins(y: &[f64], bins: usize) -> Result<Arc<Self>> {
+    pub(super) fn of_bins(y: &[f64], bins: usize) -> Result<Arc<Self>> {
         ensure!(bins >= 2, InvalidSetting, "`by_quantiles({bins})` stratifies nothing; ask for at least 2 bins");
         let rows = y.len();
         ensure!(bins <= rows, InvalidSetting, "{rows} rows cannot fill {bins} quantile bins; ask for at most {rows}");
@@ -64,14 +67,12 @@ impl Strata {
             (below, last_bin) = (below + equal.len(), bin);
         }
         let codes: Vec<usize> = y.iter().map(|&y| ranges.partition_point(|range| range[1] < y)).collect();
-        Ok(Self::new(
-            &codes,
-            ranges.iter().map(|&[low, high]| format!("{} to {}", number(low), number(high))).collect(),
-        ))
+        let names = ranges.iter().map(|&[low, high]| format!("{} to {}", number(low), number(high)));
+        Ok(Self::new(&codes, None, &names.collect::<Vec<_>>()))
     }
 
-    /// Every code below `names.len()` occurs.
-    fn new(codes: &[usize], names: Vec<String>) -> Arc<Self> {
+    /// Each code is an index into `names`.
+    pub(super) fn new(codes: &[usize], bounds: Option<Vec<usize>>, names: &[String]) -> Arc<Self> {
         let (mut numbers, mut sizes) = (vec![None; names.len()], Vec::new());
         let stratum = |&code: &usize| {
             let stratum = *numbers[code].get_or_insert_with(|| {
@@ -82,7 +83,17 @@ impl Strata {
             stratum as u32
         };
         let of_row = codes.iter().map(stratum).collect();
-        Arc::new(Self { of_row, sizes, names: numbers.into_iter().flatten().zip(names).collect() })
+        let names = numbers.into_iter().zip(names).filter_map(|(stratum, name)| Some((stratum?, name.clone())));
+        Arc::new(Self { of_row, bounds, sizes, names: names.collect() })
+    }
+
+    /// The strata of each of these rows. Splits that were never checked may name rows that have none.
+    pub(super) fn of_rows(&self, rows: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        let span = move |row: usize| match &self.bounds {
+            None => Some(row..row.checked_add(1)?),
+            Some(bounds) => Some(*bounds.get(row)?..*bounds.get(row + 1)?),
+        };
+        rows.filter_map(move |row| self.of_row.get(span(row)?)).flatten().map(|&stratum| stratum as usize)
     }
 }
 

@@ -18,6 +18,7 @@ const MOST_CLASSES: usize = 10;
 pub(super) struct Known {
     pub(super) groups: Option<Arc<[u32]>>,
     pub(super) strata: Option<Arc<Strata>>,
+    pub(super) seed: Option<u64>,
 }
 
 impl PartialEq for Known {
@@ -58,7 +59,7 @@ impl Splits {
     }
 
     fn table(&self) -> TextTable {
-        let Known { groups, strata } = self.known();
+        let Known { groups, strata, .. } = self.known();
         let classes = strata.as_ref().map_or(&[][..], |strata| &strata.names[..strata.names.len().min(MOST_CLASSES)]);
         let mut header = vec!["fold", "train", "test"];
         header.extend(groups.iter().flat_map(|_| ["train groups", "test groups"]));
@@ -129,7 +130,7 @@ fn distinct(groups: &[u32], rows: impl Iterator<Item = usize>) -> usize {
 
 fn counts(strata: &Strata, rows: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut counts = vec![0; strata.sizes.len()];
-    values(&strata.of_row, rows).for_each(|stratum| counts[stratum] += 1);
+    strata.of_rows(rows).for_each(|stratum| counts[stratum] += 1);
     counts
 }
 
@@ -140,8 +141,8 @@ fn each_present(
     counts: &mut [usize],
     mut visit: impl FnMut(usize, usize),
 ) {
-    values(&strata.of_row, rows.clone()).for_each(|stratum| counts[stratum] += 1);
-    for stratum in values(&strata.of_row, rows) {
+    strata.of_rows(rows.clone()).for_each(|stratum| counts[stratum] += 1);
+    for stratum in strata.of_rows(rows) {
         if counts[stratum] > 0 {
             visit(stratum, std::mem::take(&mut counts[stratum]));
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::layout::Layout;
-use crate::data::code_count;
+use crate::data::{code_count, joined};
 use crate::error::{Result, ensure};
 use crate::text::counted;
 
@@ -30,9 +30,20 @@ impl Units {
             (None, None) => ("row", None),
             (None, Some(copies)) => ("distinct row", Some(Bundles::new(&copies))),
             (Some(groups), None) => ("group", Some(Bundles::new(groups))),
+            // Copies of a row are in different groups if those were given after resampling.
             (Some(groups), Some(copies)) => ("group", Some(Bundles::new(&joined(groups, &copies)))),
         };
         Self { n_rows, noun, bundles: bundles.filter(|bundles| bundles.sizes.len() < n_rows) }
+    }
+
+    pub(super) fn called(self, noun: &'static str) -> Self {
+        Self { noun, ..self }
+    }
+
+    /// Has single rows count as bundles too, for a splitter that can only move those.
+    pub(super) fn bundled(self) -> Self {
+        let bundles = self.bundles.unwrap_or_else(|| Bundles::new(&Vec::from_iter(0..self.n_rows)));
+        Self { bundles: Some(bundles), ..self }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -103,21 +114,4 @@ pub(super) fn first_copies(numbers: &[usize]) -> Vec<usize> {
         first[number] as usize
     };
     numbers.iter().enumerate().map(first_of).collect()
-}
-
-/// Makes one group of those that share copies of a row, as happens if groups are given after resampling.
-fn joined(groups: &[usize], first_copies: &[usize]) -> Vec<usize> {
-    fn root(parents: &mut [usize], mut group: usize) -> usize {
-        while parents[group] != group {
-            parents[group] = parents[parents[group]];
-            group = parents[group];
-        }
-        group
-    }
-    let mut parents: Vec<usize> = (0..code_count(groups)).collect();
-    for (&group, &first) in groups.iter().zip(first_copies) {
-        let (one, other) = (root(&mut parents, group), root(&mut parents, groups[first]));
-        parents[one.max(other)] = one.min(other);
-    }
-    groups.iter().map(|&group| root(&mut parents, group)).collect()
 }

@@ -18,6 +18,16 @@ fn rows(d: &Draw, first: usize) -> Vec<usize> {
     (0..d.below(3)).map(|offset| d.count(first + offset)).collect()
 }
 
+fn places(d: &Draw) -> Vec<[f64; 2]> {
+    let odd = [d.real(1.0), d.real(2.0)];
+    (0..d.rows).map(|row| if row == 0 { odd } else { [d.below(9) as f64, d.below(9) as f64] }).collect()
+}
+
+fn labelled_until(d: &Draw) -> Result<Table<f64>> {
+    let (times, length) = (0..d.rows as i64, d.pick(&[0, 1, 1, 2, i64::MAX]));
+    d.numbers()?.with_times(times.clone())?.with_label_ends(times.map(|time| time.saturating_add(length)))
+}
+
 #[test]
 fn splitters_survive() {
     assert_all_survive(
@@ -38,6 +48,15 @@ fn splitters_survive() {
             split(TimeSeriesSplit::new(d.count(2)).window(span(d, 4)).gap(span(d, 1)).horizon(span(d, 2)), d.numbers()?)?,
             split(PurgedKFold::new(d.count(3), span(d, 1)).embargo(span(d, 1)), d.numbers()?)?,
             split(PurgedKFold::with_label_ends(d.count(3), (0..d.rows as i64).map(|row| row.saturating_add(d.pick(&[0, 1, 1, 1, 1, 1, 1, i64::MAX])))), d.numbers()?.with_times(0..d.rows as i64)?)?,
+            split(TimeSeriesSplit::new(d.count(2)).horizon(span(d, 2)).step(span(d, 1)).across_groups(), d.numbers()?)?,
+            split(TimeSeriesSplit::new(d.count(2)), labelled_until(d)?)?,
+            split(CombinatorialPurgedKFold::new(d.count(4), d.count(2), span(d, 0)).embargo(span(d, 0)).across_groups(), labelled_until(d)?)?,
+            labelled_until(d)?.inner_splits(d.count(3))?.paths()?,
+            split(SpatialKFold::new(d.count(3), places(d)).buffer(d.real(0.5)).ignoring_time(), d.numbers()?)?,
+            split(SpatialKFold::new(d.count(3), places(d)).longitude_latitude().buffer(d.real(50.0)), d.numbers()?)?,
+            split(StratifiedKFold::new(d.count(3)).by((0..d.rows).map(|row| d.count(row % 2))), d.numbers()?)?,
+            split(StratifiedKFold::new(d.count(3)).by_labels((0..d.rows).map(|_| rows(d, 0))).repeats(2), d.numbers()?)?,
+            split(StratifiedKFold::new(d.count(3)).by_quantiles_of(places(d).iter().map(|it| it[0]), d.count(2)), d.numbers()?)?,
             d.numbers()?.cut(PredefinedSplit::from_pairs([(rows(d, 0), rows(d, 3))]))?,
             PredefinedSplit::new((0..d.rows).map(|row| d.count(row % 2))).split(&d.numbers()?)?.to_string(),
             { let data = d.classes()?; KFold::new(d.count(2)).split(&data)?.summary(&data)? },

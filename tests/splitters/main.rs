@@ -3,6 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod backtests;
+mod by_row;
 mod check;
 mod copies;
 mod forward;
@@ -13,6 +15,7 @@ mod listed;
 mod nested;
 mod purged;
 mod seeds;
+mod spatial;
 mod summary;
 
 use std::collections::BTreeSet;

@@ -48,11 +48,21 @@ fn sales() -> Dataset<Vec<Sale>, f64> {
 
 /// Checks a rule on each pair of a training and a test row, with three folds in each of three.
 fn assert_nested(splitter: impl Splitter<Vec<Sale>, f64>, rule: fn(&Sale, &Sale) -> bool) {
+    assert_eq!(checked_fits(&sales(), &splitter, &splitter, rule), 3 * (3 + 1));
+}
+
+/// Checks a rule on each pair of a training and a test row, and counts the fits.
+fn checked_fits(
+    data: &Dataset<Vec<Sale>, f64>,
+    outer: &dyn Splitter<Vec<Sale>, f64>,
+    inner: &dyn Splitter<Vec<Sale>, f64>,
+    rule: fn(&Sale, &Sale) -> bool,
+) -> usize {
     let log = Log::default();
-    cross_val_score(&GridSearch::new([()], |_| Spy(&log), &splitter, Mse), &sales(), &splitter, Mse).unwrap();
+    cross_val_score(&GridSearch::new([()], |_| Spy(&log), inner, Mse), data, outer, Mse).unwrap();
     let log = log.into_inner().unwrap();
-    assert_eq!(log.len(), 3 * (3 + 1));
     assert!(log.iter().all(|(train, test)| train.iter().all(|train| test.iter().all(|test| rule(train, test)))));
+    log.len()
 }
 
 #[test]
@@ -71,6 +81,47 @@ fn labels_are_purged_at_both_levels() {
     assert_nested(PurgedKFold::with_label_ends(3, ends).across_groups(), |train, test| {
         train.day.abs_diff(test.day) > 1
     });
+}
+
+#[test]
+fn the_label_ends_of_the_data_purge_both_levels() -> Result<()> {
+    let data = sales().without_groups().with_label_ends(sales().x().iter().map(|sale| sale.day + 1))?;
+    let (outer, inner) = (CombinatorialPurgedKFold::new(5, 2, 0), TimeSeriesSplit::new(2));
+    assert_eq!(checked_fits(&data, &outer, &inner, |train, test| train.day.abs_diff(test.day) > 1), 10 * (2 + 1));
+    Ok(())
+}
+
+#[test]
+fn the_buffer_holds_at_both_levels() -> Result<()> {
+    let data = Dataset::new(sales().x().clone(), [1.0; 100])?;
+    let splitter = SpatialKFold::new(3, data.x().iter().map(|sale| [sale.day as f64, sale.store as f64])).buffer(2.0);
+    let is_beyond =
+        |one: &Sale, other: &Sale| (one.day - other.day).pow(2) as usize + one.store.abs_diff(other.store).pow(2) > 4;
+    assert_eq!(checked_fits(&data, &splitter, &splitter, is_beyond), 3 * (3 + 1));
+    Ok(())
+}
+
+#[test]
+fn predefined_splits_nest_in_all_the_rows_and_in_a_part_of_them() -> Result<()> {
+    let all = Dataset::new(sales().x().clone(), [1.0; 100])?;
+    for data in [all.select(&Vec::from_iter((10..100).rev()))?, all] {
+        let stores: Vec<usize> = data.x().iter().map(|sale| sale.store).collect();
+        let (data, folds) = (&data, PredefinedSplit::new(stores));
+        let splits = folds.split(data)?;
+        let pairs = PredefinedSplit::from_pairs(splits.iter().map(|split| (split.train(), split.test().to_vec())));
+        for inner in [&folds, &pairs] {
+            assert_eq!(checked_fits(data, &folds, inner, |train, test| train.store != test.store), 5 * (4 + 1));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn inner_pairs_that_could_be_read_two_ways_are_refused() -> Result<()> {
+    let (log, data) = (Log::default(), Dataset::new(sales().x().clone(), [1.0; 100])?);
+    let search = GridSearch::new([()], |_| Spy(&log), PredefinedSplit::from_pairs([(0..10, 10..20)]), Mse);
+    assert_error(cross_val_score(&search, &data, KFold::new(2), Mse), ErrorKind::InvalidSplit, &["no row past 19"]);
+    Ok(())
 }
 
 #[test]

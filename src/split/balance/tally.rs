@@ -165,15 +165,15 @@ impl<'a> Tally<'a> {
 fn mixtures(bundles: &Bundles, strata: &Strata) -> (Vec<(u32, u32)>, Vec<usize>) {
     let mut next = starts(bundles.sizes.iter().map(|&size| size as usize));
     let mut by_bundle = vec![0; bundles.of_row.len()];
-    for (&bundle, &stratum) in bundles.of_row.iter().zip(&strata.of_row) {
-        by_bundle[next[bundle as usize]] = stratum;
+    for (row, &bundle) in bundles.of_row.iter().enumerate() {
+        by_bundle[next[bundle as usize]] = row as u32;
         next[bundle as usize] += 1;
     }
     let (mut mixtures, mut bounds, mut counts) = (Vec::new(), vec![0], vec![0; strata.sizes.len()]);
     for (&end, &size) in next.iter().zip(&bundles.sizes) {
-        let members = &by_bundle[end - size as usize..end];
-        members.iter().for_each(|&stratum| counts[stratum as usize] += 1);
-        let counted = members.iter().map(|&stratum| (stratum + 1, std::mem::take(&mut counts[stratum as usize])));
+        let members = || strata.of_rows(by_bundle[end - size as usize..end].iter().map(|&row| row as usize));
+        members().for_each(|stratum| counts[stratum] += 1);
+        let counted = members().map(|stratum| (stratum as u32 + 1, std::mem::take(&mut counts[stratum])));
         mixtures.extend(counted.filter(|&(_, rows)| rows > 0));
         bounds.push(mixtures.len());
     }

@@ -64,7 +64,7 @@ impl HoldOut<Latest> {
         let start = timeline.cut_before(n_rows - self.size.of(n_rows)?).max(timeline.cut_after(1));
         let train = 0..training_end(&timeline, start, gap)?;
         let mut splits = timeline.no_splits(train.len(), false)?;
-        timeline.push(&mut splits, &[train], start..n_rows);
+        timeline.push(&mut splits, &timeline.purged(train, start)?, std::slice::from_ref(&(start..n_rows)));
         Ok(splits)
     }
 }

@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::timeline::extend;
 use super::{Span, Timeline};
 use crate::data::Dataset;
 use crate::error::{Result, ensure, error};
+use crate::limits::ensure_fits;
+use crate::split::combinations::{MOST_SPLITS, combinations, count_combinations, in_words};
 use crate::split::layout::{Layout, listed};
 use crate::split::splits::fold_place;
 use crate::split::units::ensure_folds;
@@ -44,8 +47,21 @@ enum Labels {
     Ending(Arc<[i64]>),
 }
 
+/// Gives the caller's number of the row at a position.
+type Numbering<'a> = &'a dyn Fn(usize) -> usize;
+
+/// One fold's stretch of time.
+struct Block {
+    places: Range<usize>,
+    /// Every label before this place ends before the block starts.
+    settled: usize,
+    /// Where training may resume after it.
+    resumption: usize,
+}
+
 impl PurgedKFold {
-    /// This many folds, for labels that each end this long after their row.
+    /// This many folds, for labels that each end this long after their row, or at the data's
+    /// [label ends](Dataset::with_label_ends) if those are later. With those, a span of 0 will do.
     pub fn new(folds: usize, label_span: impl Into<Span>) -> Self {
         Self { folds, labels: Labels::Lasting(label_span.into()), embargo: Span::Rows(0), across_groups: false }
     }
@@ -79,44 +95,67 @@ impl PurgedKFold {
         self
     }
 
-    fn split_layout(&self, layout: Layout<'_>, number: &dyn Fn(usize) -> usize) -> Result<Splits> {
-        let (folds, n_rows) = (self.folds, layout.n_rows);
-        let timeline = Timeline::new(layout, self.across_groups)?;
-        self.embargo.ensure_separates("embargo", &timeline)?;
-        ensure_folds(folds, timeline.blocks(), &timeline)?;
-        let reach = self.reach(&timeline, number)?;
-        let mut splits = timeline.no_splits((folds - 1) * n_rows, true)?;
+    pub(super) fn split_layout(&self, layout: Layout<'_>, tested: usize, number: Numbering<'_>) -> Result<Splits> {
+        self.split_timeline(&Timeline::new(layout, self.across_groups)?, tested, number)
+    }
 
-        let mut ends = timeline.cuts_near((1..folds).map(|fold| fold * (n_rows / folds) + fold.min(n_rows % folds)));
-        ends.push(n_rows);
-        // Every label before `settled` ends before the current fold starts.
-        let (mut start, mut settled) = (0, 0);
-        for (fold, end) in ends.into_iter().enumerate() {
-            let is_clear = |&place: &usize| reach[place] < timeline.time(start);
-            settled += (settled..start).take_while(is_clear).count();
-            let mut train = Vec::new();
-            extend(&mut train, 0..settled);
-            (settled..start).filter(is_clear).for_each(|place| extend(&mut train, place..place + 1));
-            let last_reach = reach[start..end].iter().copied().fold(i128::MIN, i128::max);
-            extend(&mut train, self.resumption(&timeline, last_reach)..n_rows);
+    /// Tests every choice of so many folds at a time.
+    pub(in crate::split) fn split_timeline(
+        &self,
+        timeline: &Timeline<'_>,
+        tested: usize,
+        number: Numbering<'_>,
+    ) -> Result<Splits> {
+        let (folds, n_rows) = (self.folds, timeline.len());
+        self.embargo.ensure_separates("embargo", timeline)?;
+        ensure_folds(folds, timeline.blocks(), timeline)?;
+        let count = count_splits(folds, tested, n_rows)?;
+        let reach = self.reach(timeline, number)?;
+        let mut splits = timeline
+            .no_splits((count - count_combinations(folds - 1, tested - 1) as usize).saturating_mul(n_rows), true)?;
+
+        let blocks = self.blocks(timeline, &reach);
+        for (index, chosen) in combinations(folds, tested).enumerate() {
+            let (mut train, mut test, mut from) = (Vec::new(), Vec::new(), 0);
+            for block in chosen.iter().map(|&block| &blocks[block]) {
+                let is_clear = |&place: &usize| reach[place] < timeline.time(block.places.start);
+                extend(&mut train, from..block.settled);
+                let unsettled = from.max(block.settled)..block.places.start;
+                unsettled.filter(is_clear).for_each(|place| extend(&mut train, place..place + 1));
+                test.push(block.places.clone());
+                from = from.max(block.resumption);
+            }
+            extend(&mut train, from..n_rows);
             if train.is_empty() {
                 let error = error!(
                     InvalidSetting,
                     "purging and an embargo of {} leave none of the {} other rows to train on; use more folds, or \
                      shorter labels or embargo",
                     self.embargo,
-                    n_rows - (end - start)
+                    n_rows - test.iter().map(Range::len).sum::<usize>()
                 );
-                return Err(error.at(fold_place(fold, folds)));
+                return Err(error.at(fold_place(index, count)));
             }
-            timeline.push(&mut splits, &train, start..end);
-            start = end;
+            timeline.push(&mut splits, &train, &test);
         }
         Ok(splits)
     }
 
+    fn blocks(&self, timeline: &Timeline<'_>, reach: &[i128]) -> Vec<Block> {
+        let (folds, n_rows) = (self.folds, timeline.len());
+        let ends = timeline.cuts_near((1..folds).map(|fold| fold * (n_rows / folds) + fold.min(n_rows % folds)));
+        let (mut start, mut settled) = (0, 0);
+        let block = |end: usize| {
+            settled += (settled..start).take_while(|&place| reach[place] < timeline.time(start)).count();
+            let last_reach = reach[start..end].iter().copied().fold(i128::MIN, i128::max);
+            let places = std::mem::replace(&mut start, end)..end;
+            Block { places, settled, resumption: self.resumption(timeline, last_reach) }
+        };
+        ends.into_iter().chain([n_rows]).map(block).collect()
+    }
+
     /// The time at which the label at each place ends.
-    fn reach(&self, timeline: &Timeline<'_>, number: &dyn Fn(usize) -> usize) -> Result<Vec<i128>> {
+    fn reach(&self, timeline: &Timeline<'_>, number: Numbering<'_>) -> Result<Vec<i128>> {
         let places = 0..timeline.len();
         match &self.labels {
             Labels::Lasting(span) => {
@@ -129,7 +168,7 @@ impl PurgedKFold {
                         timeline.time(last.saturating_add(rows).min(timeline.len() - 1))
                     }
                 };
-                Ok(places.map(end).collect())
+                Ok(places.map(|place| end(place).max(timeline.label_end(place))).collect())
             }
             Labels::Ending(ends) => {
                 let has_times = timeline.layout().times.is_some();
@@ -151,7 +190,7 @@ impl PurgedKFold {
                         InvalidData,
                         "the label of row {row} ends at {end}, before its time {time}; give times, not lengths"
                     );
-                    Ok(end)
+                    Ok(end.max(timeline.label_end(place)))
                 };
                 places.map(end).collect()
             }
@@ -167,17 +206,27 @@ impl PurgedKFold {
     }
 }
 
-/// Adds a later stretch, joined to the last if they touch.
-fn extend(stretches: &mut Vec<Range<usize>>, next: Range<usize>) {
-    match stretches.last_mut() {
-        _ if next.is_empty() => {}
-        Some(last) if last.end == next.start => last.end = next.end,
-        _ => stretches.push(next),
-    }
+/// The number of ways to test so many of the blocks, if it is within the limits.
+fn count_splits(blocks: usize, tested: usize, n_rows: usize) -> Result<usize> {
+    ensure!(
+        (1..blocks).contains(&tested),
+        InvalidSetting,
+        "testing {tested} of {blocks} blocks leaves a side empty; test from 1 to {}",
+        blocks - 1
+    );
+    let count = count_combinations(blocks, tested);
+    ensure!(
+        tested == 1 || count <= MOST_SPLITS as f64,
+        TooLarge,
+        "testing {tested} of {blocks} blocks makes {} splits, past the limit of {MOST_SPLITS}; use fewer blocks",
+        in_words(count)
+    );
+    let count = count as usize;
+    ensure_fits::<usize>(&[count, tested, n_rows.div_ceil(blocks)], "the splits", "use fewer blocks").map(|()| count)
 }
 
 impl<X, Y> Splitter<X, Y> for PurgedKFold {
     fn split(&self, data: &Dataset<X, Y>) -> Result<Splits> {
-        self.split_layout(Layout::of(data)?, &|row| data.number_of(row))
+        self.split_layout(Layout::of(data)?, 1, &|row| data.number_of(row))
     }
 }

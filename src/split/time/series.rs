@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{Span, Timeline};
 use crate::data::Dataset;
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
+use crate::limits::ensure_fits;
 use crate::split::layout::Layout;
 use crate::split::splits::fold_place;
 use crate::split::{Splits, Splitter};
@@ -14,7 +15,8 @@ use crate::text::counted;
 ///
 /// Rows need not be sorted, and those with one timestamp stay together. Without times, row order is
 /// time. Groups that follow one another in time stay whole; those that overlap are refused, unless
-/// you say [`across_groups`](Self::across_groups).
+/// you say [`across_groups`](Self::across_groups). Training rows whose
+/// [labels last](Dataset::with_label_ends) until the test side starts are purged.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -31,13 +33,14 @@ pub struct TimeSeriesSplit {
     window: Option<Span>,
     gap: Span,
     horizon: Option<Span>,
+    step: Option<Span>,
     across_groups: bool,
 }
 
 impl TimeSeriesSplit {
     /// This many folds, each testing about one part in `folds + 1` of the rows, and training on all earlier ones.
     pub fn new(folds: usize) -> Self {
-        Self { folds, window: None, gap: Span::Rows(0), horizon: None, across_groups: false }
+        Self { folds, window: None, gap: Span::Rows(0), horizon: None, step: None, across_groups: false }
     }
 
     /// Slides the training side: it holds at most this much, just before the gap.
@@ -63,6 +66,22 @@ impl TimeSeriesSplit {
         self
     }
 
+    /// Moves the origin this far from one fold to the next, in place of a whole [`horizon`](Self::horizon).
+    /// A shorter step makes the test sides overlap. The last one still ends at the last row.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let splits = TimeSeriesSplit::new(3).horizon(2).step(1).split(&Dataset::new(vec![(); 8], 0..8)?)?;
+    /// assert_eq!(splits.iter().map(|split| split.test()).collect::<Vec<_>>(), [[4, 5], [5, 6], [6, 7]]);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    #[must_use]
+    #[doc(alias = "step_length", alias = "step_size")]
+    pub fn step(mut self, step: impl Into<Span>) -> Self {
+        self.step = Some(step.into());
+        self
+    }
+
     /// Allows a group on both sides, which asks how well the model does on the same groups later.
     #[must_use]
     pub fn across_groups(mut self) -> Self {
@@ -84,52 +103,71 @@ impl TimeSeriesSplit {
         self.window.map_or(Ok(()), |window| window.ensure_valid("window", 1, layout))?;
         self.horizon.map_or(Ok(()), |horizon| horizon.ensure_valid("horizon", 1, layout))?;
 
-        let bounds = self.test_bounds(timeline);
-        let sides = |(fold, test): (usize, &[usize])| {
-            self.sides(timeline, test[0]..test[1]).map_err(|error| error.at(fold_place(fold, folds)))
-        };
-        let sides = bounds.windows(2).enumerate().map(sides).collect::<Result<Vec<_>>>()?;
-        let mut splits = timeline.no_splits(sides.iter().map(|(train, _)| train.len()).sum(), false)?;
-        sides.into_iter().for_each(|(train, test)| timeline.push(&mut splits, &[train], test));
+        let tests = self.test_sides(timeline)?;
+        let in_fold = |fold: usize| move |error: Error| error.at(fold_place(fold, folds));
+        let train = |(fold, test): (usize, &Range<usize>)| self.training_side(timeline, test).map_err(in_fold(fold));
+        let trains = tests.iter().enumerate().map(train).collect::<Result<Vec<_>>>()?;
+        ensure_fits::<usize>(&[tests.iter().map(Range::len).sum()], "the splits", "use fewer folds")?;
+        let mut splits = timeline.no_splits(trains.iter().map(Range::len).sum(), false)?;
+        for (fold, (train, test)) in trains.into_iter().zip(tests).enumerate() {
+            timeline.push(&mut splits, &timeline.purged(train, test.start).map_err(in_fold(fold))?, &[test]);
+        }
         Ok(splits)
     }
 
-    /// Where each test side starts, and then the end.
-    fn test_bounds(&self, timeline: &Timeline<'_>) -> Vec<usize> {
-        let (folds, end) = (self.folds, timeline.len());
-        let remaining = (1..folds + 1).rev();
-        let mut bounds = match self.horizon {
-            None => timeline.cuts_near(remaining.map(|remaining| end - remaining * (end / (folds + 1)))),
-            Some(Span::Time(length)) => {
-                let start = |remaining| timeline.time(end - 1) + 1 - remaining as i128 * i128::from(length);
-                remaining.map(|remaining| timeline.cut_before(timeline.place_of(start(remaining)))).collect()
+    /// The places that each fold tests.
+    fn test_sides(&self, timeline: &Timeline<'_>) -> Result<Vec<Range<usize>>> {
+        let (folds, n_rows) = (self.folds, timeline.len());
+        let Some(horizon) = self.horizon else {
+            ensure!(self.step.is_none(), InvalidSetting, "a step needs a horizon; say how much each fold tests");
+            let starts = (1..folds + 1).rev().map(|remaining| n_rows - remaining * (n_rows / (folds + 1)));
+            let bounds = [timeline.cuts_near(starts), vec![n_rows]].concat();
+            return Ok(bounds.windows(2).map(|bounds| bounds[0]..bounds[1]).collect());
+        };
+        if let Some(step) = self.step {
+            step.ensure_valid("step", 1, timeline.layout())?;
+            step.ensure_separates("step", timeline)?;
+            horizon.ensure_separates("horizon", timeline)?;
+        }
+        // A bound is a cut, and the time that it stands for, which may lie between rows.
+        let back = |(place, time): (usize, i128), span: Span| match span {
+            Span::Time(length) => {
+                let time = time - i128::from(length);
+                (timeline.cut_before(timeline.place_of(time)), time)
             }
-            Some(rows) => {
-                let back = std::iter::successors(Some(end), |&bound| Some(timeline.cut_back(bound, rows)));
-                let mut bounds: Vec<usize> = back.skip(1).take(folds).collect();
-                bounds.reverse();
-                bounds
+            rows => {
+                let place = timeline.cut_back(place, rows);
+                (place, timeline.time(place.saturating_sub(1)) + 1)
             }
         };
-        bounds.push(end);
-        bounds
+        let step = self.step.unwrap_or(horizon);
+        let ends = std::iter::successors(Some((n_rows, timeline.time(n_rows - 1) + 1)), |&end| Some(back(end, step)));
+        let mut tests: Vec<_> = ends.take(folds).map(|end| back(end, horizon).0..end.0).collect();
+        tests.reverse();
+        ensure!(
+            !tests.windows(2).any(|pair| pair[0] == pair[1] && pair[0].start > 0 && !pair[0].is_empty()),
+            InvalidSetting,
+            "a step of {step} passes no row, so two folds would be the same; lengthen it, or count rows"
+        );
+        Ok(tests)
     }
 
-    fn sides(&self, timeline: &Timeline<'_>, test: Range<usize>) -> Result<(Range<usize>, Range<usize>)> {
+    fn training_side(&self, timeline: &Timeline<'_>, test: &Range<usize>) -> Result<Range<usize>> {
         if let Some(horizon) = self.horizon {
             ensure!(
                 test.start > 0,
                 InvalidSetting,
-                "{} folds with a horizon of {horizon} take all {} rows and leave none to train on; shorten the \
+                "{} folds with a horizon of {horizon}{} take all {} rows and leave none to train on; shorten the \
                  horizon or use fewer folds",
                 self.folds,
+                self.step.map(|step| format!(" and a step of {step}")).unwrap_or_default(),
                 timeline.len()
             );
             ensure!(!test.is_empty(), InvalidSetting, "no row falls in its horizon of {horizon}; lengthen the horizon");
         }
         let end = training_end(timeline, test.start, self.gap)?;
         let Some(window) = self.window else {
-            return Ok((0..end, test));
+            return Ok(0..end);
         };
         let start = timeline.cut_after(match (window, self.gap) {
             (Span::Rows(rows) | Span::Bare(rows), _) => end.saturating_sub(rows),
@@ -145,7 +183,7 @@ impl TimeSeriesSplit {
             InvalidSetting,
             "a window of {window} holds no whole timestamp or group to train on; lengthen the window"
         );
-        Ok((start..end, test))
+        Ok(start..end)
     }
 }
 

@@ -7,10 +7,10 @@ use crate::error::{Result, ensure, error};
 use crate::split::layout::Layout;
 use crate::text::counted;
 
-/// The length of a window, gap, horizon or embargo.
+/// The length of a window, gap, horizon, step or embargo.
 ///
 /// A bare number counts rows. Where timestamps repeat, 20 rows are less than 20 steps of time, so as
-/// a gap, a label's span or an embargo it is refused there: name the unit.
+/// a gap, a step, a label's span or an embargo it is refused there: name the unit.
 ///
 /// ```
 /// # use foldwise::prelude::*;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Span;
 use crate::data::{Exemptions, code_count};
-use crate::error::{Result, error};
+use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
 use crate::split::Splits;
 use crate::split::layout::Layout;
@@ -155,6 +155,29 @@ impl<'a> Timeline<'a> {
         places.enumerate().map(near).collect()
     }
 
+    /// The time at which the data says that the label at a place ends, which is its own if it does not say.
+    pub(super) fn label_end(&self, place: usize) -> i128 {
+        self.layout.label_ends.map_or_else(|| self.time(place), |ends| ends[self.row(place)].into())
+    }
+
+    /// The stretches of these earlier places whose labels end before a test side starts.
+    pub(super) fn purged(&self, train: Range<usize>, test_start: usize) -> Result<Vec<Range<usize>>> {
+        if self.layout.label_ends.is_none() {
+            return Ok(vec![train]);
+        }
+        let (mut stretches, time) = (Vec::new(), self.time(test_start));
+        let clear = train.clone().filter(|&place| self.label_end(place) < time);
+        clear.for_each(|place| extend(&mut stretches, place..place + 1));
+        ensure!(
+            !stretches.is_empty(),
+            InvalidSetting,
+            "the labels of all {} training rows last until the test side starts at time {time}; test fewer rows, or \
+             train on a longer window",
+            train.len()
+        );
+        Ok(stretches)
+    }
+
     /// No splits yet. Refuses if `train_rows` in all are too many to list.
     pub(super) fn no_splits(&self, train_rows: usize, trains_on_later_rows: bool) -> Result<Splits> {
         // Rows that are in order are stored as a range.
@@ -164,10 +187,10 @@ impl<'a> Timeline<'a> {
     }
 
     /// Adds a split, from ascending stretches of places that do not touch.
-    pub(super) fn push(&self, splits: &mut Splits, train: &[Range<usize>], test: Range<usize>) {
+    pub(super) fn push(&self, splits: &mut Splits, train: &[Range<usize>], test: &[Range<usize>]) {
         match &self.rows {
-            None => splits.push_runs(train.iter().cloned(), test),
-            Some(rows) => splits.push(rows_at(rows, train), rows_at(rows, &[test])),
+            None => splits.push_runs(train.iter().cloned(), test.iter().cloned().flatten()),
+            Some(rows) => splits.push(rows_at(rows, train), rows_at(rows, test)),
         }
     }
 }
@@ -176,6 +199,15 @@ impl<'a> Timeline<'a> {
 impl fmt::Display for Timeline<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&counted(self.blocks(), self.noun))
+    }
+}
+
+/// Adds a later stretch, joined to the last if they touch.
+pub(super) fn extend(stretches: &mut Vec<Range<usize>>, next: Range<usize>) {
+    match stretches.last_mut() {
+        _ if next.is_empty() => {}
+        Some(last) if last.end == next.start => last.end = next.end,
+        _ => stretches.push(next),
     }
 }
 
