@@ -6,6 +6,7 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -53,26 +54,33 @@ pub(crate) fn for_each(count: usize, most_at_once: usize, job: &(dyn Fn(usize) +
 
 /// Runs `work` in a pool of this many threads, which nothing else uses meanwhile.
 pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    let (mut work, mut result) = (Some(work), None);
-    install(threads, &mut || result = work.take().map(|work| work()));
-    result.expect("the work has run")
+    let Some(lease) = Lease::new(threads) else { return work() };
+    let (work, result) = (Mutex::new(Some(work)), Mutex::new(None));
+    on_each(&[lease], &|| *lock(&result) = lock(&work).take().map(|work| work()));
+    lock(&result).take().expect("the work has run")
 }
 
-/// Not generic, so that rayon's machinery is compiled once.
-fn install(threads: usize, work: &mut (dyn FnMut() + Send)) {
-    match Lease::new(threads) {
-        Some(lease) => lease.pool().install(work),
-        None => work(),
-    }
-}
-
+/// Runs `work` once in each pool, and sleeps until all are done.
+///
+/// Rayon's own wait would steal from the caller's parallel loop, and start a run, with pools of its own,
+/// for each of its items.
 fn on_each(pools: &[Lease], work: &(dyn Fn() + Sync)) {
-    if let Some((first, rest)) = pools.split_first() {
+    fn start(pools: &[Lease], work: &(dyn Fn() + Sync), (working, ended): (Sender<()>, Receiver<()>)) {
+        let Some((first, rest)) = pools.split_first() else {
+            drop(working);
+            // Nothing is sent: it returns when the last sender is dropped.
+            return ended.into_iter().for_each(drop);
+        };
         first.pool().in_place_scope(|scope| {
-            scope.spawn(|_| work());
-            on_each(rest, work);
+            let this_is_working = working.clone();
+            scope.spawn(move |_| {
+                work();
+                drop(this_is_working);
+            });
+            start(rest, work, (working, ended));
         });
     }
+    start(pools, work, mpsc::channel());
 }
 
 /// The sole use of a pool, until it is dropped.

@@ -141,3 +141,20 @@ fn a_fit_may_use_8_mib_of_stack() -> Result<()> {
     assert_eq!(tuned.best_model().0, 1.0);
     Ok(())
 }
+
+#[test]
+fn runs_inside_the_callers_parallel_loop_do_not_pile_up() {
+    use rayon::prelude::*;
+    let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let slow = fits(|_| {
+        most.fetch_max(running.fetch_add(1, SeqCst) + 1, SeqCst);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+        running.fetch_sub(1, SeqCst);
+        Ok(0.0)
+    });
+    let run = |_| drop(cross_val_score(&slow, &counting_rows(4), KFold::new(2), Mse).unwrap());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    pool.install(|| (0..100).into_par_iter().for_each(run));
+    // Each of the three threads has at most one run of two fits.
+    assert!(most.load(SeqCst) <= 6, "{most:?} fits ran at once");
+}
