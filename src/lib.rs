@@ -75,3 +75,6 @@ pub use self::{
     split::{Splits, Splitter},
 };
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "models")]
+#[doc(no_inline)]
+pub use search::BayesSearch;

@@ -7,6 +7,9 @@
 #[cfg(feature = "serde")]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::search::__serde;
+#[cfg(feature = "models")]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::search::Bayes;
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::{
     estimator::{Judge, Judgement, Until},

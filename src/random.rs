@@ -11,6 +11,7 @@ use rand_chacha::ChaCha8Rng;
 /// The seed used where the caller gives none.
 pub(crate) const DEFAULT_SEED: u64 = 0;
 
+#[derive(Debug)]
 pub(crate) struct Random(ChaCha8Rng);
 
 impl Random {

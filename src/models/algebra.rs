@@ -1,4 +1,4 @@
-//! The few routines of faer that the models use, each compiled once.
+//! The few routines of faer that the models and Bayesian search use, each compiled once.
 //!
 //! They run on one thread whatever faer's global setting, so that threads change no bit.
 
@@ -11,14 +11,14 @@ use faer::linalg::{evd, householder, matmul, svd, triangular_solve};
 use faer::traits::RealField;
 use faer::{Accum, Conj, Mat, MatMut, MatRef, Par};
 
-pub(super) type Matrix = Mat<f64>;
-pub(super) type View<'a> = MatRef<'a, f64>;
+pub(crate) type Matrix = Mat<f64>;
+pub(crate) type View<'a> = MatRef<'a, f64>;
 
 pub(super) fn as_column(values: &[f64]) -> View<'_> {
     MatRef::from_column_major_slice(values, values.len(), 1)
 }
 
-pub(super) fn product(left: View<'_>, right: View<'_>) -> Matrix {
+pub(crate) fn product(left: View<'_>, right: View<'_>) -> Matrix {
     let mut result = Mat::zeros(left.nrows(), right.ncols());
     multiply(result.as_mut(), Accum::Replace, left, right);
     result
@@ -29,12 +29,12 @@ pub(super) fn multiply<T: RealField>(result: MatMut<'_, T>, how: Accum, left: Ma
     matmul::matmul(result, how, left, right, T::one(), Par::Seq);
 }
 
-pub(super) fn apply(matrix: View<'_>, vector: &[f64]) -> Vec<f64> {
+pub(crate) fn apply(matrix: View<'_>, vector: &[f64]) -> Vec<f64> {
     product(matrix, as_column(vector)).col_as_slice(0).to_vec()
 }
 
 /// The lower triangle of `matrix` times its transpose.
-pub(super) fn lower_gram(matrix: View<'_>) -> Matrix {
+pub(crate) fn lower_gram(matrix: View<'_>) -> Matrix {
     let mut result = Mat::zeros(matrix.nrows(), matrix.nrows());
     add_lower_gram(&mut result, matrix);
     result
@@ -57,7 +57,7 @@ pub(super) fn mirrored(mut matrix: Matrix) -> Matrix {
 }
 
 /// The Cholesky factor in the lower triangle, or `None` if the matrix is not positive definite.
-pub(super) fn cholesky(mut matrix: Matrix) -> Option<Matrix> {
+pub(crate) fn cholesky(mut matrix: Matrix) -> Option<Matrix> {
     let mut memory =
         MemBuffer::new(llt::factor::cholesky_in_place_scratch::<f64>(matrix.nrows(), Par::Seq, Default::default()));
     let stack = MemStack::new(&mut memory);
@@ -71,12 +71,12 @@ pub(super) fn add_to_cholesky(lower: MatMut<'_, f64>, mut column: Matrix) -> Opt
 }
 
 /// Applies the inverse of the matrix that has this Cholesky factor.
-pub(super) fn solve_cholesky(lower: View<'_>, mut right: MatMut<'_, f64>) {
+pub(crate) fn solve_cholesky(lower: View<'_>, mut right: MatMut<'_, f64>) {
     triangular_solve::solve_lower_triangular_in_place(lower, right.as_mut(), Par::Seq);
     triangular_solve::solve_upper_triangular_in_place(lower.transpose(), right, Par::Seq);
 }
 
-pub(super) fn solve_lower(lower: View<'_>, mut right: Matrix) -> Matrix {
+pub(crate) fn solve_lower(lower: View<'_>, mut right: Matrix) -> Matrix {
     triangular_solve::solve_lower_triangular_in_place(lower, right.as_mut(), Par::Seq);
     right
 }
@@ -163,7 +163,7 @@ fn upper_triangle(matrix: &Matrix) -> Matrix {
 }
 
 /// The matrix of `entry(row, column)`.
-pub(super) fn tabulate(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> f64) -> Matrix {
+pub(crate) fn tabulate(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> f64) -> Matrix {
     let mut matrix = Mat::zeros(rows, columns);
     for column in 0..columns {
         for (row, value) in matrix.col_as_slice_mut(column).iter_mut().enumerate() {

@@ -1,7 +1,7 @@
 //! The built-in models.
 
 #[cfg(feature = "models")]
-mod algebra;
+pub(crate) mod algebra;
 mod baseline;
 #[cfg(feature = "models")]
 mod knn;

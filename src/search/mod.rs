@@ -1,5 +1,7 @@
 //! Tuning: trying settings by cross-validation, and picking the best.
 
+#[cfg(feature = "models")]
+mod bayes;
 mod candidates;
 mod grid_search;
 mod halving;
@@ -18,6 +20,8 @@ mod trials;
 mod tuned;
 mod validation_curve;
 
+#[cfg(feature = "models")]
+pub use bayes::{Bayes, BayesSearch, Draw};
 pub use candidates::*;
 pub use grid_search::{GridSearch, Schedule};
 pub use halving::Halving;

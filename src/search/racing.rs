@@ -94,9 +94,25 @@ impl Racing {
             beaten.iter().for_each(|&member| trials.dismiss(member));
             running.retain(|member| !beaten.contains(member));
             beaten_by.entry(leader).or_default().extend(beaten);
-            // Growing steps keep the number of tests, and of passes over the data, logarithmic.
-            end = if running.len() == 1 { folds } else { folds.min(end + (end / 4).max(1)) };
+            end = if running.len() == 1 { folds } else { next_test(end, folds) };
         }
+    }
+
+    /// Races each of the `entrants` against a `leader` that has every fold.
+    #[cfg(feature = "models")]
+    pub(super) fn challenge<P>(&self, trials: &mut dyn Trials<P>, entrants: &[usize], leader: usize) -> Result<()> {
+        let (folds, to_beat) = (trials.folds(), trials.values(leader));
+        let mut running = entrants.to_vec();
+        let mut end = if trials.is_pooled() { folds } else { self.first_test(folds) };
+        while end < folds && !running.is_empty() {
+            trials.score(&running, end)?;
+            running.retain(|&member| trials.failure(member).is_none());
+            let is_beaten = |member: &mut usize| p_value(&trials.values(*member), &to_beat, trials.goal()) < self.level;
+            let beaten: Vec<usize> = running.extract_if(.., is_beaten).collect();
+            beaten.into_iter().for_each(|member| trials.dismiss(member));
+            end = next_test(end, folds);
+        }
+        trials.score(&running, folds)
     }
 
     /// The leader, and those to drop.
@@ -108,6 +124,11 @@ impl Racing {
         let beaten = worst_first.filter(|&member| p_value(&values(member), &to_beat, trials.goal()) < self.level);
         (leader, beaten.take(running.len() * MOST_DROPPED_PERCENT / 100).collect())
     }
+}
+
+/// Growing steps keep the number of tests, and of passes over the data, logarithmic.
+fn next_test(last: usize, folds: usize) -> usize {
+    folds.min(last + (last / 4).max(1))
 }
 
 /// One-sided, against the hypothesis that the candidate is as good as the leader.

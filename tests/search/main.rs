@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod bayes;
 mod candidates;
 mod curves;
 mod fixtures;

@@ -14,6 +14,8 @@ pub(super) use list::ensure_few_enough;
 pub use ranges::{ParamRange, choice, integer, log_uniform, uniform};
 pub use record::ParamsRecord;
 pub use sample::RandomGrid;
+#[cfg(feature = "models")]
+pub(super) use {ranges::integer_ends, spacing::Interval};
 // The grid macros expand in crates that may not depend on serde.
 #[cfg(feature = "serde")]
 #[doc(hidden)]

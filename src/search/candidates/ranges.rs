@@ -62,18 +62,23 @@ fn within(interval: Interval) -> ParamRange<impl Fn(f64) -> f64 + Clone> {
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 pub fn integer<T: PrimInt, R: RangeBounds<T>>(range: R) -> ParamRange<impl Fn(f64) -> T + Clone + use<T, R>> {
+    ParamRange(integer_ends(&range).map(|(low, high)| {
+        let last = high.abs_diff(low);
+        move |quantile| T::from(low.saturating_add_unsigned(position(quantile, last))).unwrap_or_else(T::max_value)
+    }))
+}
+
+/// The first and the last integer of a range.
+pub(crate) fn integer_ends<T: PrimInt>(range: &impl RangeBounds<T>) -> Result<(i128, i128)> {
     let end = |bound: Bound<&T>, inward: i128| match bound {
         Bound::Included(end) => end.to_i128(),
         Bound::Excluded(end) => end.to_i128()?.checked_add(inward),
         Bound::Unbounded => None,
     };
-    let ends = end(range.start_bound(), 1).zip(end(range.end_bound(), -1));
     let unbounded = || error!(InvalidSetting, "the range lacks an end, or is too wide; give both, as in `1..=8`");
-    ParamRange(ends.ok_or_else(unbounded).and_then(|(low, high)| {
-        ensure!(low <= high, InvalidSetting, "the range {low}..={high} is empty or reversed; put the low end first");
-        let last = high.abs_diff(low);
-        Ok(move |quantile| T::from(low.saturating_add_unsigned(position(quantile, last))).unwrap_or_else(T::max_value))
-    }))
+    let (low, high) = end(range.start_bound(), 1).zip(end(range.end_bound(), -1)).ok_or_else(unbounded)?;
+    ensure!(low <= high, InvalidSetting, "the range {low}..={high} is empty or reversed; put the low end first");
+    Ok((low, high))
 }
 
 /// Any of these values, all equally likely.

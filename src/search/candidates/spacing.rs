@@ -34,16 +34,16 @@ pub fn logspace(low: f64, high: f64, count: usize) -> Grid<f64> {
     Grid(Interval { low, high, logarithmic: true }.spaced(count).map_err(|error| error.at("logspace")))
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Interval {
-    pub(super) low: f64,
-    pub(super) high: f64,
-    pub(super) logarithmic: bool,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Interval {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+    pub(crate) logarithmic: bool,
 }
 
 impl Interval {
     /// Refuses bad ends. They may be equal only if `one_point` is wanted.
-    pub(super) fn check(self, one_point: bool) -> Result<()> {
+    pub(crate) fn check(self, one_point: bool) -> Result<()> {
         let Self { low, high, logarithmic } = self;
         ensure!(
             low.is_finite() && high.is_finite(),
@@ -65,7 +65,7 @@ impl Interval {
     }
 
     /// The value that is `part` out of `whole` of the way along.
-    pub(super) fn at(self, part: f64, whole: f64) -> f64 {
+    pub(crate) fn at(self, part: f64, whole: f64) -> f64 {
         let between = |low: f64, high: f64| match (low * (whole - part) + high * part) / whole {
             // Dividing last keeps round values round, but can overflow.
             value if value.is_finite() => value,
@@ -74,6 +74,15 @@ impl Interval {
         let Self { low, high, logarithmic } = self;
         let value = if logarithmic { 10f64.powf(between(low.log10(), high.log10())) } else { between(low, high) };
         value.clamp(low, high)
+    }
+
+    /// The share of the way along at which a value lies.
+    #[cfg(feature = "models")]
+    pub(crate) fn position_of(self, value: f64) -> f64 {
+        // Halved, so that no difference overflows.
+        let [low, high, value] =
+            [self.low, self.high, value].map(|it| if self.logarithmic { it.ln() } else { it / 2.0 });
+        if low < high { (value - low) / (high - low) } else { 0.5 }
     }
 
     fn spaced(self, count: usize) -> Result<Vec<f64>> {
