@@ -12,6 +12,7 @@ use crate::search::__serde;
 use crate::search::Bayes;
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::{
+    compose::{Averaged, BaggingProgress},
     estimator::{Judge, Judgement, Until},
     evaluate::{EveryColumn, KeepModels},
     pipeline::End,

@@ -26,7 +26,7 @@ pub(super) fn check<X, Y: Debug>(
     tolerance: f64,
 ) -> Result<Outcome> {
     let snapshot = |predicted: Result<_>| predicted.map(|it| Snapshot::of_predictions(&it, Wants::ALL, read));
-    let mut counts = [vec![1], spread(rounds, COUNTS_COMPARED)].concat();
+    let mut counts: Vec<usize> = [0].into_iter().chain(spread(rounds, COUNTS_COMPARED)).map(|at| at + 1).collect();
     counts.dedup();
     let best = counts[counts.len() / 2];
 

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis, aview1};
 
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, first_non_finite_cell};
+use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_no_infinity, first_non_finite_cell};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, partition};
 use crate::stats::Standardization;
@@ -72,7 +72,7 @@ pub(super) fn finite_but_for_gaps<F: Real>(input: &Array2<F>, output: Array2<F>,
     if first_non_finite_cell(output.view()).is_none() {
         return Ok(output);
     }
-    ensure_no_infinity(input)?;
+    ensure_no_infinity(input.view())?;
     match input.indexed_iter().find(|&(cell, value)| !value.is_nan() && !output[cell].is_finite()) {
         None => Ok(output),
         Some(((row, column), value)) => {
@@ -81,18 +81,11 @@ pub(super) fn finite_but_for_gaps<F: Real>(input: &Array2<F>, output: Array2<F>,
     }
 }
 
-pub(super) fn ensure_no_infinity<F: Real>(x: &Array2<F>) -> Result<()> {
-    let Some(((row, column), value)) = x.indexed_iter().find(|(_, value)| value.is_infinite()) else { return Ok(()) };
-    Err(error!(InvalidData, "the value is {value}; replace it, with NaN if it is missing")
-        .in_row(row)
-        .in_column(column))
-}
-
 /// Each column's mean and deviation, without its gaps. A column that has nothing else is constant.
 pub(super) fn standardization_around_gaps<F: Real, Y>(train: &Dataset<Array2<F>, Y>) -> Result<Standardization> {
     let x = train.x();
     Standardization::fit(x.view(), train.weights()).or_else(|_| {
-        ensure_no_infinity(x)?;
+        ensure_no_infinity(x.view())?;
         let rows = weighted_rows(train)?;
         let of_column = |column| {
             let (values, weights): (Vec<F>, Vec<f64>) =

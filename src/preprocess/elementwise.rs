@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use super::closure::Function;
-use super::common::{ensure_no_infinity, finite_but_for_gaps, run_once};
-use crate::data::{ColumnNames, Dataset, Real};
+use super::common::{finite_but_for_gaps, run_once};
+use crate::data::{ColumnNames, Dataset, Real, ensure_no_infinity};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
 
@@ -60,7 +60,7 @@ impl<F: Real> Transform<Array2<F>> for Elementwise {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         self.0.ensure_present()?;
-        ensure_no_infinity(x)?;
+        ensure_no_infinity(x.view())?;
         let output = x.mapv(|value| if value.is_nan() { value } else { F::narrow(self.0.of(value.widen())) });
         finite_but_for_gaps(x, output, self.0.complaint())
     }

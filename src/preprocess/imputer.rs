@@ -3,9 +3,9 @@
 use ndarray::Array2;
 
 use super::Categories;
-use super::common::{ensure_no_infinity, lightest_first, name_of, present_values, run_once, weighted_rows};
+use super::common::{lightest_first, name_of, present_values, run_once, weighted_rows};
 use super::encode::can_fill_gaps;
-use crate::data::{ColumnNames, Dataset, Real, ensure_width};
+use crate::data::{ColumnNames, Dataset, Real, ensure_no_infinity, ensure_width};
 use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::stats::{sorted_pairs, weighted_mean, weighted_median};
@@ -117,7 +117,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Imputer {
             ensure!(filled.is_finite(), InvalidSetting, "the gaps would be filled with {filled}; use a finite number");
         }
         let (x, rows) = (train.x(), weighted_rows(train)?);
-        ensure_no_infinity(x)?;
+        ensure_no_infinity(x.view())?;
         let fills = (0..x.ncols()).map(|column| self.fill.learn(present_values(x, column, &rows)).unwrap_or(0.0));
         Ok(FittedImputer {
             fills: fills.collect(),
@@ -145,7 +145,7 @@ impl<F: Real> Transform<Array2<F>> for FittedImputer {
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         let inputs = self.fills.len();
         ensure_width(x.ncols(), inputs)?;
-        ensure_no_infinity(x)?;
+        ensure_no_infinity(x.view())?;
         let width = if self.indicators { 2 * inputs } else { inputs };
         Ok(Array2::from_shape_fn((x.nrows(), width), |(row, column)| match self.fills.get(column) {
             Some(&fill) if x[[row, column]].is_nan() => F::narrow(fill),

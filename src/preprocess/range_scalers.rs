@@ -2,8 +2,8 @@
 
 use ndarray::Array2;
 
-use super::common::{FAR_FROM_TRAINING, ensure_no_infinity, finite_but_for_gaps, present_values, weighted_rows};
-use crate::data::{ColumnNames, Dataset, Real, ensure_width};
+use super::common::{FAR_FROM_TRAINING, finite_but_for_gaps, present_values, weighted_rows};
+use crate::data::{ColumnNames, Dataset, Real, ensure_no_infinity, ensure_width};
 use crate::error::{Result, error};
 use crate::estimator::{Transform, Transformer};
 use crate::stats::{is_rounding_noise, sorted_pairs};
@@ -79,7 +79,7 @@ impl FittedRangeScaler {
         measure: impl Fn(Vec<(f64, f64)>) -> (f64, f64),
     ) -> Result<Self> {
         let (x, rows) = (train.x(), weighted_rows(train)?);
-        ensure_no_infinity(x)?;
+        ensure_no_infinity(x.view())?;
         let columns = (0..x.ncols()).map(|column| present_values(x, column, &rows));
         let (origins, ranges): (_, Vec<f64>) =
             columns.map(|pairs| if pairs.is_empty() { (0.0, 0.0) } else { measure(pairs) }).unzip();

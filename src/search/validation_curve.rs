@@ -1,16 +1,19 @@
 //! Scores against a setting.
 
 use std::fmt::Debug;
+use std::sync::OnceLock;
+
+use ndarray::Array1;
 
 use super::Candidates;
-use crate::data::{Dataset, Rows, Target};
+use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
-use crate::estimator::{Estimator, fit_checked};
+use crate::estimator::{Estimator, Model, fit_checked, predict_each};
 use crate::evaluate::{Curve, CurvePoint, FoldScorer, score_on};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
-use crate::split::Splitter;
+use crate::split::{Splits, Splitter};
 
 /// Training and held-out scores for each value of a setting, on the same splits. Where both are
 /// poor the model underfits; where they part, it overfits.
@@ -38,8 +41,9 @@ pub fn validation_curve<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>>(
 
 /// A [`validation_curve`] with options.
 ///
-/// Training scores need each fold's model, so every value is fitted in full. For held-out scores
-/// alone, [`GridSearch::fit_without_refit`](crate::GridSearch::fit_without_refit) shares the work.
+/// One fit a fold serves every count of a model that [grows](crate::estimator::Grow). Any other is fitted for
+/// each value; for held-out scores alone,
+/// [`GridSearch::fit_without_refit`](crate::GridSearch::fit_without_refit) shares the work.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -84,7 +88,17 @@ impl<S, M> ValidationCurve<S, M> {
         let estimators: Vec<(E, String)> =
             values.iter().map(|value| (build(value), format!("with {value:?}"))).collect();
         let fit_limit = estimators.iter().filter_map(|(estimator, _)| estimator.max_concurrent_fits()).min();
-        let (held_out, training) = scorer.run(&self.options, data, fit_limit, &|_, train, test, score| {
+        let all: Vec<&E> = estimators.iter().map(|(estimator, _)| estimator).collect();
+        let grows = all.iter().all(|estimator| estimator.round_count().is_some());
+        let (held_out, training) = scorer.run(&self.options, data, fit_limit, &|split, train, test, score| {
+            if grows {
+                let found = from_shared_fits(&all, data, (scorer.splits(), split), train, &self.scorer);
+                let each = found.zip(&estimators).map(|(found, (_, place))| {
+                    let tested = found.and_then(|(training, held_out)| score(&held_out, test).map(|()| training));
+                    tested.map_err(|error| error.at(place))
+                });
+                return each.collect();
+            }
             let mut both_sides = |estimator: &E| {
                 let model = fit_checked(estimator, train)?;
                 let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
@@ -103,5 +117,42 @@ impl<S, M> ValidationCurve<S, M> {
             points: values.into_iter().zip(held_out).enumerate().map(point).collect(),
             failed: Vec::new(),
         })
+    }
+}
+
+/// Each candidate's training score and test predictions on one split. Both sides are predicted as one set of rows.
+fn from_shared_fits<X: Rows, Y: Target, E: Estimator<X, Y>>(
+    all: &[&E],
+    data: &Dataset<X, Y>,
+    (splits, split): (&Splits, usize),
+    train: &Dataset<X, Y>,
+    scorer: &dyn Scorer<Y>,
+) -> impl Iterator<Item = Result<(f64, Predicted<Y>)>> + use<X, Y, E> {
+    let rows: Vec<usize> = splits.at(split).train().chain(splits.at(split).test().iter().copied()).collect();
+    let both = data.select_rows(&rows, None);
+    let found: Vec<_> = all.iter().map(|_| OnceLock::new()).collect();
+    let part = |predicted: Result<Predictions<Y>>| {
+        let predicted = predicted.map_err(|error| both.locate(error))?;
+        predicted.ensure_rows(both.len())?;
+        let [training, test] =
+            [0..train.len(), train.len()..both.len()].map(|side| Predicted(predicted.select(&Vec::from_iter(side))));
+        Ok((score_on(&training, train, scorer).map_err(|error| error.at("training side"))?, test))
+    };
+    predict_each(all, (splits, split), (train, both.x()), scorer.wants(), &|candidate, predicted| {
+        found[candidate].get_or_init(|| part(predicted));
+    });
+    found.into_iter().filter_map(OnceLock::into_inner)
+}
+
+/// Stands for a model, on the rows that it has already predicted.
+struct Predicted<Y>(Predictions<Y>);
+
+impl<X, Y: Target> Model<X, Y> for Predicted<Y> {
+    fn predict(&self, _x: &X) -> Result<Array1<Y>> {
+        Ok(self.0.labels()?.to_vec().into())
+    }
+
+    fn predict_all(&self, _x: &X, _wants: Wants) -> Result<Predictions<Y>> {
+        Ok(self.0.clone())
     }
 }

@@ -1,5 +1,6 @@
 //! Ways to cut rows into training and test sides.
 
+mod bags;
 mod balance;
 mod bootstrap;
 mod check;
@@ -27,6 +28,7 @@ mod time;
 mod units;
 mod values;
 
+pub(crate) use bags::Bags;
 pub use bootstrap::Bootstrap;
 pub use hold_out::{HoldOut, Unstratified};
 pub(crate) use inner::inner_splits;

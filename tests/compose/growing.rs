@@ -2,7 +2,7 @@
 
 use foldwise::prelude::*;
 
-use crate::common::{Plain, assert_error};
+use crate::common::{Plain, assert_close, assert_error};
 use crate::descent::{Boxed, Capped, DISGUISES, Descent, Flaw, data};
 
 const FOLDS: usize = 4;
@@ -84,6 +84,25 @@ fn the_checker_passes_sound_growth_and_names_what_is_unsound() -> Result<()> {
         let mut model = Descent::new(9);
         model.flaw = flaw;
         assert_error(check_estimator(&model.boxed(), &data(1)), ErrorKind::InvalidOutput, &["check Growth", words]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_validation_curve_over_the_count_takes_one_fit_a_fold() -> Result<()> {
+    let spy = Descent::new(1);
+    for disguise in DISGUISES {
+        let curve = |hide: fn(Boxed) -> Boxed| {
+            let build = |&rounds: &usize| hide(disguise(spy.with(0.1, rounds)));
+            let points = validation_curve([20, 1, 5], build, &data(1), KFold::new(FOLDS), Mse)?.points;
+            Ok::<_, Error>(Vec::from_iter(
+                points.iter().flat_map(|it| [it.training.values(), it.held_out.values()].concat()),
+            ))
+        };
+        let plain = curve(|model| Plain(model).boxed())?;
+        assert_eq!(spy.grown(), FOLDS * 26);
+        assert_close(&curve(|model| model)?, &plain, 1e-12);
+        assert_eq!(spy.grown(), FOLDS * 20);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod bagging;
 mod descent;
 mod early_stopping;
 mod growing;

@@ -74,6 +74,29 @@ fn trees_are_stored() -> Result<()> {
 }
 
 #[test]
+fn forests_and_where_their_gaps_go_are_stored() -> Result<()> {
+    let mut x = quantities().x().clone();
+    x.iter_mut().step_by(4).for_each(|value| *value = f64::NAN);
+    let forest = ForestRegressor::new(2).max_depth(2).fit(&quantities().with_x(x.clone())?)?;
+    assert_stored("forest-regressor", &forest, |forest| Ok(forest.predict(&x)?.to_vec()))
+        .refuses("members", json!([]), "`members` is empty")
+        .refuses("members/0/v2/gaps_go_left", json!([]), "`gaps_go_left` has length 0");
+    let stopped = EarlyStopping::new(ForestClassifier::new(2).max_depth(2), HoldOut::new(0.3), Accuracy);
+    assert_stored("stopped-forest", &stopped.fit(&classes(3))?, classification)
+        .refuses("model/v1/classes", json!([1, 0]), "`classes`")
+        .refuses("rounds", json!(3), "never scored");
+    Ok(())
+}
+
+#[test]
+fn a_tree_from_before_gaps_refuses_them() {
+    let file: serde_json::Value = serde_json::from_str(include_str!("../data/stored/tree-regressor.json")).unwrap();
+    let tree: TreeRegressorModel = serde_json::from_value(file["stored"].clone()).unwrap();
+    let gaps = foldwise::ndarray::Array2::from_elem((1, 3), f64::NAN);
+    crate::common::assert_error(tree.predict(&gaps), ErrorKind::InvalidData, &["NaN", "Imputer"]);
+}
+
+#[test]
 fn a_deep_tree_and_extreme_targets_are_stored() -> Result<()> {
     let x = column((0..300).map(f64::from));
     let deep = TreeClassifier::new().fit(&Dataset::new(x.clone(), (0..300).map(|row| row % 2))?)?;

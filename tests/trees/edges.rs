@@ -124,7 +124,7 @@ fn bad_input_is_refused_with_its_place() -> Result<()> {
     let (tree, invalid) = (TreeRegressor::new(), ErrorKind::InvalidData);
     let scores = |tree, data: &Dataset<_, _>| cross_val_score(&tree, data, KFold::new(2).in_order(), Mse);
     assert_error(scores(tree.min_leaf_rows(0), &data), ErrorKind::InvalidSetting, &["`min_leaf_rows` is 0"]);
-    assert_error(scores(tree, &data.with_x(column([1.0, f64::NAN, 3.0, 4.0]))?), invalid, &["row 1", "Imputer"]);
+    assert_error(scores(tree, &data.with_x(column([1.0, f64::INFINITY, 3.0, 4.0]))?), invalid, &["row 1", "inf"]);
     assert_error(scores(tree, &data.clone().with_weights([1.0, 1.0, 0.0, 0.0])?), invalid, &["fold 1", "weight 0"]);
     let bad_target = data.with_y([1.0, 2.0, f64::INFINITY, 4.0])?.with_weights([0.0, 1.0, 1.0, 1.0])?;
     assert_error(tree.fit(&bad_target), invalid, &["row 2", "target"]);

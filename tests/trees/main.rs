@@ -6,5 +6,6 @@ mod cases;
 mod common;
 
 mod edges;
+mod gaps;
 mod properties;
 mod reference;

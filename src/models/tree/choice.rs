@@ -16,6 +16,10 @@ pub(super) struct Mixed {
 pub(super) struct Cut {
     pub(super) column: usize,
     pub(super) left_rows: usize,
+    /// How many of those are gaps.
+    pub(super) left_gaps: usize,
+    /// Whether the left side has at least half the weight.
+    pub(super) is_left_heavier: bool,
     /// The fall in weighted impurity.
     pub(super) gain: f64,
     lighter_side: f64,
@@ -26,6 +30,8 @@ pub(super) struct Choice {
     pub(super) best: Option<Cut>,
     /// The column that is being scanned.
     pub(super) column: usize,
+    /// How many gaps were put before its values.
+    pub(super) left_gaps: usize,
     /// No lower gain is worth offering.
     pub(super) bar: f64,
     slack: f64,
@@ -35,13 +41,16 @@ pub(super) struct Choice {
 
 impl Choice {
     pub(super) fn new(node: &Mixed, min_leaf_rows: usize) -> Self {
-        Self { best: None, column: 0, bar: f64::MIN, slack: TIE * node.scale, weight: node.weight, min_leaf_rows }
+        let slack = TIE * node.scale;
+        Self { best: None, column: 0, left_gaps: 0, bar: f64::MIN, slack, weight: node.weight, min_leaf_rows }
     }
 
     /// Offers the cut after the first `left_rows` of `rows`, with a gain that reaches the bar.
     #[inline]
     pub(super) fn offer(&mut self, rows: &[Entry], left_rows: usize, left_weight: f64, gain: f64) {
         if rows[left_rows - 1].rank == rows[left_rows].rank
+            // Parting the gaps from the values was offered while they came last.
+            || left_rows == self.left_gaps
             || left_rows.min(rows.len() - left_rows) < self.min_leaf_rows
         {
             return;
@@ -49,7 +58,9 @@ impl Choice {
         let lighter_side = left_weight.min(self.weight - left_weight);
         let beats = |best: Cut| gain > best.gain + self.slack || lighter_side > best.lighter_side + TIE * self.weight;
         if self.best.is_none_or(beats) {
-            self.best = Some(Cut { column: self.column, left_rows, gain, lighter_side });
+            let (column, left_gaps, is_left_heavier) =
+                (self.column, self.left_gaps, left_weight >= (0.5 - TIE) * self.weight);
+            self.best = Some(Cut { column, left_rows, left_gaps, is_left_heavier, gain, lighter_side });
             self.bar = self.bar.max(gain - self.slack);
         }
     }

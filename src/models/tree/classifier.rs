@@ -6,7 +6,7 @@ use ndarray::{Array1, Array2};
 
 use super::class_impurity::{Impurity, grow_classes};
 use super::grow::{Limits, Sample};
-use super::methods::{estimator_methods, limit_methods, shape_methods};
+use super::methods::{bag_method, estimator_methods, limit_methods, shape_methods};
 use super::nodes::Tree;
 use super::sharing::{self, Fitted, Grower};
 use super::votes::Votes;
@@ -32,8 +32,12 @@ use crate::limits::ensure_fits;
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 ///
+/// # Gaps
+/// A NaN is a gap. Each split tries the gaps on either side, and alone. Where a node's training rows had none in
+/// its column, they follow the heavier side.
+///
 /// # Ties
-/// Nothing is random, and neither the order of the rows nor the names of the labels decide a split.
+/// Unless [`columns_per_split`](Self::columns_per_split) is set nothing is random, and neither the order of the rows nor the names of the labels decide a split.
 ///
 /// - Gains within 1e-11 of the node's scale are tied. The split that divides the weight most evenly
 ///   wins, then the first column, then the lowest threshold.
@@ -54,6 +58,7 @@ impl TreeClassifier {
     }
 
     limit_methods!();
+    bag_method!(TreeClassifierModel, Label);
 
     /// Splits by this measure. The default is [`Impurity::Gini`].
     #[must_use]

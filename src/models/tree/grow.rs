@@ -4,27 +4,31 @@ use std::ops::Range;
 
 use super::TIE;
 use super::choice::{Choice, Mixed};
+use super::columns::ColumnDraw;
 use super::nodes::{Branch, Tree};
-use super::sorted::{Entry, Features, SortedColumns, SplitRoom};
+use super::sorted::{Entry, Features, SortedColumns, SplitRoom, gap_count};
 use crate::error::{Result, ensure};
+use crate::random::mix;
 use crate::stats::binary_unit;
 
-/// When to stop splitting.
+/// Which splits may be made.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Limits {
     pub(super) max_depth: usize,
     pub(super) min_leaf_rows: usize,
+    pub(super) columns_per_split: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { max_depth: usize::MAX, min_leaf_rows: 1 }
+        Self { max_depth: usize::MAX, min_leaf_rows: 1, columns_per_split: usize::MAX }
     }
 }
 
 impl Limits {
     pub(super) fn check(self) -> Result<()> {
         ensure!(self.min_leaf_rows > 0, InvalidSetting, "`min_leaf_rows` is 0; a leaf needs at least 1 row");
+        ensure!(self.columns_per_split > 0, InvalidSetting, "`columns_per_split` is 0; a split needs at least 1");
         Ok(())
     }
 
@@ -54,6 +58,7 @@ pub(super) struct Sample<'a> {
     pub(super) columns: usize,
     pub(super) sorted: SortedColumns,
     pub(super) weights: &'a Weights,
+    pub(super) seed: u64,
 }
 
 /// What is to be made pure, and what the nodes predict.
@@ -71,44 +76,60 @@ struct Open {
     listed_in: usize,
     depth: usize,
     parent: Option<usize>,
+    seed: u64,
 }
 
 pub(super) fn grow(sample: Sample<'_>, limits: Limits, criterion: &mut dyn Criterion) -> Tree {
-    let Sample { x, columns, mut sorted, weights } = sample;
+    let Sample { x, columns, mut sorted, weights, seed } = sample;
+    let (mut draw, mut gaps_first) = (ColumnDraw::new(columns, limits.columns_per_split), Vec::new());
     let mut room = SplitRoom::new(&sorted, weights.values.len());
     let mut tree = Tree::new(columns);
-    let mut open = vec![Open { rows: 0..sorted.rows(), listed_in: 0, depth: 0, parent: None }];
-    while let Some(Open { rows, listed_in, depth, parent }) = open.pop() {
+    let mut open = vec![Open { rows: 0..sorted.rows(), listed_in: 0, depth: 0, parent: None, seed }];
+    while let Some(Open { rows, listed_in, depth, parent, seed }) = open.pop() {
         let node = tree.push_leaf(parent, depth);
         let mixed = criterion.enter(&sorted.column(listed_in)[rows.clone()], parent);
         let Some(mixed) = mixed.filter(|_| limits.allow_split(rows.len(), depth)) else { continue };
 
         let mut choice = Choice::new(&mixed, limits.min_leaf_rows);
-        for column in 0..columns {
-            let entries = &sorted.column(column)[rows.clone()];
-            if entries[0].rank != entries[entries.len() - 1].rank {
-                choice.column = column;
-                criterion.scan(entries, &mut choice);
+        let drawn = draw.of_node(seed).map(|column| (column, &sorted.column(column)[rows.clone()]));
+        let varying = drawn.filter(|(_, entries)| entries[0].rank != entries[entries.len() - 1].rank);
+        for (column, entries) in varying.take(limits.columns_per_split) {
+            (choice.column, choice.left_gaps) = (column, 0);
+            criterion.scan(entries, &mut choice);
+            if let gaps @ 1.. = gap_count(entries) {
+                entries.clone_into(&mut gaps_first);
+                gaps_first.rotate_right(gaps);
+                choice.left_gaps = gaps;
+                criterion.scan(&gaps_first, &mut choice);
             }
         }
         let Some(cut) = choice.best else { continue };
 
         let (column, middle) = (cut.column, rows.start + cut.left_rows);
-        let [below, above] = [middle - 1, middle].map(|position| x(sorted.column(column)[position].row(), column));
+        let first_above = middle - cut.left_gaps;
+        let [below, above] = [first_above - 1, first_above].map(|at| x(sorted.column(column)[at].row(), column));
+        let has_gaps = gap_count(&sorted.column(column)[rows.clone()]) > 0;
+        let gaps_go_left = if has_gaps { cut.left_gaps > 0 } else { cut.is_left_heavier };
+        sorted.move_gaps(column, first_above..rows.end, cut.left_gaps);
         let gain = if cut.gain > TIE * mixed.scale { cut.gain * mixed.gain_unit } else { 0.0 };
-        tree.split_last(Branch { column, threshold: threshold(below, above) }, gain);
+        tree.split_last(Branch { column, threshold: threshold(below, above), gaps_go_left }, gain);
 
         let sides = [middle..rows.end, rows.start..middle];
         if sides.iter().any(|side| limits.allow_split(side.len(), depth + 1)) {
             sorted.split(rows, column, middle, &mut room);
         }
-        open.extend(sides.map(|rows| Open { rows, listed_in: column, depth: depth + 1, parent: Some(node) }));
+        for (rows, side) in sides.into_iter().zip([!0, !1]) {
+            open.push(Open { rows, listed_in: column, depth: depth + 1, parent: Some(node), seed: mix(seed, side) });
+        }
     }
     tree
 }
 
-/// A value from `below` up to, but not including, `above`.
+/// A value from `below` up to, but not including, `above`. If that is a gap, every value is to go left.
 fn threshold(below: f64, above: f64) -> f64 {
+    if above.is_nan() {
+        return f64::MAX;
+    }
     // Just past halfway, so that a value that lies halfway goes left in any units.
     let past_halfway = below.midpoint(above) + (above * TIE - below * TIE);
     if past_halfway < above { past_halfway } else { below }

@@ -19,6 +19,29 @@ macro_rules! limit_methods {
             self.limits.min_leaf_rows = rows;
             self
         }
+
+        /// Has each split choose among this many columns, drawn by the data's [seed](Dataset::seed) from those
+        /// that vary in its node. By default it looks at all.
+        #[must_use]
+        #[doc(alias = "max_features")]
+        pub fn columns_per_split(mut self, columns: usize) -> Self {
+            self.limits.columns_per_split = columns;
+            self
+        }
+    };
+}
+
+/// Writes `on_bags`, for a forest.
+macro_rules! bag_method {
+    ($model:ident, $target:ident) => {
+        /// Fits a tree to each draw of these rows, which all have weight, given their copies and a seed.
+        pub(crate) fn on_bags<F: Real, Y: $target>(
+            self,
+            train: &Dataset<Array2<F>, Y>,
+        ) -> Result<impl Fn(&[u32], u64) -> Result<$model<Y>> + Sync> {
+            let fit = sharing::on_bags(self, train)?;
+            Ok(move |copies: &[u32], seed| Ok($model(fit(copies, seed))))
+        }
     };
 }
 
@@ -59,6 +82,10 @@ macro_rules! estimator_methods {
             true
         }
 
+        fn likeness(&self, other: &Self) -> $crate::estimator::Likeness {
+            $crate::estimator::Likeness::of_equal(self, other)
+        }
+
         fn shares_work_with(&self, other: &Self) -> bool {
             self.max_depth(0) == other.max_depth(0)
         }
@@ -73,4 +100,4 @@ macro_rules! estimator_methods {
     };
 }
 
-pub(super) use {estimator_methods, limit_methods, shape_methods};
+pub(super) use {bag_method, estimator_methods, limit_methods, shape_methods};

@@ -3,6 +3,7 @@
 mod choice;
 mod class_impurity;
 mod classifier;
+mod columns;
 mod grow;
 mod methods;
 mod nodes;

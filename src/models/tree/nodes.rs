@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 
-use crate::data::{Real, ensure_finite_matrix, ensure_width};
+use crate::data::{Real, ensure_finite_matrix, ensure_no_infinity, ensure_width};
 use crate::error::Result;
 
 /// Rows whose value is at most the threshold go left.
@@ -10,6 +10,7 @@ use crate::error::Result;
 pub(super) struct Branch {
     pub(super) column: usize,
     pub(super) threshold: f64,
+    pub(super) gaps_go_left: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,12 +26,14 @@ pub(super) struct Tree {
     pub(super) nodes: Vec<Node>,
     /// The total gain of each column's splits.
     pub(super) gains: Vec<f64>,
+    /// False for a tree from a file that does not say where gaps go.
+    pub(super) takes_gaps: bool,
     depth: usize,
 }
 
 impl Tree {
     pub(super) fn new(columns: usize) -> Self {
-        Self { nodes: Vec::new(), gains: vec![0.0; columns], depth: 0 }
+        Self { nodes: Vec::new(), gains: vec![0.0; columns], takes_gaps: true, depth: 0 }
     }
 
     /// Adds the next node and gives its index. A parent's last child is its right one.
@@ -66,7 +69,7 @@ impl Tree {
     /// The leaf that each row falls in.
     pub(super) fn leaves_of<F: Real>(&self, x: ArrayView2<'_, F>) -> Result<Vec<usize>> {
         ensure_width(x.ncols(), self.gains.len())?;
-        ensure_finite_matrix(x)?;
+        if self.takes_gaps { ensure_no_infinity(x) } else { ensure_finite_matrix(x) }?;
         let mut nodes = vec![0; x.nrows()];
         self.descend(x, &mut nodes, usize::MAX);
         Ok(nodes)
@@ -76,8 +79,10 @@ impl Tree {
     pub(super) fn descend<F: Real>(&self, x: ArrayView2<'_, F>, nodes: &mut [usize], levels: usize) {
         for (row, index) in x.rows().into_iter().zip(nodes) {
             for _ in 0..levels {
-                let Node { branch: Some(Branch { column, threshold }), right } = self.nodes[*index] else { break };
-                *index = if row[column].widen() <= threshold { *index + 1 } else { right };
+                let Node { branch: Some(branch), right } = self.nodes[*index] else { break };
+                let value = row[branch.column].widen();
+                *index =
+                    if value <= branch.threshold || value.is_nan() && branch.gaps_go_left { *index + 1 } else { right };
             }
         }
     }

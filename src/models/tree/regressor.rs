@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2};
 
 use super::grow::{Limits, Sample, grow};
-use super::methods::{estimator_methods, limit_methods, shape_methods};
+use super::methods::{bag_method, estimator_methods, limit_methods, shape_methods};
 use super::nodes::Tree;
 use super::sharing::{self, Fitted, Grower};
 use super::squared_error::SquaredError;
@@ -14,7 +14,7 @@ use crate::estimator::{Estimator, Fold, Folds, Model, Scaling};
 /// A decision tree for numbers. Each node takes the split that lowers the weighted squared error
 /// most, until its targets are equal or a limit stops it.
 ///
-/// Thresholds, tied splits and shared work are as for [`TreeClassifier`](super::TreeClassifier).
+/// Gaps, thresholds, tied splits and shared work are as for [`TreeClassifier`](super::TreeClassifier).
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -38,6 +38,7 @@ impl TreeRegressor {
     }
 
     limit_methods!();
+    bag_method!(TreeRegressorModel, Real);
 }
 
 /// A fitted [`TreeRegressor`], for targets of type `Y`. It predicts a leaf's weighted mean.

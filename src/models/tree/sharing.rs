@@ -1,11 +1,11 @@
-//! Fitting either kind of tree: alone, for many depths at once, or for many folds from one sort.
+//! Fitting either kind of tree: alone, for many depths at once, or for many folds or bags from one sort.
 
 use ndarray::{Array2, ArrayView2};
 
 use super::grow::{Limits, Sample, Weights};
 use super::nodes::Tree;
 use super::sorted::SortedColumns;
-use crate::data::{ColumnNames, Dataset, Predictions, Real, Rows, Target, Wants, ensure_finite_matrix};
+use crate::data::{ColumnNames, Dataset, Predictions, Real, Rows, Target, Wants, ensure_no_infinity};
 use crate::error::Result;
 use crate::estimator::{Fold, Folds, Scaling};
 
@@ -40,8 +40,21 @@ pub(super) fn fit<F: Real, Y: Target, G: Grower<Y>>(
     limits.check()?;
     let train = train.without_weightless_rows()?;
     let (sorted, targets) = prepare::<F, Y, G>(&train).map_err(|error| train.locate(error))?;
-    let (tree, outputs) = grow_on(settings, limits, &train, sorted, &targets);
+    let (tree, outputs) = grow_on(settings, limits, &train, sorted, &targets, train.seed());
     Ok(Fitted { tree, outputs, column_names: train.column_names().cloned() })
+}
+
+/// Sorts once, and gives a fit to the rows that `copies` counts.
+pub(super) fn on_bags<F: Real, Y: Target, G: Grower<Y>>(
+    settings: G,
+    train: &Dataset<Array2<F>, Y>,
+) -> Result<impl Fn(&[u32], u64) -> Fitted<G::Outputs> + Sync> {
+    settings.limits().check()?;
+    let (sorted, targets) = prepare::<F, Y, G>(train).map_err(|error| train.locate(error))?;
+    Ok(move |copies: &[u32], seed| {
+        let (tree, outputs) = grow_on(&settings, settings.limits(), train, sorted.resampled(copies), &targets, seed);
+        Fitted { tree, outputs, column_names: train.column_names().cloned() }
+    })
 }
 
 pub(super) fn across_candidates<F: Real, Y: Target, G: Grower<Y>>(
@@ -51,7 +64,7 @@ pub(super) fn across_candidates<F: Real, Y: Target, G: Grower<Y>>(
     fold: Fold<'_, Y>,
 ) {
     if test.ncols() == train.x().ncols()
-        && ensure_finite_matrix(test.view()).is_ok()
+        && ensure_no_infinity(test.view()).is_ok()
         && let Ok(fitted) = fit(all[0], deepest(all, fold), train)
     {
         emit_depths(all, &fitted.tree, &fitted.outputs, test.view(), fold);
@@ -77,7 +90,8 @@ pub(super) fn across_folds<F: Real, Y: Target, G: Grower<Y>>(
         let mut copies = vec![0; data.len()];
         split.train().filter(|&row| data.weight_of(row) > 0.0).for_each(|row| copies[row] += 1);
         if copies.iter().any(|&count| count > 0) {
-            let (tree, outputs) = grow_on(all[0], deepest(all, fold), data, sorted.resampled(&copies), &targets);
+            let seed = data.context().in_fold(fold.index(), splits.exemptions()).seed;
+            let (tree, outputs) = grow_on(all[0], deepest(all, fold), data, sorted.resampled(&copies), &targets, seed);
             emit_depths(all, &tree, &outputs, data.x().select_rows(split.test(), None).view(), fold);
         }
     });
@@ -85,7 +99,7 @@ pub(super) fn across_folds<F: Real, Y: Target, G: Grower<Y>>(
 
 fn prepare<F: Real, Y, G: Grower<Y>>(data: &Dataset<Array2<F>, Y>) -> Result<(SortedColumns, G::Targets)> {
     let x = data.x();
-    ensure_finite_matrix(x.view())?;
+    ensure_no_infinity(x.view())?;
     let targets = G::targets(data.y())?;
     Ok((SortedColumns::new(&|row, column| x[[row, column]].widen(), x.dim())?, targets))
 }
@@ -97,9 +111,10 @@ fn grow_on<F: Real, Y, G: Grower<Y>>(
     data: &Dataset<Array2<F>, Y>,
     sorted: SortedColumns,
     targets: &G::Targets,
+    seed: u64,
 ) -> (Tree, G::Outputs) {
     let (x, weights) = (data.x(), &Weights::new(data.weights(), data.len(), sorted.column(0)));
-    let sample = Sample { x: &|row, column| x[[row, column]].widen(), columns: x.ncols(), sorted, weights };
+    let sample = Sample { x: &|row, column| x[[row, column]].widen(), columns: x.ncols(), sorted, weights, seed };
     settings.grow(sample, targets, limits)
 }
 

@@ -1,4 +1,4 @@
-//! Each column's rows in ascending order, kept so as nodes are split.
+//! Each column's rows in ascending order, with gaps last, kept so as nodes are split.
 
 use std::ops::Range;
 
@@ -11,6 +11,9 @@ pub(super) type Features<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
 
 /// The fewest values that are worth handing to another thread to sort.
 const VALUES_A_JOB: usize = 8192;
+
+/// The rank of NaN.
+const GAP: u32 = u32::MAX;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Entry {
@@ -26,6 +29,11 @@ impl Entry {
     }
 }
 
+/// How many of one column's entries are gaps.
+pub(super) fn gap_count(entries: &[Entry]) -> usize {
+    entries.iter().rev().take_while(|entry| entry.rank == GAP).count()
+}
+
 /// A node's rows lie at the same range of every column.
 pub(super) struct SortedColumns {
     entries: Vec<Entry>,
@@ -33,7 +41,7 @@ pub(super) struct SortedColumns {
 }
 
 impl SortedColumns {
-    /// There must be a row, and the values must be finite.
+    /// There must be a row, and no infinite value.
     pub(super) fn new(x: Features<'_>, (rows, columns): (usize, usize)) -> Result<Self> {
         ensure!(u32::try_from(rows).is_ok(), TooLarge, "a tree takes at most {} rows, not {rows}", u32::MAX);
         // Features with no columns get a constant one, which lists the rows and is never split.
@@ -46,7 +54,7 @@ impl SortedColumns {
             let (mut rank, mut last) = (0, keys[0].0);
             for (entry, (key, row)) in entries.iter_mut().zip(keys) {
                 rank += u32::from(key != last);
-                (*entry, last) = (Entry { row, rank }, key);
+                (*entry, last) = (Entry { row, rank: if key == u64::MAX { GAP } else { rank } }, key);
             }
         });
         Ok(Self { entries, rows })
@@ -80,6 +88,11 @@ impl SortedColumns {
 
     pub(super) fn column(&self, column: usize) -> &[Entry] {
         &self.entries[column * self.rows..][..self.rows]
+    }
+
+    /// Moves the last `gaps` entries of this stretch of a column to its front.
+    pub(super) fn move_gaps(&mut self, column: usize, stretch: Range<usize>, gaps: usize) {
+        self.entries[column * self.rows..][stretch].rotate_right(gaps);
     }
 
     /// In every column, moves the rows that come before `middle` in column `by` to the front of
@@ -125,8 +138,11 @@ fn partition(entries: &mut [Entry], goes_left: &[bool], right: &mut [Entry]) {
     entries[left..].copy_from_slice(&right[..moved]);
 }
 
-/// An integer that sorts as the value does. Adding 0 makes the two zeros one.
+/// An integer that sorts as the value does, with NaN last. Adding 0 makes the two zeros one.
 fn ordered_bits(value: f64) -> u64 {
+    if value.is_nan() {
+        return u64::MAX;
+    }
     let bits = (value + 0.0).to_bits();
     if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
 }

@@ -43,18 +43,20 @@ impl Shape {
         let Tree { nodes, gains, .. } = &fitted.tree;
         let stored = |node: &Node| match node.branch {
             None => StoredNode::Leaf,
-            Some(Branch { column, threshold }) => StoredNode::Branch { column, threshold },
+            Some(Branch { column, threshold, .. }) => StoredNode::Branch { column, threshold },
         };
         let (column_names, nodes) = (fitted.column_names.clone(), nodes.iter().map(stored).collect());
         Self { columns: gains.len(), column_names, gains: gains.clone(), nodes }
     }
 
-    /// The tree, and each node's parent.
-    fn load(&self) -> Result<(Tree, Vec<Option<usize>>)> {
+    /// The tree, and each node's parent. Version 1 has no `gaps_go_left`.
+    fn load(&self, gaps_go_left: Option<Vec<bool>>) -> Result<(Tree, Vec<Option<usize>>)> {
         ensure_length("gains", &self.gains, self.columns)?;
         ensure_amounts("gains", &self.gains)?;
         self.column_names.iter().try_for_each(|names| ensure_length("column_names", names, self.columns))?;
+        gaps_go_left.iter().try_for_each(|sides| ensure_length("gaps_go_left", sides, self.nodes.len()))?;
         let (mut tree, mut parents) = (Tree::new(self.columns), Vec::new());
+        tree.takes_gaps = gaps_go_left.is_some();
         // The parent and depth of each node that is still owed.
         let mut owed = vec![(None, 0)];
         for node in &self.nodes {
@@ -64,7 +66,8 @@ impl Shape {
             if let StoredNode::Branch { column, threshold } = *node {
                 ensure_below("column", [column], self.columns)?;
                 ensure_numbers("threshold", &[threshold])?;
-                tree.split_last(Branch { column, threshold }, 0.0);
+                let gaps_go_left = gaps_go_left.as_ref().is_some_and(|sides| sides[index]);
+                tree.split_last(Branch { column, threshold, gaps_go_left }, 0.0);
                 owed.extend([(Some(index), depth + 1); 2]);
             }
         }
@@ -74,17 +77,23 @@ impl Shape {
     }
 }
 
+/// One for each node.
+fn gap_sides(tree: &Tree) -> Option<Vec<bool>> {
+    tree.takes_gaps.then(|| tree.nodes.iter().map(|node| node.branch.is_some_and(|it| it.gaps_go_left)).collect())
+}
+
 stored! {
     TreeRegressorModel<Y: Real>;
     save |this| {
         shape: Shape = Shape::of(&this.0),
-        means: Vec<f64> = this.0.outputs.iter().map(|mean| mean.widen()).collect(),
+        means: Vec<f64> = this.0.outputs.iter().map(|mean| mean.widen()).collect();
+        gaps_go_left: Option<Vec<bool>> = gap_sides(&this.0.tree) => None,
     }
     load {
         let outputs: Vec<Y> = means.into_iter().map(Y::narrow).collect();
         ensure_length("means", &outputs, shape.nodes.len())?;
         ensure_numbers("means", &outputs.iter().map(|mean| mean.widen()).collect::<Vec<_>>())?;
-        Ok(Self(Fitted { tree: shape.load()?.0, outputs, column_names: shape.column_names }))
+        Ok(Self(Fitted { tree: shape.load(gaps_go_left)?.0, outputs, column_names: shape.column_names }))
     }
     widths |this| Widths::of_model(this.0.tree.gains.len())
 }
@@ -126,11 +135,12 @@ stored! {
     save |this| {
         classes: Arc<[Y]> = this.0.outputs.classes,
         shape: Shape = Shape::of(&this.0),
-        votes: Vec<StoredVote> = this.0.outputs.votes.stored(),
+        votes: Vec<StoredVote> = this.0.outputs.votes.stored();
+        gaps_go_left: Option<Vec<bool>> = gap_sides(&this.0.tree) => None,
     }
     load {
         ensure_ascending("classes", classes.iter())?;
-        let (tree, parents) = shape.load()?;
+        let (tree, parents) = shape.load(gaps_go_left)?;
         let outputs = ClassVotes { votes: Votes::load(votes, parents, classes.len())?, classes };
         Ok(Self(Fitted { tree, outputs, column_names: shape.column_names }))
     }
