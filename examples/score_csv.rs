@@ -15,18 +15,18 @@ fn main() -> Result<()> {
     };
     let file = CsvReader::new().without(left_out).read(path)?;
     let table = file.without_gaps_in([target])?;
-    println!("{table}\n\n{} more rows have no {target}.\n", file.n_rows() - table.n_rows());
+    println!("{table}\n\nrows left out for lack of a target: {}\n", file.n_rows() - table.n_rows());
 
     let (encoder, values) = (Pipeline::new(TableEncoder::new()), table.column(target)?);
     let (model, baseline) = if values.kind() == ColumnKind::Numbers && BTreeSet::from_iter(values.texts()).len() > 2 {
         let (data, folds) = (table.regression(target)?, KFold::new(5));
         let model = encoder.then(Ridge::new(1.0));
-        (cross_val_score(&model, &data, &folds, Mae)?, cross_val_score(&MeanBaseline, &data, &folds, Mae)?)
+        (cross_val_score(&model, &data, folds, Mae)?, cross_val_score(&MeanBaseline, &data, folds, Mae)?)
     } else {
         let (data, folds) = (table.classification(target)?, StratifiedKFold::new(5));
         let model = encoder.then(LogisticRegression::new(1.0));
-        let baseline = cross_val_score(&MostFrequentBaseline, &data, &folds, Accuracy)?;
-        (cross_val_score(&model, &data, &folds, Accuracy)?, baseline)
+        let baseline = cross_val_score(&MostFrequentBaseline, &data, folds, Accuracy)?;
+        (cross_val_score(&model, &data, folds, Accuracy)?, baseline)
     };
     println!("model:    {model}\nbaseline: {baseline}");
     Ok(())

@@ -4,6 +4,7 @@ mod audit;
 mod checker;
 mod estimator;
 mod growth;
+mod hints;
 mod inspect;
 mod probe;
 mod report;
