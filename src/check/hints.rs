@@ -3,6 +3,9 @@
 //! Where a model takes matrices alone, the compiler concludes that the features are a matrix before it has seen the
 //! data, and then reports a bare mismatch of types. A second impl, which no program can use, makes it wait. It then
 //! prints the notes on [`Estimator`] or [`Transformer`].
+//!
+//! The price is that a closure which calls `fit` must name its argument's type. k-NN does without: it usually follows a
+//! scaler, whose note serves.
 
 use ndarray::Array1;
 
@@ -59,7 +62,7 @@ macro_rules! wait_for_the_data {
 #[cfg(feature = "models")]
 wait_for_the_data!(Estimator, Model: LinearRegression, Ridge, Lasso, ElasticNet, LogisticRegression);
 #[cfg(feature = "models")]
-wait_for_the_data!(Estimator, Model: KnnClassifier, KnnRegressor, TreeClassifier, TreeRegressor);
+wait_for_the_data!(Estimator, Model: TreeClassifier, TreeRegressor);
 #[cfg(feature = "models")]
 wait_for_the_data!(Transformer, Fitted: Pca);
 wait_for_the_data!(Transformer, Fitted: StandardScaler, MinMaxScaler, RobustScaler, PolynomialFeatures, Elementwise);
