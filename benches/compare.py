@@ -76,7 +76,7 @@ def memory(workload, data, ours, miss):
     if not ours["peak"]:
         return ""
     copies = 1 + 2 * (1 if workload.leave_one_out else 0.9) * ours["threads"]
-    allowed = (data.x.nbytes + data.y.nbytes) * copies + 64 * MB
+    allowed = data.bytes() * copies + 64 * MB
     if ours["peak"] > allowed:
         miss(f"too much memory on {len(data.y):,} rows")
     return f"{ours['peak'] / MB:,.0f} of {allowed / MB:,.0f} MB"
@@ -84,7 +84,7 @@ def memory(workload, data, ours, miss):
 
 def run_workload(name, scale):
     workload = WORKLOADS[name]
-    data = Data(*make_data(round(workload.rows * scale), workload.columns, workload.classes))
+    data = Data(*workload.make(round(workload.rows * scale), workload.columns, workload.classes))
     return workload, data, data.run_foldwise(name)
 
 

@@ -17,6 +17,8 @@ pages! {
     tables: "docs/tables.md",
     #[cfg(feature = "csv")]
     csv: "docs/csv.md",
+    #[cfg(feature = "sparse")]
+    sparse: "docs/sparse.md",
     tuning: "docs/tuning.md",
     uncertainty: "docs/uncertainty.md",
     own_models: "docs/own-models.md",

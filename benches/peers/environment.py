@@ -31,7 +31,7 @@ def enter():
 
 def run_rust(bench, *arguments):
     """Runs one of the Rust benchmarks, and gives the JSON that it prints."""
-    return run_cargo("bench", "--bench", bench, "--", *arguments)
+    return run_cargo("bench", "--features", "sparse", "--bench", bench, "--", *arguments)
 
 
 def run_cargo(verb, *arguments):

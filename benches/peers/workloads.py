@@ -1,4 +1,4 @@
-"""The ten workloads: their data, and how scikit-learn and the special routes run them.
+"""The workloads: their data, and how scikit-learn and the special routes run them.
 
 A route takes `(x, y, folds, jobs)` and returns the mean score of its best candidate, refit included.
 """
@@ -9,8 +9,10 @@ from typing import Callable, Optional
 
 import numpy as np
 from cvmatrix.cvmatrix import CVMatrix
+from scipy import sparse
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import (
     Lasso,
     LassoCV,
@@ -23,8 +25,8 @@ from sklearn.linear_model import (
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import has_fit_parameter
 
@@ -33,6 +35,7 @@ ODD_K = list(range(1, 50, 2))
 RIDGE_ALPHAS = np.logspace(-2, 5, 50)
 LASSO_ALPHAS = np.logspace(-4, 0, 100)
 LOGISTIC_ALPHAS = np.logspace(-2, 4, 20)
+TEXT_ALPHAS = np.logspace(-1, 2, 10)
 
 
 def make_data(rows, columns, classes):
@@ -44,6 +47,24 @@ def make_data(rows, columns, classes):
     if classes:
         y = (y.argsort().argsort() * classes // rows if classes > 2 else y > 0).astype(float)
     return x * np.logspace(-1, 2, columns) + random.uniform(-10, 10, columns), y
+
+
+def make_fields(rows, columns, classes):
+    """Half the columns are numbers. The rest are codes of 1,000 levels, each with its own effect on the target."""
+    random = np.random.default_rng(1)
+    numbers, y = make_data(rows, columns // 2, classes)
+    codes = random.integers(1000, size=(rows, columns // 2))
+    return np.hstack([numbers, codes]), y + sum(0.5 * random.standard_normal(1000)[field] for field in codes.T)
+
+
+def make_counts(rows, columns, classes):
+    """Counts of 12 words a row, drawn by Zipf's law, and two classes whose log-odds are linear in them."""
+    random = np.random.default_rng(0)
+    frequency = 1 / np.arange(1, columns + 1)
+    words = random.choice(columns, size=12 * rows, p=frequency / frequency.sum())
+    x = sparse.csr_array((np.ones(len(words)), (np.arange(rows).repeat(12), words)), shape=(rows, columns))
+    odds = x @ random.standard_normal(columns)
+    return x, (odds - np.median(odds) > random.logistic(size=rows)).astype(float)
 
 
 class PredictMean(RegressorMixin, BaseEstimator):
@@ -120,10 +141,14 @@ def lasso_cv(x, y, folds, jobs):
 
 
 def logistic_cv(x, y, folds, jobs):
+    return logistic_path(LOGISTIC_ALPHAS, StandardScaler().fit_transform(x), y, folds, jobs)
+
+
+def logistic_path(alphas, x, y, folds, jobs):
     fitted = LogisticRegressionCV(
-        Cs=1 / LOGISTIC_ALPHAS[::-1], l1_ratios=(0,), cv=folds, scoring="neg_log_loss", n_jobs=jobs,
+        Cs=1 / alphas[::-1], l1_ratios=(0,), cv=folds, scoring="neg_log_loss", n_jobs=jobs,
         use_legacy_attributes=False,
-    ).fit(StandardScaler().fit_transform(x), y)
+    ).fit(x, y)
     return -fitted.scores_.mean(0).max()
 
 
@@ -144,11 +169,20 @@ class Workload:
     order: int = 1
     # The Rust libraries that are not run, each with the reason.
     left_out: dict = field(default_factory=dict)
+    # Gives the features and the target, from the rows, columns and classes.
+    make: Callable = make_data
 
 
 def knn(k):
     return partial(score, scaled(KNeighborsClassifier(k)), "accuracy")
 
+
+def one_hot_ridge():
+    parts = (StandardScaler(), slice(0, 4)), (OneHotEncoder(handle_unknown="ignore"), slice(4, 8))
+    return make_pipeline(make_column_transformer(*parts), Ridge())
+
+
+DENSE_ONLY = dict.fromkeys(["linfa", "smartcore"], "dense only")
 
 WORKLOADS = {
     "small": Workload(150, 4, 2, knn(5), 100, order=2),
@@ -187,5 +221,12 @@ WORKLOADS = {
         20_000, 20, 2,
         partial(search, DecisionTreeClassifier(random_state=0), {"max_depth": range(1, 21)}, "accuracy"), 50,
         tolerance=1e-3,
+    ),
+    "onehot-ridge": Workload(
+        30_000, 8, 0, partial(score, one_hot_ridge(), MSE), 3, tolerance=1e-4, left_out=DENSE_ONLY, make=make_fields
+    ),
+    "text-grid": Workload(
+        30_000, 8_000, 2, partial(search, LogisticRegression(), {"C": 1 / TEXT_ALPHAS}, "neg_log_loss"), None,
+        partial(logistic_path, TEXT_ALPHAS), 2, tolerance=1e-3, left_out=DENSE_ONLY, make=make_counts,
     ),
 }

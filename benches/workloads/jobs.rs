@@ -18,7 +18,7 @@ pub fn ten_folds() -> KFold {
 }
 
 pub fn run<F: Real>(name: &str, input: &Input<F>) -> Result<Outcome> {
-    let Input { numbers, classes } = input;
+    let Input { numbers, classes, counts } = input;
     let knn = |k| scaled(KnnClassifier::new(k));
     let ridge = |&alpha: &f64| scaled(Ridge::new(alpha));
     let lasso = |&alpha: &f64| scaled(Lasso::new(alpha));
@@ -44,6 +44,14 @@ pub fn run<F: Real>(name: &str, input: &Input<F>) -> Result<Outcome> {
         "lasso-grid" => search(powers_of_ten(-4.0, 0.0, 100), lasso, numbers, Mse),
         "logistic-grid" => search(powers_of_ten(-2.0, 4.0, 20), logistic, classes, LogLoss),
         "tree-grid" => search((1..=20).collect(), tree, classes, Accuracy),
+        "onehot-ridge" => {
+            let prepare = Join::new(
+                Pipeline::new(Columns::at(0..4)).then(StandardScaler::new()),
+                Pipeline::new(Columns::at(4..8)).then(OneHotEncoder::new().sparse()),
+            );
+            score(&Pipeline::new(prepare).then(Ridge::new(1.0)), numbers, ten_folds(), Mse)
+        }
+        "text-grid" => search(powers_of_ten(-1.0, 2.0, 10), |&alpha| LogisticRegression::new(alpha), counts, LogLoss),
         "knn-nested" => {
             let search = GridSearch::new([1, 5, 15, 45], |&k| knn(k), inner_folds, Accuracy);
             score(&search, classes, ten_folds(), Accuracy)

@@ -10,6 +10,8 @@ mod probe;
 mod report;
 mod shortcuts;
 mod snapshot;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod transformer;
 mod trials;
 mod weights;

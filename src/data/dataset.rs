@@ -330,6 +330,12 @@ impl<T, Y> Dataset<ndarray::Array2<T>, Y> {
     /// If there is not one name a column.
     pub fn with_column_names(self, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
         let columns = self.x.ncols();
+        self.with_names_for(columns, names)
+    }
+}
+
+impl<X, Y> Dataset<X, Y> {
+    pub(super) fn with_names_for(self, columns: usize, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
         let names = exactly(columns, names.into_iter().map(Into::into)).map_err(|given| {
             error!(InvalidData, "x has {columns} columns but there are {given} names; name each once")
         })?;

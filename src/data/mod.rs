@@ -20,6 +20,8 @@ mod real;
 mod roles;
 mod rows;
 mod shared;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod table;
 mod target_reads;
 
@@ -42,6 +44,8 @@ pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width, first_n
 pub(crate) use roles::{RowRoles, ensure_valid_weights};
 pub use rows::{IntoRows, Rows};
 pub(crate) use shared::SharedValues;
+#[cfg(feature = "sparse")]
+pub(crate) use sparse::{SparseRows, by_rows, ensure_finite_sparse, to_dense};
 #[cfg(feature = "csv")]
 pub use table::CsvReader;
 pub use table::{Column, ColumnKind, Number, Table};

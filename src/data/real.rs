@@ -5,7 +5,7 @@ use std::fmt::{Debug, Display};
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 
 /// `f32` or `f64`. Built-in models, steps and metrics take either, and compute in `f64`.
 #[diagnostic::on_unimplemented(
@@ -83,9 +83,12 @@ pub(crate) fn first_non_finite_cell<F: Real>(x: ArrayView2<'_, F>) -> Option<(us
 /// Refuses NaN and infinity, naming the row and the column.
 pub(crate) fn ensure_finite_matrix<F: Real>(x: ArrayView2<'_, F>) -> Result<()> {
     let Some((row, column)) = first_non_finite_cell(x) else { return Ok(()) };
-    let value = x[[row, column]];
+    Err(not_finite(x[[row, column]].widen()).in_row(row).in_column(column))
+}
+
+pub(super) fn not_finite(value: f64) -> Error {
     let remedy = if value.is_nan() { "fill the gaps with an earlier `Imputer` step" } else { "replace or drop it" };
-    Err(error!(InvalidData, "the value is {value}, not a finite number; {remedy}").in_row(row).in_column(column))
+    error!(InvalidData, "the value is {value}, not a finite number; {remedy}")
 }
 
 /// Refuses features of another width than those that were fitted.

@@ -45,7 +45,8 @@ use crate::text::short_type_name;
     note = "a pipeline must end in an estimator: add one with `.then(..)`",
     note = "classifiers take class labels, regressors take `f32` or `f64`, and both take an `Array2` of floats",
     note = "for a `Table`, encode it first: `Pipeline::new(TableEncoder::new()).then(model)`",
-    note = "`Categories` need an encoder before the model, such as `OneHotEncoder::new()`"
+    note = "`Categories` need an encoder before the model, such as `OneHotEncoder::new()`",
+    note = "only linear and logistic models take a sparse matrix; before another, add `Densify::new()`"
 )]
 pub trait Estimator<X, Y>: Sync {
     /// What a fit learns.

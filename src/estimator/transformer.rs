@@ -43,7 +43,8 @@ pub type TransformedFold<T, X, Y> = (Dataset<Transformed<T, X, Y>, Y>, Transform
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a step for features `{X}` and targets `{Y}`",
     note = "only the last step of a pipeline can be an estimator; each one before it must be a `Transformer`",
-    note = "a pipeline on a `Table` starts with `TableEncoder::new()`, or takes `Columns::numbers()` for a step on numbers"
+    note = "a pipeline on a `Table` starts with `TableEncoder::new()`, or takes `Columns::numbers()` for a step on numbers",
+    note = "before a step that takes no sparse matrix, add `Densify::new()`"
 )]
 pub trait Transformer<X, Y>: Sync {
     /// What a fit learns.

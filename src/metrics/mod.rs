@@ -24,4 +24,6 @@ pub use regression::*;
 pub use scorer::{Goal, Pooling, Scorer};
 pub use scores::*;
 pub use sides::{Side, TestSides};
+#[cfg(all(feature = "sparse", feature = "models"))]
+pub(crate) use sum::RunningSum;
 pub use zero_division::ZeroDivision;

@@ -32,7 +32,7 @@ pub(super) fn in_lanes<I: Iterator<Item = f64>>(rows: Range<usize>, terms: impl 
 
 /// A running sum that carries what each addition rounded away (Knuth's two-sum).
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct RunningSum {
+pub(crate) struct RunningSum {
     rounded: f64,
     lost: f64,
 }
@@ -45,7 +45,7 @@ impl RunningSum {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, term: f64) {
+    pub(crate) fn add(&mut self, term: f64) {
         let rounded = self.rounded + term;
         let taken = rounded - self.rounded;
         self.lost += (self.rounded - (rounded - taken)) + (term - taken);
@@ -53,7 +53,7 @@ impl RunningSum {
     }
 
     #[inline]
-    pub(super) fn value(self) -> f64 {
+    pub(crate) fn value(self) -> f64 {
         self.rounded + self.lost
     }
 }

@@ -11,6 +11,8 @@ mod linear;
 mod logistic;
 #[cfg(feature = "models")]
 mod prefetch;
+#[cfg(feature = "models")]
+mod proximal;
 #[cfg(feature = "serde")]
 mod stored;
 #[cfg(feature = "models")]

@@ -42,3 +42,15 @@ pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {
     );
     sums.iter().sum::<f64>() + left_rest.iter().zip(right_rest).map(|(left, right)| left * right).sum::<f64>()
 }
+
+/// Adds `factor` times `values` to `sums`.
+pub(super) fn add_scaled(sums: &mut [f64], factor: f64, values: &[f64]) {
+    vectorized(
+        #[inline(always)]
+        move || {
+            for (sum, value) in sums.iter_mut().zip(values) {
+                *sum += factor * value;
+            }
+        },
+    );
+}

@@ -16,6 +16,8 @@ mod rebalance;
 mod row_wise;
 mod select_k_best;
 mod selected;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod standard_scaler;
 #[cfg(feature = "serde")]
 mod stored;
@@ -36,6 +38,8 @@ pub use range_scalers::{FittedRangeScaler, MinMaxScaler, RobustScaler};
 pub use rebalance::{BalancedWeights, FittedRebalancer, RandomOverSampler, RandomUnderSampler};
 pub use select_k_best::{FittedSelectKBest, SelectKBest};
 pub use selected::SelectedColumns;
+#[cfg(feature = "sparse")]
+pub use sparse::*;
 pub use standard_scaler::{FittedStandardScaler, StandardScaler};
 pub use table::*;
 pub use transformed_target::{TransformedTarget, TransformedTargetModel};

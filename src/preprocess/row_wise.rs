@@ -69,6 +69,8 @@ fn differ(first: &dyn Any, second: &dyn Any) -> Option<bool> {
     let comparisons = [
         differ_as_floats::<f64>,
         differ_as_floats::<f32>,
+        #[cfg(feature = "sparse")]
+        differ_as_sparse,
         differ_as_text::<Categories>,
         differ_as_text::<Vec<String>>,
         differ_as_text::<Vec<&str>>,
@@ -94,6 +96,22 @@ fn differ_as_floats<F: Real>(first: &dyn Any, second: &dyn Any) -> Option<bool> 
         first.iter().zip(second).any(|(&a, &b)| (a - b).widen().abs() > tolerance || a.is_nan() != b.is_nan())
     };
     Some(first.dim() != second.dim() || (0..first.ncols()).any(column_differs))
+}
+
+/// As [`differ_as_floats`].
+#[cfg(feature = "sparse")]
+fn differ_as_sparse(first: &dyn Any, second: &dyn Any) -> Option<bool> {
+    let (first, second) = (first.downcast_ref::<sprs::CsMat<f64>>()?, second.downcast_ref::<sprs::CsMat<f64>>()?);
+    let mut largest = std::collections::HashMap::<usize, f64>::new();
+    for (value, (_, column)) in first.iter().filter(|(value, _)| value.is_finite()) {
+        largest.entry(column).and_modify(|all| *all = value.abs().max(*all)).or_insert(value.abs());
+    }
+    let differs_at = |(_, (row, column))| {
+        let [a, b] = [first, second].map(|x| x.get(row, column).copied().unwrap_or(0.0));
+        let tolerance = f64::EPSILON.powf(2.0 / 3.0) * largest.get(&column).unwrap_or(&0.0);
+        (a - b).abs() > tolerance || a.is_nan() != b.is_nan()
+    };
+    Some(first.shape() != second.shape() || first.iter().chain(second.iter()).any(differs_at))
 }
 
 fn as_matrix<F: Real>(output: &dyn Any) -> Option<ArrayView2<'_, F>> {

@@ -13,6 +13,8 @@ mod fitting;
 mod inference;
 mod scoring;
 mod searching;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod splitting;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -9,3 +9,4 @@ mod edges;
 mod optimum;
 mod properties;
 mod reference;
+mod selection;

@@ -8,6 +8,8 @@ mod closures;
 mod common;
 mod models;
 mod results;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod steps;
 mod support;
 mod tables;

@@ -6,7 +6,7 @@ use super::orthogonal::reduce;
 use super::sample::Sample;
 use super::system::{Shift, System, Visit};
 use crate::models::algebra::{Matrix, apply, lower_gram, mirrored, product, tabulate};
-use crate::models::vectors::{dot, vectorized};
+use crate::models::vectors::{add_scaled, dot};
 
 /// Either way, `target - matrix * coefficients` is all that a solver has to track: the *remainder*.
 pub(super) struct Design {
@@ -113,15 +113,7 @@ impl Design {
 
     /// Updates the remainder for a step in one coefficient.
     pub(super) fn advance(&self, remainder: &mut [f64], feature: usize, step: f64) {
-        let column = self.matrix.col_as_slice(feature);
-        vectorized(
-            #[inline(always)]
-            move || {
-                for (left, value) in remainder.iter_mut().zip(column) {
-                    *left -= step * value;
-                }
-            },
-        );
+        add_scaled(remainder, -step, self.matrix.col_as_slice(feature));
     }
 
     /// The variance that steps in these coefficients add to the fit, and their change to the remainder.

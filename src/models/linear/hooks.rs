@@ -61,6 +61,9 @@ fn emit<Y: Real>(fold: Fold<'_, Y>, candidate: usize, predictions: Vec<f64>) {
 /// Makes an estimator of settings that have a `penalty` method.
 macro_rules! linear_estimator {
     ($settings:ty) => {
+        #[cfg(feature = "sparse")]
+        $crate::models::linear::sparse::sparse_estimator!($settings);
+
         const _: () = {
             use ndarray::Array2;
             use $crate::data::{Dataset, Real};

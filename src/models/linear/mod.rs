@@ -18,6 +18,8 @@ mod orthogonal;
 mod penalty;
 mod problem;
 mod sample;
+#[cfg(feature = "sparse")]
+mod sparse;
 #[cfg(feature = "serde")]
 mod stored;
 mod system;

@@ -64,19 +64,27 @@ impl<Y> LinearModel<Y> {
 
 impl<F: Real, Y: Real> Model<Array2<F>, Y> for LinearModel<Y> {
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
-        let predictions: Vec<Y> = self.plane.predict(x)?.into_iter().map(Y::narrow).collect();
-        if let Some(row) = predictions.iter().position(|prediction| !prediction.is_finite()) {
-            x.ensure_finite()?;
-            return Err(
-                error!(InvalidData, "the prediction overflows; check this row, or scale the target down").in_row(row)
-            );
-        }
-        Ok(predictions.into())
+        narrowed(self.plane.predict(x)?, || x.ensure_finite())
     }
 
     fn input_names(&self) -> Option<&[String]> {
         self.input_names.as_deref()
     }
+}
+
+/// Refuses a prediction that is not finite. `ensure_finite` blames the features, if they are the cause.
+pub(super) fn narrowed<Y: Real>(
+    predictions: Vec<f64>,
+    ensure_finite: impl FnOnce() -> Result<()>,
+) -> Result<Array1<Y>> {
+    let predictions: Vec<Y> = predictions.into_iter().map(Y::narrow).collect();
+    if let Some(row) = predictions.iter().position(|prediction| !prediction.is_finite()) {
+        ensure_finite()?;
+        return Err(
+            error!(InvalidData, "the prediction overflows; check this row, or scale the target down").in_row(row)
+        );
+    }
+    Ok(predictions.into())
 }
 
 impl Plane {
@@ -105,17 +113,21 @@ impl Plane {
         };
         let features = 0..frame.features();
         let at_centre = features.clone().map(|j| -frame.offsets[j] * frame.factors[j] * standardized[j]).sum();
-        let plane = Self {
+        Self {
             coefficients: standardized.iter().enumerate().map(coefficient).collect::<Result<_>>()?,
             centre: features.map(|j| frame.origins[j] / frame.per_unit[j]).collect(),
             level: frame.target(at_centre),
-        };
+        }
+        .checked()
+    }
+
+    pub(super) fn checked(self) -> Result<Self> {
         ensure!(
-            plane.intercept().is_finite(),
+            self.intercept().is_finite(),
             InvalidData,
             "the intercept overflows; scale the target down, or add a `StandardScaler` step"
         );
-        Ok(plane)
+        Ok(self)
     }
 
     fn intercept(&self) -> f64 {
@@ -139,7 +151,7 @@ impl Plane {
     }
 }
 
-fn not_converged(penalty: Penalty) -> Error {
+pub(super) fn not_converged(penalty: Penalty) -> Error {
     match penalty {
         Penalty::Net(net) if net.is_iterative() => error!(
             NotConverged,

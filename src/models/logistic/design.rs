@@ -8,9 +8,9 @@ use super::hessian::Hessian;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::products::Block;
+use super::training::ensure_room;
 use crate::data::Real;
 use crate::error::{Result, ensure, error};
-use crate::limits::ensure_fits;
 use crate::models::algebra::{product, thin_svd};
 use crate::pages::in_huge_pages;
 use crate::stats::Standardization;
@@ -47,9 +47,7 @@ impl Design {
         codes: Vec<usize>,
         classes: usize,
     ) -> Result<Self> {
-        let outputs = if classes == 2 { 1 } else { classes };
-        let remedy = "merge classes, or use a regressor if the target is a quantity";
-        ensure_fits::<f64>(&[rows.len().max(x.ncols()), outputs], "a value for every class", remedy)?;
+        let outputs = ensure_room(rows.len().max(x.ncols()), classes)?;
         let scaling = Standardization::fit(x, Some(weights))?;
         let (factors, total_weight) = (scaling.factors(), weights.iter().sum::<f64>());
         let shares = rows.iter().map(|&row| weights[row] / total_weight).collect();

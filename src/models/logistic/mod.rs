@@ -2,7 +2,7 @@
 //!
 //! `design` turns a training set into a `problem`, whose passes over the rows give gradients.
 //! `solver` steps through them, with a `history` of steps and the `curvature`, which climbs a
-//! `ladder` of ever better Hessians.
+//! `ladder` of ever better Hessians. An L1 penalty and sparse features go to `newton` instead.
 //!
 //! The solver's parameters are one flat vector: for each output, a coefficient a column and then
 //! the intercept. Two classes have one output, the log-odds of the second; more have one each.
@@ -18,6 +18,7 @@ mod line_search;
 mod link;
 mod low_rank;
 mod model;
+mod newton;
 mod path;
 mod penalty;
 mod problem;
@@ -25,6 +26,8 @@ mod products;
 mod settings;
 mod sketch;
 mod solver;
+#[cfg(feature = "sparse")]
+mod sparse;
 #[cfg(feature = "serde")]
 mod stored;
 mod training;

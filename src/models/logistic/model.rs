@@ -50,7 +50,7 @@ impl<Y> LogisticModel<Y> {
     /// training never saw.
     ///
     /// With two classes they give its log-odds against the other. With more they give its score
-    /// before the softmax, and sum to 0 over the classes.
+    /// before the softmax, and without an L1 penalty they sum to 0 over the classes.
     pub fn coefficients<C: ?Sized>(&self, class: &C) -> Option<Array1<f64>>
     where
         Y: PartialEq<C>,
@@ -60,14 +60,18 @@ impl<Y> LogisticModel<Y> {
         Some(&output.slice(s![..-1]) * sign)
     }
 
-    /// The intercept that goes with a class's [`coefficients`](Self::coefficients).
+    /// The intercept that goes with a class's [`coefficients`](Self::coefficients). They sum to 0 over the classes.
     pub fn intercept<C: ?Sized>(&self, class: &C) -> Option<f64>
     where
         Y: PartialEq<C>,
     {
         let index = self.classes.iter().position(|known| known == class)?;
-        let (sign, output) = self.output_of(index);
-        Some(sign * (output[self.means.len()] - output.slice(s![..-1]).dot(&ndarray::aview1(&self.means))))
+        let of_class = |index: usize| {
+            let (sign, output) = self.output_of(index);
+            sign * (output[self.means.len()] - output.slice(s![..-1]).dot(&ndarray::aview1(&self.means)))
+        };
+        let classes = self.classes.len();
+        Some(of_class(index) - (0..classes).map(|index| of_class(index) / classes as f64).sum::<f64>())
     }
 
     /// The names of the training columns, if they had any.
@@ -84,32 +88,36 @@ impl<Y> LogisticModel<Y> {
 
     /// Each row's scores, one output after another.
     pub(super) fn scores(&self, x: &Centred) -> Result<Vec<f64>> {
-        let shape = [x.rows, self.classes.len()];
-        ensure_fits::<f64>(&shape, "the scores", "predict fewer rows at a time, or merge classes")?;
         let block = Block { values: &x.values, rows: x.rows, columns: self.means.len() };
-        let scores = block.scores(self.parameters.as_standard_layout().as_slice().unwrap_or_default());
+        self.checked_scores(x.rows, |parameters| block.scores(parameters))
+    }
+
+    /// The scores that `multiply` makes of the parameters.
+    pub(super) fn checked_scores(&self, rows: usize, multiply: impl FnOnce(&[f64]) -> Vec<f64>) -> Result<Vec<f64>> {
+        let shape = [rows, self.classes.len()];
+        ensure_fits::<f64>(&shape, "the scores", "predict fewer rows at a time, or merge classes")?;
+        let scores = multiply(self.parameters.as_standard_layout().as_slice().unwrap_or_default());
         // Differences of scores must be finite too.
         match scores.iter().position(|score| !(4.0 * score).is_finite()) {
             None => Ok(scores),
             Some(index) => {
                 let error = error!(InvalidData, "the score overflows; check the row for values far outside training's");
-                Err(error.in_row(index % x.rows))
+                Err(error.in_row(index % rows))
             }
         }
     }
 }
 
 impl<Y: Label> LogisticModel<Y> {
-    pub(super) fn predictions(&self, x: &Centred, wants: Wants) -> Result<Predictions<Y>> {
-        let scores = self.scores(x)?;
+    pub(super) fn predictions(&self, scores: &[f64], wants: Wants) -> Result<Predictions<Y>> {
         Ok(Predictions::new(
-            wants.labels.then(|| self.labels(&scores)),
-            wants.probabilities.then(|| self.probabilities(scores.clone())),
-            wants.decision_scores.then(|| self.log_odds(&scores)).transpose()?,
+            wants.labels.then(|| self.labels(scores)),
+            wants.probabilities.then(|| self.probabilities(scores.to_vec())),
+            wants.decision_scores.then(|| self.log_odds(scores)).transpose()?,
         ))
     }
 
-    fn labels(&self, scores: &[f64]) -> Array1<Y> {
+    pub(super) fn labels(&self, scores: &[f64]) -> Array1<Y> {
         let rows = by_row(scores, self.parameters.nrows());
         // Log-odds have no units, and this close they differ only by the rounding of sums of weights.
         const TIED: f64 = 1e-12;
@@ -123,13 +131,13 @@ impl<Y: Label> LogisticModel<Y> {
         rows.rows().into_iter().map(|row| self.classes[best(row)].clone()).collect()
     }
 
-    fn probabilities(&self, scores: Vec<f64>) -> Probabilities<Y> {
+    pub(super) fn probabilities(&self, scores: Vec<f64>) -> Probabilities<Y> {
         let values = link::probabilities(scores, self.parameters.nrows());
         let values = by_row(&values, self.classes.len()).as_standard_layout().into_owned();
         Probabilities::trusted(self.classes.clone(), values)
     }
 
-    fn log_odds(&self, scores: &[f64]) -> Result<DecisionScores<Y>> {
+    pub(super) fn log_odds(&self, scores: &[f64]) -> Result<DecisionScores<Y>> {
         match &self.classes[..] {
             [first, second] => DecisionScores::binary(first.clone(), second.clone(), scores.iter().copied()),
             classes => DecisionScores::new(classes.to_vec(), against_the_rest(by_row(scores, classes.len()))),
@@ -195,7 +203,7 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for LogisticModel<Y> {
     }
 
     fn predict_all(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>> {
-        self.predictions(&Centred::new(x, &self.means)?, wants)
+        self.predictions(&self.scores(&Centred::new(x, &self.means)?)?, wants)
     }
 
     fn input_names(&self) -> Option<&[String]> {

@@ -82,29 +82,12 @@ impl Problem {
         Block { values: &self.values, rows: self.rows(), columns: self.columns }
     }
 
-    /// The best parameters that ignore the features.
     pub(super) fn intercepts_only(&self) -> Vec<f64> {
-        let mut shares = vec![f64::MIN_POSITIVE; self.outputs.max(2)];
-        self.codes.iter().zip(&self.weights).for_each(|(&code, weight)| shares[code] += weight);
-        let mut parameters = vec![0.0; self.outputs * self.width()];
-        for (output, share) in parameters.chunks_exact_mut(self.width()).rev().zip(shares.iter().rev()) {
-            output[self.columns] = share.ln() - shares[0].ln();
-        }
-        self.centre_classes(&mut parameters);
-        parameters
+        intercepts_only(&self.codes, &self.weights, self.outputs, self.width())
     }
 
-    /// Adding one vector to every class's parameters changes no probability. This takes the
-    /// equivalent parameters that sum to 0, which is where any penalty is least.
     pub(super) fn centre_classes(&self, parameters: &mut [f64]) {
-        if self.outputs > 1 {
-            let mut sums = vec![0.0; self.width()];
-            add_rows(parameters, &vec![1.0; self.outputs], &mut sums);
-            sums.iter_mut().for_each(|sum| *sum /= self.outputs as f64);
-            for output in parameters.chunks_exact_mut(self.width()) {
-                output.iter_mut().zip(&sums).for_each(|(value, mean)| *value -= mean);
-            }
-        }
+        centre_classes(parameters, self.width());
     }
 
     /// About the most that a step changes any row's score, without a pass over the rows. It
@@ -164,6 +147,32 @@ impl Problem {
             block.add_gradient(scores, &mut gradient);
         }
         (gradient, sums)
+    }
+}
+
+/// The best parameters that ignore the features.
+pub(super) fn intercepts_only(codes: &[usize], weights: &[f64], outputs: usize, width: usize) -> Vec<f64> {
+    let mut shares = vec![f64::MIN_POSITIVE; outputs.max(2)];
+    codes.iter().zip(weights).for_each(|(&code, weight)| shares[code] += weight);
+    let mut parameters = vec![0.0; outputs * width];
+    for (output, share) in parameters.chunks_exact_mut(width).rev().zip(shares.iter().rev()) {
+        output[width - 1] = share.ln() - shares[0].ln();
+    }
+    centre_classes(&mut parameters, width);
+    parameters
+}
+
+/// Adding one vector to every class's parameters changes no probability. This takes the
+/// equivalent parameters that sum to 0, which is where any squared penalty is least.
+pub(super) fn centre_classes(parameters: &mut [f64], width: usize) {
+    let outputs = parameters.len() / width;
+    if outputs > 1 {
+        let mut sums = vec![0.0; width];
+        add_rows(parameters, &vec![1.0; outputs], &mut sums);
+        sums.iter_mut().for_each(|sum| *sum /= outputs as f64);
+        for output in parameters.chunks_exact_mut(width) {
+            output.iter_mut().zip(&sums).for_each(|(value, mean)| *value -= mean);
+        }
     }
 }
 

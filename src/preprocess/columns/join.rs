@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use ndarray::{Array2, s};
-
-use crate::data::{ColumnNames, Dataset, Real, Rows, Target};
+use super::{Beside, BranchOutput};
+use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::{Error, Result, ensure};
 use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_weights_used, partition, share_steps};
 
-/// Gives the same rows to each of its branches, and puts their columns side by side, as `f64`.
+/// Gives the same rows to each of its branches, and puts their columns side by side, as `f64`. If a branch
+/// gives a sparse matrix, so does the join.
 ///
 /// A branch is a step or a pipeline of steps, which usually starts by picking
 /// [`Columns`](crate::preprocess::Columns). One that changes rows or weights is an error, since the branches
@@ -99,17 +99,13 @@ impl<Left, Right> FittedJoin<Left, Right> {
     }
 }
 
-type Table<F, Y> = Dataset<Array2<F>, Y>;
 /// A fold's training set and test features, after a branch.
-type BranchFold<F, Y> = Result<(Table<F, Y>, Array2<F>)>;
+type BranchFold<Z, Y> = Result<(Dataset<Z, Y>, Z)>;
 
-fn side_by_side<F: Real, G: Real>(left: &Array2<F>, right: &Array2<G>) -> Result<Array2<f64>> {
-    let (rows, others) = (left.nrows(), right.nrows());
+fn side_by_side<L: Beside<R>, R: BranchOutput>(left: &L, right: &R) -> Result<L::Joined> {
+    let (rows, others) = (left.n_rows(), right.n_rows());
     ensure!(rows == others, InvalidOutput, "the branches made {rows} and {others} rows; give one row for each");
-    let mut joined = Array2::zeros((rows, left.ncols() + right.ncols()));
-    joined.slice_mut(s![.., ..left.ncols()]).zip_mut_with(left, |cell, value| *cell = value.widen());
-    joined.slice_mut(s![.., left.ncols()..]).zip_mut_with(right, |cell, value| *cell = value.widen());
-    Ok(joined)
+    Ok(left.beside(right))
 }
 
 /// A column without a name is called after its position in the output.
@@ -119,21 +115,21 @@ fn joined_names(names: [Option<&ColumnNames>; 2], widths: [usize; 2]) -> ColumnN
     given.enumerate().map(|(column, name)| name.cloned().unwrap_or_else(|| format!("x{column}"))).collect()
 }
 
-fn joined<X, Y, F: Real, G: Real>(
+fn joined<X, Y, L: Beside<R>, R: BranchOutput>(
     input: &Dataset<X, Y>,
-    left: &Table<F, Y>,
-    right: &Table<G, Y>,
-) -> Result<Table<f64, Y>> {
-    let names = joined_names([left.column_names(), right.column_names()], [left.x().ncols(), right.x().ncols()]);
+    left: &Dataset<L, Y>,
+    right: &Dataset<R, Y>,
+) -> Result<Dataset<L::Joined, Y>> {
+    let names = joined_names([left.column_names(), right.column_names()], [left.x().width(), right.x().width()]);
     Ok(input.with_x(side_by_side(left.x(), right.x())?)?.named(Some(names)))
 }
 
-fn joined_fold<X, Y, F: Real, G: Real>(
+fn joined_fold<X, Y, L: Beside<R>, R: BranchOutput>(
     train: &Dataset<X, Y>,
     places: Places,
-    left: &BranchFold<F, Y>,
-    right: &BranchFold<G, Y>,
-) -> BranchFold<f64, Y> {
+    left: &BranchFold<L, Y>,
+    right: &BranchFold<R, Y>,
+) -> BranchFold<L::Joined, Y> {
     let (left_train, left_test) = left.as_ref().map_err(|error| places[0].of(error.clone()))?;
     let (right_train, right_test) = right.as_ref().map_err(|error| places[1].of(error.clone()))?;
     Ok((joined(train, left_train, right_train)?, side_by_side(left_test, right_test)?))
@@ -149,9 +145,9 @@ pub(in crate::preprocess) fn ensure_same_rows<X, Z, Y>(input: &Dataset<X, Y>, ou
     Ok(())
 }
 
-fn fit_branch<X, Y, F, T>(branch: &T, place: Place, train: &Dataset<X, Y>) -> Result<(T::Fitted, Table<F, Y>)>
+fn fit_branch<X, Y, Z: Rows, T>(branch: &T, place: Place, train: &Dataset<X, Y>) -> Result<(T::Fitted, Dataset<Z, Y>)>
 where
-    T: Transformer<X, Y, Fitted: Transform<X, Output = Array2<F>>>,
+    T: Transformer<X, Y, Fitted: Transform<X, Output = Z>>,
 {
     let fit = || {
         ensure_weights_used(train, branch.uses_weights(), || branch.name())?;
@@ -162,13 +158,13 @@ where
 }
 
 /// One side of some joins, in one fold: each distinct branch's output, and the candidates that have it.
-fn share_branches<X: Rows, Y: Target, F, T>(
+fn share_branches<X: Rows, Y: Target, Z: Rows, T>(
     branches: &[&T],
     train: &Dataset<X, Y>,
     test: &X,
-    emit: &mut dyn FnMut(BTreeSet<usize>, BranchFold<F, Y>),
+    emit: &mut dyn FnMut(BTreeSet<usize>, BranchFold<Z, Y>),
 ) where
-    T: Transformer<X, Y, Fitted: Transform<X, Output = Array2<F>>>,
+    T: Transformer<X, Y, Fitted: Transform<X, Output = Z>>,
 {
     share_steps(branches, train, test, &mut |same, result| {
         let checked = result.and_then(|fold| ensure_same_rows(train, &fold.0).map(|()| fold));
@@ -176,10 +172,10 @@ fn share_branches<X: Rows, Y: Target, F, T>(
     });
 }
 
-impl<X, Y, F: Real, G: Real, Left, Right> Transformer<X, Y> for Join<Left, Right>
+impl<X, Y, L: Beside<R>, R: BranchOutput, Left, Right> Transformer<X, Y> for Join<Left, Right>
 where
-    Left: Transformer<X, Y, Fitted: Transform<X, Output = Array2<F>>>,
-    Right: Transformer<X, Y, Fitted: Transform<X, Output = Array2<G>>>,
+    Left: Transformer<X, Y, Fitted: Transform<X, Output = L>>,
+    Right: Transformer<X, Y, Fitted: Transform<X, Output = R>>,
 {
     type Fitted = FittedJoin<Left::Fitted, Right::Fitted>;
 
@@ -188,14 +184,14 @@ where
         Ok(self.fit_transform(train)?.0)
     }
 
-    fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Table<f64, Y>)> {
+    fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Dataset<L::Joined, Y>)> {
         train.fit_step(
             || "Join".into(),
             false,
             |train| {
                 let (left, left_output) = fit_branch(&self.left, self.places[0], train)?;
                 let (right, right_output) = fit_branch(&self.right, self.places[1], train)?;
-                let widths = [left_output.x().ncols(), right_output.x().ncols()];
+                let widths = [left_output.x().width(), right_output.x().width()];
                 Ok((
                     FittedJoin { left, right, places: self.places, widths },
                     joined(train, &left_output, &right_output)?,
@@ -258,7 +254,7 @@ where
         }
     }
 
-    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Table<f64, Y>, Scaling)> {
+    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<L::Joined, Y>, Scaling)> {
         if pending != Scaling::None || !self.takes_weights_of(data) {
             return None;
         }
@@ -269,14 +265,14 @@ where
     }
 }
 
-impl<X, F: Real, G: Real, Left, Right> Transform<X> for FittedJoin<Left, Right>
+impl<X, L: Beside<R>, R: BranchOutput, Left, Right> Transform<X> for FittedJoin<Left, Right>
 where
-    Left: Transform<X, Output = Array2<F>>,
-    Right: Transform<X, Output = Array2<G>>,
+    Left: Transform<X, Output = L>,
+    Right: Transform<X, Output = R>,
 {
-    type Output = Array2<f64>;
+    type Output = L::Joined;
 
-    fn transform(&self, x: &X) -> Result<Array2<f64>> {
+    fn transform(&self, x: &X) -> Result<L::Joined> {
         let left = self.left.transform(x).map_err(|error| self.places[0].of(error))?;
         let right = self.right.transform(x).map_err(|error| self.places[1].of(error))?;
         side_by_side(&left, &right)

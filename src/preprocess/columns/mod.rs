@@ -1,5 +1,6 @@
 //! Picking sets of columns, and joining what their steps make of them.
 
+mod beside;
 mod fields;
 mod join;
 mod picked;
@@ -8,6 +9,7 @@ mod start;
 mod stored;
 mod subset;
 
+pub use beside::{Beside, BranchOutput};
 pub use fields::{CategoricalFields, Fields, NumericFields};
 pub(super) use join::ensure_same_rows;
 pub use join::{FittedJoin, Join};

@@ -5,6 +5,8 @@ mod identity;
 mod inputs;
 mod one_hot;
 mod ordinal;
+#[cfg(feature = "sparse")]
+mod sparse_one_hot;
 #[cfg(feature = "serde")]
 mod stored;
 mod target;
@@ -15,4 +17,6 @@ pub(super) use categories::CategoryColumn;
 pub(super) use identity::{can_fill_gaps, plain_text};
 pub use one_hot::{FittedOneHotEncoder, OneHotEncoder};
 pub use ordinal::{FittedOrdinalEncoder, OrdinalEncoder};
+#[cfg(feature = "sparse")]
+pub use sparse_one_hot::FittedSparseOneHotEncoder;
 pub use target::{FittedTargetEncoder, TargetEncoder};

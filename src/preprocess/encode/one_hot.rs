@@ -13,6 +13,9 @@ use crate::limits::ensure_fits;
 use crate::preprocess::common::{lightest_first, name_of};
 use crate::stats::order_of;
 
+/// The default limit on the dense columns of one input.
+const MOST_DENSE: usize = 100;
+
 const RARE: &str = "(rare)";
 
 /// Gives each training category a column, such as `island=Dream`, that is 1 for its rows.
@@ -32,8 +35,8 @@ const RARE: &str = "(rare)";
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct OneHotEncoder {
-    max_categories: usize,
+pub struct OneHotEncoder<const SPARSE: bool = false> {
+    max_categories: Option<usize>,
     min_count: usize,
     unseen: Unseen,
 }
@@ -47,14 +50,32 @@ impl Default for OneHotEncoder {
 impl OneHotEncoder {
     /// At most 100 columns for each input, and no minimum count.
     pub fn new() -> Self {
-        Self { max_categories: 100, min_count: 0, unseen: Unseen::Neutral }
+        Self { max_categories: None, min_count: 0, unseen: Unseen::Neutral }
     }
 
+    /// Gives a sparse matrix, with no limit on the columns unless [`max_categories`](Self::max_categories) sets one.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let data = Dataset::new(Vec::from_iter(0..5000), 0..5000)?;
+    /// let (_, encoded) = OneHotEncoder::new().sparse().fit_transform(&data)?;
+    /// assert_eq!((encoded.x().shape(), encoded.x().nnz()), ((5000, 5000), 5000));
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    #[cfg(feature = "sparse")]
+    #[must_use]
+    #[doc(alias = "sparse_output")]
+    pub fn sparse(self) -> OneHotEncoder<true> {
+        OneHotEncoder { max_categories: self.max_categories, min_count: self.min_count, unseen: self.unseen }
+    }
+}
+
+impl<const SPARSE: bool> OneHotEncoder<SPARSE> {
     /// The most columns that one input may make, the shared one included. The most frequent
     /// categories keep their own; of those tied for the last places, the smallest labels do.
     #[must_use]
     pub fn max_categories(self, max_categories: usize) -> Self {
-        Self { max_categories, ..self }
+        Self { max_categories: Some(max_categories), ..self }
     }
 
     /// A category with fewer training rows than this, or less weight, is rare.
@@ -77,10 +98,23 @@ impl OneHotEncoder {
         Self { unseen: Unseen::Rare, ..self }
     }
 
+    /// `x` holds the categories of `train`.
+    pub(super) fn fit_to<X: Categorical, Y>(
+        self,
+        x: &Categories,
+        train: &Dataset<X, Y>,
+    ) -> Result<FittedOneHotEncoder> {
+        ensure!(self.max_categories != Some(0), InvalidSetting, "`max_categories` is 0; allow at least one column");
+        let rows = lightest_first(train)?;
+        let blocks = x.columns.iter().map(|column| self.learn(column, &rows)).collect();
+        Ok(FittedOneHotEncoder { blocks, inputs: Inputs::of(train, self.unseen) })
+    }
+
     fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
         let tally: Vec<(&str, f64)> = column.tally(rows).collect();
         let mut ranked = order_of(tally.len(), &|a, b| tally[b].1.total_cmp(&tally[a].1).then(a.cmp(&b)));
-        let room = if tally.len() > self.max_categories { self.max_categories - 1 } else { tally.len() };
+        let most = self.max_categories.unwrap_or(if SPARSE { usize::MAX } else { MOST_DENSE });
+        let room = if tally.len() > most { most - 1 } else { tally.len() };
         let frequent = ranked.partition_point(|&index| tally[index].1 >= self.min_count as f64);
         let (common, rare) = ranked.split_at_mut(frequent.min(room));
         common.sort_unstable();
@@ -108,20 +142,29 @@ pub(super) struct Block {
 }
 
 impl FittedOneHotEncoder {
-    fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
-        let width = self.blocks.iter().map(|block| block.labels.len()).sum();
-        let remedy = "lower `max_categories`, or use a `TargetEncoder`";
-        ensure_fits::<f64>(&[x.rows, width], &format!("{width} one-hot columns of {} rows", x.rows), remedy)?;
-        let (mut output, mut start) = (Array2::zeros((x.rows, width)), 0);
-        for (input, (block, column)) in self.blocks.iter().zip(&x.columns).enumerate() {
+    pub(super) fn width(&self) -> usize {
+        self.blocks.iter().map(|block| block.labels.len()).sum()
+    }
+
+    /// For each input, the output column in which each row has its 1.
+    pub(super) fn ones(&self, x: &Categories) -> impl Iterator<Item = Result<impl Iterator<Item = Option<usize>>>> {
+        let mut end = 0;
+        self.blocks.iter().zip(&x.columns).enumerate().map(move |(input, (block, column))| {
             let has_rare = block.labels.last().is_some_and(|label| label == RARE);
             let rare = (has_rare && self.inputs.unseen == Unseen::Rare).then(|| block.labels.len() - 1);
-            for (row, slot) in self.inputs.slots(&block.known, column, input)?.into_iter().enumerate() {
-                if let Some(slot) = slot.or(rare) {
-                    output[[row, start + slot]] = 1.0;
-                }
-            }
-            start += block.labels.len();
+            let start = end;
+            end += block.labels.len();
+            let slots = self.inputs.slots(&block.known, column, input)?;
+            Ok(slots.into_iter().map(move |slot| slot.or(rare).map(|slot| start + slot)))
+        })
+    }
+
+    fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
+        let (width, remedy) = (self.width(), "lower `max_categories`, or use `sparse` or a `TargetEncoder`");
+        ensure_fits::<f64>(&[x.rows, width], &format!("{width} one-hot columns of {} rows", x.rows), remedy)?;
+        let mut output = Array2::zeros((x.rows, width));
+        for ones in self.ones(x) {
+            ones?.enumerate().filter_map(|(row, column)| Some((row, column?))).for_each(|cell| output[cell] = 1.0);
         }
         Ok(output)
     }
@@ -131,10 +174,7 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
     type Fitted = FittedOneHotEncoder;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedOneHotEncoder> {
-        ensure!(self.max_categories > 0, InvalidSetting, "`max_categories` is 0; allow at least one column");
-        let (x, rows) = (train.x().categories(None)?, lightest_first(train)?);
-        let blocks = x.columns.iter().map(|column| self.learn(column, &rows)).collect();
-        Ok(FittedOneHotEncoder { blocks, inputs: Inputs::of(train, self.unseen) })
+        self.fit_to(&*train.x().categories(None)?, train)
     }
 
     fn uses_weights(&self) -> bool {

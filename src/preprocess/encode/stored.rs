@@ -81,7 +81,13 @@ stored! {
         let blocks = blocks.into_iter().map(OneHot::load).collect::<Result<_>>()?;
         Ok(Self { blocks, inputs: Inputs::load(input_names, inputs, unseen)? })
     }
-    widths |this| Widths::of_step(this.blocks.len(), this.blocks.iter().map(|block| block.labels.len()).sum())
+    widths |this| this.widths()
+}
+
+impl FittedOneHotEncoder {
+    pub(in crate::preprocess) fn widths(&self) -> Widths {
+        Widths::of_step(self.blocks.len(), self.width())
+    }
 }
 
 stored! {

@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::estimator::{Transform, TransformedFold, Transformer};
 use crate::pipeline::{FittedPipeline, Pipeline};
 use crate::preprocess::{
-    Categories, FittedImputer, FittedJoin, FittedOneHotEncoder, FittedStandardScaler, Imputer, Join, OneHotEncoder,
-    StandardScaler,
+    Beside, BranchOutput, Categories, FittedImputer, FittedJoin, FittedOneHotEncoder, FittedStandardScaler, Imputer,
+    Join, OneHotEncoder, StandardScaler,
 };
 
 /// `Array2<f64>`, spelt out: in a bound, the compiler does not see through the default of its last parameter.
@@ -90,7 +90,7 @@ impl<N, C, T, M> TableEncoder<N, C, T, M> {
         TableEncoder::of(step, categories, times, many)
     }
 
-    /// The encoder or pipeline for the categories.
+    /// The encoder or pipeline for the categories. If it gives a sparse matrix, the whole output is one.
     pub fn categories<Step>(self, step: Step) -> TableEncoder<N, Step, T, M> {
         let (numbers, _, times, many) = self.into_steps();
         TableEncoder::of(numbers, step, times, many)
@@ -119,12 +119,14 @@ pub struct FittedTableEncoder<
     M = FittedOneHotEncoder,
 >(pub(super) FittedParts<N, C, T, M>);
 
-impl<Y, N, C, T, M> Transformer<Table, Y> for TableEncoder<N, C, T, M>
+impl<Y, N, C, T, M, Few: BranchOutput, Many: BranchOutput, Rest: Beside<Few>> Transformer<Table, Y>
+    for TableEncoder<N, C, T, M>
 where
     N: Transformer<Matrix, Y, Fitted: Transform<Matrix, Output = Matrix>>,
-    C: Transformer<Categories, Y, Fitted: Transform<Categories, Output = Matrix>>,
+    C: Transformer<Categories, Y, Fitted: Transform<Categories, Output = Few>>,
     T: Transformer<Table, Y, Fitted: Transform<Table, Output = Matrix>>,
-    M: Transformer<Categories, Y, Fitted: Transform<Categories, Output = Matrix>>,
+    M: Transformer<Categories, Y, Fitted: Transform<Categories, Output = Many>>,
+    Matrix: Beside<Many, Joined = Rest> + Beside<Matrix, Joined = Matrix>,
 {
     type Fitted = FittedTableEncoder<N::Fitted, C::Fitted, T::Fitted, M::Fitted>;
 
@@ -132,7 +134,7 @@ where
         Ok(self.fit_transform(train)?.0)
     }
 
-    fn fit_transform(&self, train: &Dataset<Table, Y>) -> Result<(Self::Fitted, Dataset<Matrix, Y>)> {
+    fn fit_transform(&self, train: &Dataset<Table, Y>) -> Result<(Self::Fitted, Dataset<Rest::Joined, Y>)> {
         let fit = |train: &_| self.0.fit_transform(train).map(|(parts, output)| (FittedTableEncoder(parts), output));
         train.fit_step(|| "TableEncoder".into(), false, fit)
     }
@@ -167,16 +169,18 @@ where
     }
 }
 
-impl<N, C, T, M> Transform<Table> for FittedTableEncoder<N, C, T, M>
+impl<N, C, T, M, Few: BranchOutput, Many: BranchOutput, Rest: Beside<Few>> Transform<Table>
+    for FittedTableEncoder<N, C, T, M>
 where
     N: Transform<Matrix, Output = Matrix>,
-    C: Transform<Categories, Output = Matrix>,
+    C: Transform<Categories, Output = Few>,
     T: Transform<Table, Output = Matrix>,
-    M: Transform<Categories, Output = Matrix>,
+    M: Transform<Categories, Output = Many>,
+    Matrix: Beside<Many, Joined = Rest> + Beside<Matrix, Joined = Matrix>,
 {
-    type Output = Matrix;
+    type Output = Rest::Joined;
 
-    fn transform(&self, x: &Table) -> Result<Matrix> {
+    fn transform(&self, x: &Table) -> Result<Rest::Joined> {
         self.0.transform(x)
     }
 

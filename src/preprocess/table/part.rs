@@ -2,14 +2,12 @@
 
 use std::marker::PhantomData;
 
-use ndarray::Array2;
-
-use crate::data::{ColumnKind, ColumnNames, Dataset, Real, Table};
+use crate::data::{ColumnKind, ColumnNames, Dataset, Table};
 use crate::error::Result;
 use crate::estimator::{Transform, Transformer, ensure_weights_used};
 use crate::preprocess::columns::ensure_same_rows;
 use crate::preprocess::common::weighted_rows;
-use crate::preprocess::{FromTable, PickedColumns};
+use crate::preprocess::{BranchOutput, FromTable, PickedColumns};
 
 /// The most one-hot columns that an input makes by default, and so the most categories that count as few.
 pub(super) const FEW: usize = 40;
@@ -76,9 +74,9 @@ impl<Input, Step: PartialEq> PartialEq for FittedPart<Input, Step> {
     }
 }
 
-impl<Input: FromTable, Y, F: Real, Step> Transformer<Table, Y> for Part<Input, Step>
+impl<Input: FromTable, Y, Z: BranchOutput, Step> Transformer<Table, Y> for Part<Input, Step>
 where
-    Step: Transformer<Input, Y, Fitted: Transform<Input, Output = Array2<F>>>,
+    Step: Transformer<Input, Y, Fitted: Transform<Input, Output = Z>>,
 {
     type Fitted = FittedPart<Input, Step::Fitted>;
 
@@ -86,7 +84,7 @@ where
         Ok(self.fit_transform(train)?.0)
     }
 
-    fn fit_transform(&self, train: &Dataset<Table, Y>) -> Result<(Self::Fitted, Dataset<Array2<F>, Y>)> {
+    fn fit_transform(&self, train: &Dataset<Table, Y>) -> Result<(Self::Fitted, Dataset<Z, Y>)> {
         let columns = PickedColumns::at(train.x(), &self.takes.positions(train)?);
         if columns.names().is_empty() {
             let fitted = FittedPart { columns, step: None };
@@ -113,13 +111,13 @@ where
     }
 }
 
-impl<Input: FromTable, F: Real, Step: Transform<Input, Output = Array2<F>>> Transform<Table>
+impl<Input: FromTable, Z: BranchOutput, Step: Transform<Input, Output = Z>> Transform<Table>
     for FittedPart<Input, Step>
 {
-    type Output = Array2<F>;
+    type Output = Z;
 
-    fn transform(&self, x: &Table) -> Result<Array2<F>> {
-        let Some(step) = &self.step else { return Ok(Array2::zeros((x.n_rows(), 0))) };
+    fn transform(&self, x: &Table) -> Result<Z> {
+        let Some(step) = &self.step else { return Ok(Z::without_columns(x.n_rows())) };
         step.transform(&self.columns.transform(x)?).map_err(|error| error.name_column(Some(self.columns.names())))
     }
 

@@ -1,0 +1,198 @@
+//! Linear models on sparse matrices.
+
+use std::marker::PhantomData;
+
+use ndarray::{Array1, Axis, aview1};
+use sprs::CsMat;
+
+use super::model::{LinearModel, Plane, narrowed, not_converged};
+use super::penalty::{Candidates, Net, Penalty};
+use crate::data::{Dataset, Real, by_rows, ensure_finite, ensure_finite_sparse, ensure_width};
+use crate::error::{Error, Result, ensure, error};
+use crate::estimator::{Fold, Model};
+use crate::models::proximal::{Columns, Curvature, Quadratic, Tolerance, least_norm, sparse_scores};
+use crate::stats::Standardization;
+
+/// Rounds without an L1 penalty. All but the first only mend its rounding.
+const REFINEMENTS: usize = 10;
+
+/// Only columns that cancel to six digits take a standardised coefficient so high. Products do not
+/// have the digits to tell them from collinear ones.
+const LARGEST_COEFFICIENT: f64 = 1e6;
+
+/// A training set in standardised coordinates.
+struct Problem {
+    x: Columns,
+    weight: f64,
+    target_mean: f64,
+    target_deviation: f64,
+    /// Of half the mean squared error in each row's prediction, where all parameters are 0.
+    slopes: Vec<f64>,
+}
+
+impl Problem {
+    fn new<Y: Real>(train: &Dataset<CsMat<f64>, Y>) -> Result<Self> {
+        ensure_finite(train.y(), "the target")?;
+        ensure_finite_sparse(train.x())?;
+        let train = train.without_weightless_rows()?;
+        let weights: Vec<f64> = (0..train.len()).map(|row| train.weight_of(row)).collect();
+        let x = Columns::new(train.x(), &weights)?;
+        let y: Vec<f64> = train.y().iter().map(|y| y.widen()).collect();
+        let target = Standardization::fit(aview1(&y).insert_axis(Axis(1)), train.weights())?;
+        let (mean, factor) = (target.means[0], target.factors()[0]);
+        let slopes: Vec<f64> = y.iter().zip(&x.shares).map(|(y, share)| share * ((mean - y) * factor)).collect();
+        ensure!(slopes.iter().all(|slope| slope.is_finite()), InvalidData, "the target overflows; scale it down");
+        let target_deviation = target.deviations[0].max(f64::MIN_POSITIVE);
+        Ok(Self { x, weight: weights.iter().sum(), target_mean: mean, target_deviation, slopes })
+    }
+
+    fn start(&self) -> Quadratic<'_> {
+        let curvature = Curvature::of_one_output(&self.x.shares[..]);
+        Quadratic::new(&self.x, curvature, vec![0.0; self.x.width()], self.slopes.clone())
+    }
+
+    /// Goes on from where `loss` stands. The penalty is valid.
+    fn solve<'a>(&'a self, loss: &mut Quadratic<'a>, penalty: Penalty) -> Result<Plane> {
+        let exact = Tolerance { share: 0.0, least: 0.0, rounds: REFINEMENTS };
+        let parameters = match penalty {
+            Penalty::Net(net @ Net { alpha, l1_ratio, .. }) if net.is_iterative() => {
+                let (l1, root) = (alpha * l1_ratio / self.target_deviation, (alpha * (1.0 - l1_ratio)).sqrt());
+                let terms = self.x.penalty(l1, root, 1);
+                let least =
+                    net.tolerance * terms[..terms.len() - 1].iter().fold(1.0, |least, term| term.l1().min(least));
+                let tolerance = Tolerance { least, rounds: net.max_iterations, ..exact };
+                loss.minimize(&terms, tolerance).ok_or_else(|| not_converged(penalty))?;
+                least_norm(&self.x, loss, &terms)
+            }
+            _ => {
+                let root = Candidates::new(&[penalty], self.weight).shifts[0].root;
+                // From any other start, collinear columns would keep a trace of it.
+                *loss = self.start();
+                loss.minimize(&self.x.penalty(0.0, root, 1), exact).ok_or_else(nearly_collinear)?;
+                loss.parameters.clone()
+            }
+        };
+        if !parameters.iter().all(|parameter| parameter.abs() <= LARGEST_COEFFICIENT) {
+            return Err(nearly_collinear());
+        }
+        let (coefficients, level) = self.x.in_user_units(&parameters, self.target_deviation)?;
+        Plane { coefficients, centre: self.x.means.clone(), level: self.target_mean + level }.checked()
+    }
+}
+
+fn nearly_collinear() -> Error {
+    error!(
+        NotConverged,
+        "the sparse columns are too nearly collinear to be solved with so weak a penalty; use `Ridge` with a larger \
+         alpha, or add a `Densify` step"
+    )
+}
+
+pub(super) fn fit<Y: Real>(penalty: Penalty, train: &Dataset<CsMat<f64>, Y>) -> Result<LinearModel<Y>> {
+    penalty.check()?;
+    let problem = Problem::new(train)?;
+    let plane = problem.solve(&mut problem.start(), penalty)?;
+    Ok(LinearModel { plane, input_names: train.column_names().cloned(), target: PhantomData })
+}
+
+/// The columns are prepared once, and the nets follow one path. It is followed whatever is pending, so
+/// that every start is the same.
+pub(super) fn across_candidates<Y: Real>(
+    penalties: &[Penalty],
+    train: &Dataset<CsMat<f64>, Y>,
+    test: &CsMat<f64>,
+    fold: Fold<'_, Y>,
+) {
+    let Ok(problem) = Problem::new(train) else { return };
+    let Candidates { shifts, mut nets } = Candidates::new(penalties, problem.weight);
+    nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
+    let test = by_rows(test);
+    let solve = |loss: &mut _, candidate: usize| {
+        let Ok(plane) = problem.solve(loss, penalties[candidate]) else { return false };
+        if let Ok(predictions) = predict(&plane, &test) {
+            fold.emit(candidate, Ok(predictions.into()));
+        }
+        true
+    };
+    let mut loss = problem.start();
+    for shift in shifts.iter().filter(|shift| fold.is_pending(shift.candidate)) {
+        solve(&mut loss, shift.candidate);
+    }
+    for path in nets.chunk_by(|(_, a), (_, b)| a.l1_ratio == b.l1_ratio) {
+        let due = path.iter().rposition(|&(candidate, _)| fold.is_pending(candidate)).map_or(0, |last| last + 1);
+        loss = problem.start();
+        path[..due].iter().all(|&(candidate, _)| solve(&mut loss, candidate));
+    }
+}
+
+fn predict<Y: Real>(plane: &Plane, x: &CsMat<f64>) -> Result<Array1<Y>> {
+    ensure_width(x.cols(), plane.centre.len())?;
+    let predictions = sparse_scores(&by_rows(x), &plane.centre, &plane.coefficients, plane.level);
+    narrowed(predictions, || ensure_finite_sparse(x))
+}
+
+impl<Y: Real> Model<CsMat<f64>, Y> for LinearModel<Y> {
+    fn predict(&self, x: &CsMat<f64>) -> Result<Array1<Y>> {
+        predict(&self.plane, x)
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.input_names.as_deref()
+    }
+}
+
+/// As `linear_estimator`, which calls it.
+macro_rules! sparse_estimator {
+    ($settings:ty) => {
+        const _: () = {
+            use sprs::CsMat;
+            use $crate::data::{Dataset, Real, to_dense};
+            use $crate::error::Result;
+            use $crate::estimator::{Estimator, Fold, Folds, Scaling};
+            use $crate::models::linear::{LinearModel, sparse};
+            use $crate::models::proximal::{as_dense, is_as_good_as_dense};
+
+            impl<Y: Real> Estimator<CsMat<f64>, Y> for $settings {
+                type Model = LinearModel<Y>;
+
+                fn fit(&self, train: &Dataset<CsMat<f64>, Y>) -> Result<LinearModel<Y>> {
+                    match is_as_good_as_dense(train.x()) {
+                        true => self.fit(&as_dense(train)?),
+                        false => sparse::fit(self.penalty(), train),
+                    }
+                }
+
+                fn uses_weights(&self) -> bool {
+                    true
+                }
+
+                fn shares_work_with(&self, _other: &Self) -> bool {
+                    true
+                }
+
+                fn across_candidates(
+                    all: &[&Self],
+                    train: &Dataset<CsMat<f64>, Y>,
+                    test: &CsMat<f64>,
+                    fold: Fold<'_, Y>,
+                ) {
+                    if all.len() == 1 {
+                    } else if !is_as_good_as_dense(train.x()) {
+                        let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
+                        sparse::across_candidates(&penalties, train, test, fold);
+                    } else if let (Ok(train), Ok(test)) = (as_dense(train), to_dense(test)) {
+                        Self::across_candidates(all, &train, &test, fold);
+                    }
+                }
+
+                fn across_folds(all: &[&Self], data: &Dataset<CsMat<f64>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+                    if let Some(Ok(data)) = is_as_good_as_dense(data.x()).then(|| as_dense(data)) {
+                        Self::across_folds(all, &data, scaling, folds);
+                    }
+                }
+            }
+        };
+    };
+}
+
+pub(super) use sparse_estimator;

@@ -1,0 +1,60 @@
+//! What the linear and the logistic models need of a sparse matrix.
+
+use ndarray::Array2;
+use sprs::CsMat;
+
+use super::Entries;
+use crate::data::{Dataset, ensure_finite_sparse, to_dense};
+use crate::error::Result;
+use crate::metrics::RunningSum;
+
+/// Up to this many cells, a dense fit takes a few milliseconds at most.
+const FEW_CELLS: usize = 1 << 16;
+
+/// Whether a dense copy is small, or no larger than the matrix, in which a value and its index take two cells.
+/// The dense solvers then serve, since they share work across folds.
+pub(in crate::models) fn is_as_good_as_dense(x: &CsMat<f64>) -> bool {
+    x.rows().saturating_mul(x.cols()) <= FEW_CELLS.max(2 * x.nnz())
+}
+
+pub(in crate::models) fn as_dense<Y>(data: &Dataset<CsMat<f64>, Y>) -> Result<Dataset<Array2<f64>, Y>> {
+    Ok(data.with_features(to_dense(data.x())?)?.named(data.column_names().cloned()))
+}
+
+impl Entries for CsMat<f64> {
+    type Value = f64;
+
+    fn width(&self) -> usize {
+        self.cols()
+    }
+
+    fn ensure_finite(&self) -> Result<()> {
+        ensure_finite_sparse(self)
+    }
+
+    fn for_each_entry(&self, mut visit: impl FnMut(usize, usize, f64)) {
+        for (outer, entries) in self.outer_iterator().enumerate() {
+            for (&inner, &value) in entries.indices().iter().zip(entries.data()) {
+                if self.is_csr() { visit(outer, inner, value) } else { visit(inner, outer, value) }
+            }
+        }
+    }
+}
+
+/// `level + (row - centre) · coefficients` for each row of a matrix in compressed-row form.
+///
+/// A row of zeros has one score, and each stored value takes its column's term out of that again. The
+/// sum is compensated, so that the huge term of a column far from 0 leaves no trace.
+pub(in crate::models) fn sparse_scores(x: &CsMat<f64>, centre: &[f64], coefficients: &[f64], level: f64) -> Vec<f64> {
+    let mut of_zeros = RunningSum::default();
+    centre.iter().zip(coefficients).for_each(|(centre, coefficient)| of_zeros.add(-centre * coefficient));
+    let score = |row: sprs::CsVecView<'_, f64>| {
+        let (mut absent, mut present) = (of_zeros, level);
+        for (column, value) in row.iter() {
+            absent.add(centre[column] * coefficients[column]);
+            present += (value - centre[column]) * coefficients[column];
+        }
+        present + absent.value()
+    };
+    x.outer_iterator().map(score).collect()
+}
