@@ -20,6 +20,7 @@ pages! {
     #[cfg(feature = "sparse")]
     sparse: "docs/sparse.md",
     tuning: "docs/tuning.md",
+    choosing: "docs/choosing.md",
     uncertainty: "docs/uncertainty.md",
     own_models: "docs/own-models.md",
     checks: "docs/checks.md",

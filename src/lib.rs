@@ -19,6 +19,7 @@
 //! | Preprocess inside each fold | [`Pipeline`], [`preprocess`] |
 //! | Tune, then test once | [`GridSearch`], [`train_test_split`], [`search`] |
 //! | Bag a model, grow a forest, or stop early | [`compose`] |
+//! | Rank, calibrate or blend models, and choose columns | [`compose`] |
 //! | Say how sure a score is | [`inference`] |
 //! | Plug in your own model, step or wrapper | [`Estimator`], [`estimator`], [`interop`], [`check`] |
 //!
@@ -43,11 +44,14 @@ pub mod pipeline;
 pub mod plot;
 pub mod prelude;
 pub mod preprocess;
+#[cfg(feature = "plot")]
+pub mod report;
 pub mod run;
 pub mod search;
 pub mod split;
 
 mod error;
+mod export;
 mod limits;
 mod pages;
 mod parallel;

@@ -19,6 +19,9 @@ use crate::{
     search::{Dropped, ParamRange, ParamsRecord, Schedule, Search, Strategy, Trials},
 };
 
+#[cfg(feature = "plot")]
+#[doc(no_inline)]
+pub use crate::report::Report;
 #[doc(no_inline)]
 pub use crate::{
     check::*,

@@ -1,22 +1,54 @@
 //! Numbers, type names and aligned tables, as results print them.
 
+use std::collections::BTreeSet;
 use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+/// A table with more rows than this shows only the first and last few.
+pub(crate) const SCREENFUL: usize = 40;
+const FIRST_ROWS: usize = 25;
+const LAST_ROWS: usize = 5;
 
 /// Three decimals, or three significant digits where decimals would hide the value.
 pub(crate) fn number(value: f64) -> String {
-    let size = value.abs();
-    if size == 0.0 || (0.01..1e7).contains(&size) {
-        format!("{value:.3}")
-    } else if (1e-4..0.01).contains(&size) {
-        format!("{value:.5}")
-    } else {
-        format!("{value:.2e}")
-    }
+    ExtraDigits(0).number(value)
 }
 
 /// A table's cell for a value that may be missing.
 pub(crate) fn number_or_dash(value: Option<f64>) -> String {
-    value.map_or_else(|| "-".to_owned(), number)
+    ExtraDigits(0).number_or_dash(value)
+}
+
+/// How many more digits than [`number`] a column of a table shows.
+#[derive(Clone, Copy)]
+pub(crate) struct ExtraDigits(usize);
+
+impl ExtraDigits {
+    /// The fewest at which neighbours differ, among the first screenful. Those that even the most would leave
+    /// alike count as tied.
+    pub(crate) fn telling_apart(values: impl IntoIterator<Item = f64>) -> Self {
+        const MOST: usize = 7;
+        let values: Vec<f64> = values.into_iter().take(SCREENFUL).collect();
+        let distinct = |extra: usize| BTreeSet::from_iter(values.iter().map(|&value| Self(extra).number(value))).len();
+        let all = distinct(MOST);
+        Self((0..MOST).find(|&extra| distinct(extra) >= all).unwrap_or(MOST))
+    }
+
+    pub(crate) fn number(self, value: f64) -> String {
+        let size = value.abs();
+        if size == 0.0 || (0.01..1e7).contains(&size) {
+            format!("{value:.*}", 3 + self.0)
+        } else if (1e-4..0.01).contains(&size) {
+            format!("{value:.*}", 5 + self.0)
+        } else {
+            format!("{value:.*e}", 2 + self.0)
+        }
+    }
+
+    pub(crate) fn number_or_dash(self, value: Option<f64>) -> String {
+        value.map_or_else(|| "-".to_owned(), |value| self.number(value))
+    }
 }
 
 /// A metric's name, marked if the rows have weights.
@@ -73,16 +105,20 @@ pub(crate) fn unescaped(mut rest: &str) -> Option<String> {
     Some(text + rest)
 }
 
-/// Rows of cells in aligned columns, without a final newline.
+/// Rows of cells in aligned columns, without a final newline. A long table is shortened, unless printed with `{:#}`.
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TextTable {
-    rows: Vec<Vec<String>>,
-    left_aligned: Vec<usize>,
+    /// The header comes first.
+    pub(crate) rows: Vec<Vec<String>>,
+    pub(crate) left_aligned: Vec<usize>,
+    /// Rows that are shown however long the table is.
+    pub(crate) pinned: Vec<usize>,
 }
 
 impl TextTable {
     /// Columns are right-aligned, but for those listed in `left_aligned`.
     pub(crate) fn new(header: impl IntoIterator<Item: ToString>, left_aligned: &[usize]) -> Self {
-        let mut table = Self { rows: Vec::new(), left_aligned: left_aligned.to_vec() };
+        let mut table = Self { rows: Vec::new(), left_aligned: left_aligned.to_vec(), pinned: Vec::new() };
         table.push(header);
         table
     }
@@ -91,23 +127,39 @@ impl TextTable {
         let on_one_line = |cell: String| cell.replace(char::is_control, " ");
         self.rows.push(cells.into_iter().map(|cell| on_one_line(cell.to_string())).collect());
     }
+
+    /// Keeps the latest row in sight.
+    pub(crate) fn pin(&mut self) {
+        self.pinned.push(self.rows.len() - 1);
+    }
 }
 
 impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = self.rows.len();
+        let is_whole = f.alternate() || count - 1 <= SCREENFUL;
+        let is_shown =
+            |&row: &usize| is_whole || row <= FIRST_ROWS || row + LAST_ROWS >= count || self.pinned.contains(&row);
+        let shown: Vec<usize> = (0..count).filter(is_shown).collect();
+
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for row in &self.rows {
-            for (width, cell) in widths.iter_mut().zip(row) {
-                *width = cell.chars().count().max(*width);
+        for &row in &shown {
+            for (width, cell) in widths.iter_mut().zip(&self.rows[row]) {
+                *width = cell.width().max(*width);
             }
         }
-        for (index, row) in self.rows.iter().enumerate() {
-            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-                let padding = " ".repeat(width - cell.chars().count());
+        let mut next = 0;
+        for row in shown {
+            if row > next {
+                write!(f, "\n… {}; print with {{:#}} to see all", counted(row - next, "more row"))?;
+            }
+            let cells = self.rows[row].iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+                let padding = " ".repeat(width - cell.width());
                 if self.left_aligned.contains(&column) { format!("{cell}{padding}") } else { padding + cell }
             });
             let line = cells.collect::<Vec<_>>().join("  ");
-            write!(f, "{}{}", if index == 0 { "" } else { "\n" }, line.trim_end())?;
+            write!(f, "{}{}", if row == 0 { "" } else { "\n" }, line.trim_end())?;
+            next = row + 1;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Judgement, Model, Until, forward_model};
 use crate::evaluate::Truth;
-use crate::metrics::Scorer;
+use crate::metrics::{Scorer, ensure_ranks};
 use crate::split::Splitter;
 
 const DEFAULT_PATIENCE: usize = 10;
@@ -60,6 +60,7 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y>, S: Splitter<X, Y>, M: Scorer<Y>> Es
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
         const PLACE: &str = "stopping rows";
         ensure!(self.patience > 0, InvalidSetting, "the patience is 0; wait at least 1 round");
+        ensure_ranks(&self.scorer)?;
         let train = train.without_weightless_rows()?;
         let (learning, stopping) = train.cut(&self.splitter).map_err(|error| error.at(PLACE))?;
         let truth = Truth::of(&stopping, &Vec::from_iter(0..stopping.len()));

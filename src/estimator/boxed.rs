@@ -19,6 +19,12 @@ impl<X: Rows, Y: Target> BoxedEstimator<X, Y> {
     }
 }
 
+impl<X, Y> BoxedEstimator<X, Y> {
+    pub(crate) fn as_any(&self) -> &dyn Any {
+        self.0.as_any()
+    }
+}
+
 impl<X, Y> BoxedModel<X, Y> {
     /// The model behind the box, if it is an `M`, so that its learned values can be read.
     pub fn downcast_ref<M: Any>(&self) -> Option<&M> {
@@ -52,6 +58,7 @@ trait ErasedEstimator<X, Y>: Send + Sync {
     fn shares_work_with_erased(&self, other: &dyn Any) -> bool;
     fn across_candidates_erased(&self, all: Boxes<'_, X, Y>, train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>);
     fn across_folds_erased(&self, all: Boxes<'_, X, Y>, data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>);
+    fn across_columns_erased(&self, subsets: &[&[usize]], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>);
 }
 
 /// `None` unless they are all of this type.
@@ -117,6 +124,10 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send + Sync + 'static> + Send
             E::across_folds(&all, data, scaling, folds);
         }
     }
+
+    fn across_columns_erased(&self, subsets: &[&[usize]], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+        self.across_columns(subsets, data, scaling, folds);
+    }
 }
 
 impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
@@ -172,6 +183,10 @@ impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
         if let Some(first) = all.first() {
             first.0.across_folds_erased(all, data, scaling, folds);
         }
+    }
+
+    fn across_columns(&self, subsets: &[&[usize]], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
+        self.0.across_columns_erased(subsets, data, scaling, folds);
     }
 }
 

@@ -76,7 +76,7 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
         let can_scale = scaling == Scaling::None || group.iter().all(|estimator| estimator.applies(scaling));
         folds.among(&groups[index], |folds| {
             if can_scale && may_shortcut(&group, data) && folds.has_pending() {
-                E::across_folds(&group, data, scaling, folds);
+                folds.timed(|folds| E::across_folds(&group, data, scaling, folds));
             }
         });
     };
@@ -125,15 +125,15 @@ pub fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
 
 fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
     if may_shortcut(group, train) && fold.any_pending() {
-        E::across_candidates(group, &train.watched(), test, fold);
+        fold.timed(|fold| E::across_candidates(group, &train.watched(), test, fold));
     }
     if !fold.any_pending() {
         return;
     }
     fold.for_each_job(group.len(), &|candidate, fold| {
         if fold.is_due(candidate) {
-            let model = fit_checked(group[candidate], train);
-            let predicted = model.and_then(|model| model.predict_all(test, fold.wants()));
+            let predict = || fit_checked(group[candidate], train)?.predict_all(test, fold.wants());
+            let predicted = fold.timed_for(candidate, predict);
             fold.emit(candidate, predicted.map_err(|error| train.name_column(error)));
         }
     });

@@ -1,5 +1,6 @@
 //! A shortcut's view of the fold loop: what is wanted, and where to put it.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -29,6 +30,11 @@ pub(crate) trait Sink<T>: Sync {
     fn is_due(&self, candidate: usize, split: usize) -> bool;
     fn emit(&self, candidate: usize, split: usize, result: Result<T>);
     fn spent(&self, split: usize, time: Duration);
+    /// Whether anyone reads what each candidate is [charged](Self::charge).
+    fn is_timed(&self) -> bool {
+        false
+    }
+    fn charge(&self, _candidate: usize, _time: Duration) {}
     /// The candidate's index in the whole pass, if its fit may be paused and resumed.
     fn origin(&self, _candidate: usize) -> Option<usize> {
         None
@@ -111,6 +117,18 @@ impl<'a, Y> Folds<'a, Y> {
         }
     }
 
+    /// Runs `work` for all the candidates, and charges them evenly for the time that it has not itself charged.
+    pub(super) fn timed(&self, work: impl FnOnce(Folds<'_, Y>)) {
+        if !self.sink.is_timed() {
+            return work(*self);
+        }
+        let (start, charged) = (Instant::now(), AtomicU64::new(0));
+        let sink = WrapperSink { charged: Some(&charged), ..WrapperSink::around(self.sink) };
+        work(Folds { sink: &sink, ..*self });
+        let left = start.elapsed().saturating_sub(Duration::from_nanos(charged.load(Relaxed)));
+        (0..self.candidates).for_each(|candidate| self.sink.charge(candidate, left.div_f64(self.candidates as f64)));
+    }
+
     pub(super) fn has_pending(&self) -> bool {
         (0..self.splits.len()).any(|split| self.any_pending(split))
     }
@@ -123,13 +141,13 @@ impl<'a, Y> Folds<'a, Y> {
         if members.iter().copied().eq(0..self.candidates) {
             return body(*self);
         }
-        let sink = WrapperSink { outer: self.sink, members: Some(members), adapt: None, may_resume: true };
+        let sink = WrapperSink { members: Some(members), ..WrapperSink::around(self.sink) };
         body(Folds { candidates: members.len(), sink: &sink, ..*self });
     }
 
     /// Runs `body`, passing each result that it emits through `adapt`.
     pub fn adapted(&self, adapt: Adapt<'_, Y>, body: impl FnOnce(Folds<'_, Y>)) {
-        let sink = WrapperSink { outer: self.sink, members: None, adapt: Some(adapt), may_resume: true };
+        let sink = WrapperSink { adapt: Some(adapt), ..WrapperSink::around(self.sink) };
         body(Folds { sink: &sink, ..*self });
     }
 }
@@ -173,7 +191,7 @@ impl<Y> Fold<'_, Y> {
 
     /// Runs `body`, whose fits are paused and resumed only if they `may_resume`.
     pub(super) fn resuming_if(&self, may_resume: bool, body: impl FnOnce(Fold<'_, Y>)) {
-        let sink = WrapperSink { outer: self.folds.sink, members: None, adapt: None, may_resume };
+        let sink = WrapperSink { may_resume, ..WrapperSink::around(self.folds.sink) };
         body(Fold { folds: Folds { sink: &sink, ..self.folds }, index: self.index });
     }
 
@@ -184,6 +202,18 @@ impl<Y> Fold<'_, Y> {
 
     pub(super) fn for_each_job(&self, count: usize, job: &(dyn Fn(usize, Fold<'_, Y>) + Sync)) {
         self.folds.for_each_job(count, &|index, folds| job(index, Fold { folds, index: self.index }));
+    }
+
+    pub(super) fn timed(&self, work: impl FnOnce(Fold<'_, Y>)) {
+        self.folds.timed(|folds| work(Fold { folds, index: self.index }));
+    }
+
+    /// Runs `work`, and charges one candidate for it.
+    pub(super) fn timed_for<T>(&self, candidate: usize, work: impl FnOnce() -> T) -> T {
+        let start = self.folds.sink.is_timed().then(Instant::now);
+        let result = work();
+        start.iter().for_each(|start| self.folds.sink.charge(candidate, start.elapsed()));
+        result
     }
 
     /// As [`Folds::among`].
@@ -203,9 +233,15 @@ struct WrapperSink<'a, Y> {
     members: Option<&'a [usize]>,
     adapt: Option<Adapt<'a, Y>>,
     may_resume: bool,
+    /// Counts the nanoseconds that are charged through it.
+    charged: Option<&'a AtomicU64>,
 }
 
-impl<Y> WrapperSink<'_, Y> {
+impl<'a, Y> WrapperSink<'a, Y> {
+    fn around(outer: &'a dyn Sink<Predictions<Y>>) -> Self {
+        Self { outer, members: None, adapt: None, may_resume: true, charged: None }
+    }
+
     fn outer_index(&self, candidate: usize) -> usize {
         self.members.map_or(candidate, |members| members[candidate])
     }
@@ -230,6 +266,17 @@ impl<Y> Sink<Predictions<Y>> for WrapperSink<'_, Y> {
 
     fn spent(&self, split: usize, time: Duration) {
         self.outer.spent(split, time);
+    }
+
+    fn is_timed(&self) -> bool {
+        self.outer.is_timed()
+    }
+
+    fn charge(&self, candidate: usize, time: Duration) {
+        if let Some(charged) = self.charged {
+            charged.fetch_add(time.as_nanos() as u64, Relaxed);
+        }
+        self.outer.charge(self.outer_index(candidate), time);
     }
 
     fn origin(&self, candidate: usize) -> Option<usize> {

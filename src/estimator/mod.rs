@@ -17,6 +17,7 @@ mod pointers;
 mod rounds;
 mod settings;
 mod transformer;
+mod unlike;
 mod wrapper;
 
 pub use boxed::{BoxedEstimator, BoxedModel};
@@ -43,4 +44,6 @@ pub use wrapper::{Wrapped, WrappedModel, Wrapper};
 pub mod tools {
     pub use super::fitting::{fit_checked, offer_folds, partition, run_candidates, run_folds};
     pub use super::transformer::share_steps;
+    #[doc(hidden)]
+    pub use super::unlike::{FirstStep, Unlike};
 }

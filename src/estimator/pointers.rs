@@ -1,7 +1,8 @@
 //! References and boxes of estimators, models and steps, and steps that may be absent.
 
 use super::{
-    Estimator, Model, Scaling, Transform, Transformed, TransformedFold, Transformer, Wrapper, forward_model, partition,
+    Estimator, Folds, Model, Scaling, Transform, Transformed, TransformedFold, Transformer, Wrapper, forward_model,
+    partition,
 };
 use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::Result;
@@ -61,6 +62,14 @@ macro_rules! behind {
             }
 
             forward_to_inner!(X, Y, |_, model| model);
+
+            fn across_columns(&self, subsets: &[&[usize]], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+            where
+                X: Rows,
+                Y: Target,
+            {
+                T::across_columns(self, subsets, data, scaling, folds);
+            }
         }
 
         #[diagnostic::do_not_recommend]

@@ -1,5 +1,6 @@
 //! The trait for a model's settings: its hyperparameters.
 
+use super::tools::FirstStep;
 use super::{BoxedEstimator, Fold, Folds, Likeness, Model, Scaling, Until};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, error};
@@ -188,6 +189,27 @@ pub trait Estimator<X, Y>: Sync {
         X: Rows,
         Y: Target,
     {
+    }
+
+    /// A shortcut for choosing columns. Each of `subsets` is a candidate, which is this estimator on those columns
+    /// alone, in ascending order. Otherwise it is as [`across_folds`](Self::across_folds), and **sees held-out targets**.
+    fn across_columns(&self, _subsets: &[&[usize]], _data: &Dataset<X, Y>, _scaling: Scaling, _folds: Folds<'_, Y>)
+    where
+        Self: Sized,
+        X: Rows,
+        Y: Target,
+    {
+    }
+
+    /// A pipeline's way to share its first step with pipelines of other types.
+    #[doc(hidden)]
+    fn first_step() -> Option<Box<dyn FirstStep<X, Y>>>
+    where
+        Self: Sized + 'static,
+        X: Rows + 'static,
+        Y: Target + 'static,
+    {
+        None
     }
 
     /// Erases the type, so that one search can span model families. Candidates of one type still

@@ -6,7 +6,7 @@ use ndarray::Array1;
 use web_time::Instant;
 
 use super::{Answers, HeldOut, Scores, Verdict};
-use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use crate::data::{Dataset, Predictions, Probabilities, Rows, Target, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, fit_checked};
 use crate::limits::ensure_fits;
@@ -77,6 +77,27 @@ pub fn cross_val_predict<X: Rows, Y: Target>(
     CrossValidation::new(splitter).predict(estimator, data)
 }
 
+/// Each row's probabilities by the model that did not train on it, in the data's order. A class that a fold's
+/// training rows lack has probability 0 there.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let data = Dataset::new(vec![(); 4], ["cat", "dog", "dog", "dog"])?;
+/// let probabilities = cross_val_predict_proba(&MostFrequentBaseline, &data, KFold::new(2).in_order())?;
+/// assert_eq!(probabilities.of(&"cat").to_vec(), [0.0, 0.0, 0.5, 0.5]);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`cross_val_predict`], and if the model gives no probabilities.
+pub fn cross_val_predict_proba<X: Rows, Y: Target>(
+    estimator: &impl Estimator<X, Y>,
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
+) -> Result<Probabilities<Y>> {
+    CrossValidation::new(splitter).predict_proba(estimator, data)
+}
+
 /// Cross-validation with options. [`cross_val_score`], [`cross_validate`] and
 /// [`cross_val_predict`] are shorthand for it.
 ///
@@ -126,6 +147,34 @@ impl<S> CrossValidation<S> {
             return self.run_keeping(estimator, data, drop);
         }
         self.hold_out(estimator, data, data.checked_splits(&self.splitter)?, Wants::ALL)
+    }
+
+    /// [`run`](Self::run) for each of several estimators, on the same splits, with whatever work they share done
+    /// once. One that fails does not stop the others.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let all = [5, 500].map(KnnClassifier::new);
+    /// let held_out = CrossValidation::new(KFold::new(5)).run_all(&all, &foldwise::datasets::iris())?;
+    /// assert!(held_out[0].is_ok() && held_out[1].is_err());
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the data cannot be split as asked, a split breaks a rule, or the run is stopped.
+    pub fn run_all<X: Rows, Y: Target>(
+        &self,
+        estimators: &[impl Estimator<X, Y>],
+        data: &Dataset<X, Y>,
+    ) -> Result<Vec<Result<HeldOut<Y>>>>
+    where
+        S: Splitter<X, Y>,
+    {
+        let splits = data.checked_splits(&self.splitter)?;
+        if self.training_scores {
+            return Ok(estimators.iter().map(|estimator| self.run(estimator, data)).collect());
+        }
+        self.options.hold_out_all(estimators, data, splits, self.in_full)
     }
 }
 
@@ -194,23 +243,27 @@ impl<S, Keep> CrossValidation<S, Keep> {
         S: Splitter<X, Y>,
     {
         let splits = data.checked_splits(&self.splitter)?;
-        // For each row: how often it is tested, and where among the held-out predictions.
-        let mut tested = vec![(0, 0); data.len()];
-        for (position, &row) in splits.test_rows(0..splits.len()).iter().enumerate() {
-            tested[row] = (tested[row].0 + 1, position);
-        }
-        for (row, &(times, _)) in tested.iter().enumerate() {
-            ensure!(
-                times == 1,
-                InvalidSplit,
-                "row {} is tested {}, but one prediction a row needs each tested once; use `cross_validate`, \
-                 which gives the predictions with their rows",
-                data.number_of(row),
-                counted(times, "time")
-            );
-        }
+        let positions = positions_by_row(data, &splits)?;
         let held_out = self.hold_out(estimator, data, splits, Wants::LABELS)?;
-        Ok(tested.iter().map(|&(_, position)| held_out.predictions()[position].clone()).collect())
+        Ok(positions.iter().map(|&position| held_out.predictions()[position].clone()).collect())
+    }
+
+    /// As [`cross_val_predict_proba`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn predict_proba<X: Rows, Y: Target>(
+        &self,
+        estimator: &impl Estimator<X, Y>,
+        data: &Dataset<X, Y>,
+    ) -> Result<Probabilities<Y>>
+    where
+        S: Splitter<X, Y>,
+    {
+        let splits = data.checked_splits(&self.splitter)?;
+        let positions = positions_by_row(data, &splits)?;
+        let (by_fold, _) = self.options.predict(estimator, data, &splits, Wants::PROBABILITIES)?;
+        Predictions::stack(&by_fold).select(&positions).probabilities().cloned()
     }
 
     fn run_keeping<X: Rows, Y: Target, E: Estimator<X, Y>, M: Send>(
@@ -255,8 +308,33 @@ impl<S, Keep> CrossValidation<S, Keep> {
     }
 }
 
+/// Where each row is among the held-out predictions.
+fn positions_by_row<X, Y>(data: &Dataset<X, Y>, splits: &Splits) -> Result<Vec<usize>> {
+    // For each row: how often it is tested, and where among the held-out predictions.
+    let mut tested = vec![(0, 0); data.len()];
+    for (position, &row) in splits.test_rows(0..splits.len()).iter().enumerate() {
+        tested[row] = (tested[row].0 + 1, position);
+    }
+    for (row, &(times, _)) in tested.iter().enumerate() {
+        ensure!(
+            times == 1,
+            InvalidSplit,
+            "row {} is tested {}, but one prediction a row needs each tested once; use `cross_validate`, \
+                 which gives the predictions with their rows",
+            data.number_of(row),
+            counted(times, "time")
+        );
+    }
+    Ok(tested.into_iter().map(|(_, position)| position).collect())
+}
+
 /// What a [`HeldOut`] keeps of one split's predictions.
-fn kept<Y: Target>(answers: &Answers<Y>, split: usize, predicted: Predictions<Y>, in_full: bool) -> Predictions<Y> {
+pub(super) fn kept<Y: Target>(
+    answers: &Answers<Y>,
+    split: usize,
+    predicted: Predictions<Y>,
+    in_full: bool,
+) -> Predictions<Y> {
     let truth = &answers.truth.y;
     if in_full { predicted } else { predicted.kept(&truth[answers.splits.test_span(split..split + 1)], truth.len()) }
 }

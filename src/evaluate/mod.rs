@@ -9,6 +9,8 @@ mod fold_scorer;
 mod held_out;
 mod kept;
 mod scores;
+mod setup;
+mod several;
 #[cfg(feature = "serde")]
 mod stored;
 mod test_set;
@@ -17,11 +19,14 @@ mod trials;
 
 pub(crate) use aggregation::Aggregation;
 pub(crate) use answers::{Answers, Metric, Truth};
-pub use cross_validation::{CrossValidation, KeepModels, cross_val_predict, cross_val_score, cross_validate};
+pub use cross_validation::{
+    CrossValidation, KeepModels, cross_val_predict, cross_val_predict_proba, cross_val_score, cross_validate,
+};
 pub use curves::*;
 pub(crate) use fold_scorer::{FoldScorer, score_on};
 pub use held_out::HeldOut;
 pub use scores::Scores;
+pub(crate) use setup::Setup;
 pub use test_set::{TestSet, Verdict, train_test_split};
 pub use three_way::*;
 pub(crate) use trials::{Saving, SearchLog, TrialScores};

@@ -1,5 +1,6 @@
 //! Rows that are locked away for one final look.
 
+use super::Setup;
 use super::answers::Truth;
 use crate::data::{Dataset, Exemptions, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
@@ -27,8 +28,9 @@ pub fn train_test_split<X: Rows, Y: Target>(
     data: Dataset<X, Y>,
     splitter: impl Splitter<X, Y>,
 ) -> Result<(Dataset<X, Y>, TestSet<X, Y>)> {
-    let (train, test) = data.cut(splitter)?;
-    test.ensure_unread(0..test.len()).map(|()| (train, TestSet(test)))
+    let splits = data.valid_splits(&splitter)?;
+    let (train, test) = data.cut(&splits)?;
+    test.ensure_unread(0..test.len()).map(|()| (train, TestSet(test, Some(Setup::of(&data, &splits)))))
 }
 
 /// Held-out rows that can be evaluated once. Tuning against a test set makes its score optimistic,
@@ -42,12 +44,12 @@ pub fn train_test_split<X: Rows, Y: Target>(
 /// }
 /// ```
 #[derive(Debug)]
-pub struct TestSet<X, Y>(pub(super) Dataset<X, Y>);
+pub struct TestSet<X, Y>(pub(super) Dataset<X, Y>, Option<Setup>);
 
 impl<X, Y: Target> TestSet<X, Y> {
     /// Locks away rows that come apart from the training data, as from a file of their own.
     pub fn new(data: Dataset<X, Y>) -> Self {
-        Self(data)
+        Self(data, None)
     }
 
     /// The number of rows, which is never 0.
@@ -79,7 +81,8 @@ impl<X: Rows, Y: Target> TestSet<X, Y> {
     }
 
     fn verdict(&self, model: &(impl Model<X, Y> + ?Sized), in_full: bool) -> Result<Verdict<Y>> {
-        self.0.ensure_unread(0..self.len()).and_then(|()| Verdict::of(model, &self.0, in_full))
+        self.0.ensure_unread(0..self.len())?;
+        Ok(Verdict { setup: self.1.clone(), ..Verdict::of(model, &self.0, in_full)? })
     }
 
     /// Tests several models in the one look. Report them all: picking the best here would be tuning.
@@ -104,6 +107,9 @@ pub struct Verdict<Y> {
     times: Option<Vec<i64>>,
     /// What the split that set these rows aside declared.
     pub(crate) exemptions: Exemptions,
+    /// How they were set aside, if that is known.
+    #[cfg_attr(not(feature = "plot"), expect(dead_code, reason = "only reports read it"))]
+    pub(crate) setup: Option<Setup>,
     /// Holds labels.
     predicted: Predictions<Y>,
 }
@@ -122,6 +128,7 @@ impl<Y: Target> Verdict<Y> {
             groups: data.groups().map(<[_]>::to_vec),
             times: data.times().map(<[_]>::to_vec),
             exemptions: data.context().exemptions,
+            setup: None,
             predicted,
         })
     }

@@ -21,6 +21,7 @@ pub use of_class::OfClass;
 pub use pooled::Pooled;
 pub(crate) use pooled::pooling_refused;
 pub use regression::*;
+pub(crate) use scorer::ensure_ranks;
 pub use scorer::{Goal, Pooling, Scorer};
 pub use scores::*;
 pub use sides::{Side, TestSides};

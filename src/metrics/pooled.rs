@@ -33,6 +33,10 @@ impl<Y, S: Scorer<Y>> Scorer<Y> for Pooled<S> {
         self.0.goal()
     }
 
+    fn ranks(&self) -> bool {
+        self.0.ranks()
+    }
+
     fn wants(&self) -> Wants {
         self.0.wants()
     }

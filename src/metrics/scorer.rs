@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::TestSides;
 use crate::data::{Predictions, Wants};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 
 /// The range of an error or a loss.
 pub(super) const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=f64::INFINITY;
@@ -75,6 +75,12 @@ pub trait Scorer<Y>: Send + Sync {
     /// Which way is better.
     fn goal(&self) -> Goal;
 
+    /// Whether a score that is further toward the [`goal`](Self::goal) is always better. By default it is. One with
+    /// an ideal value, such as a calibration slope, can be reported, but nothing is chosen by it.
+    fn ranks(&self) -> bool {
+        true
+    }
+
     /// What it needs predicted. By default, labels.
     fn wants(&self) -> Wants {
         Wants::LABELS
@@ -134,6 +140,18 @@ pub trait Scorer<Y>: Send + Sync {
     }
 }
 
+/// Refuses to choose by a scorer of which more is not always better, or always worse.
+pub(crate) fn ensure_ranks<Y>(scorer: &dyn Scorer<Y>) -> Result<()> {
+    ensure!(
+        scorer.ranks(),
+        Unsupported,
+        "{} is best at an ideal value, so nothing can be ranked by it; rank by its `.distance()` or by a loss, and \
+         pass it to `also_report`",
+        scorer.name()
+    );
+    Ok(())
+}
+
 macro_rules! scorer_behind {
     ($pointer:ty) => {
         impl<Y, S: Scorer<Y> + ?Sized> Scorer<Y> for $pointer {
@@ -143,6 +161,10 @@ macro_rules! scorer_behind {
 
             fn goal(&self) -> Goal {
                 (**self).goal()
+            }
+
+            fn ranks(&self) -> bool {
+                (**self).ranks()
             }
 
             fn wants(&self) -> Wants {

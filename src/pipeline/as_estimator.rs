@@ -3,12 +3,14 @@
 //! It declares that it uses weights because it refuses them itself, naming the step.
 
 use super::steps::{first_steps, rests};
+use super::unlike::Opener;
 use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::Result;
+use crate::estimator::tools::{FirstStep, Unlike};
 use crate::estimator::{
     Estimator, Fold, Folds, Likeness, Model, Scaling, Transform, Transformed, Transformer, Until, fit_checked,
-    offer_folds, partition, run_candidates, run_folds,
+    may_shortcut, offer_folds, partition, run_candidates, run_folds,
 };
 
 impl<E> Pipeline<E> {
@@ -80,6 +82,18 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
         let placed = |candidate: usize, result| all[candidate].placed(data, result);
         folds.adapted(&placed, |folds| offer_folds(&first_steps(all), data, scaling, folds));
     }
+
+    fn across_columns(&self, subsets: &[&[usize]], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        if may_shortcut(&[&self.step], data) && (scaling == Scaling::None || self.step.applies(scaling)) {
+            folds.adapted(&|_, result| self.placed(data, result), |folds| {
+                self.step.across_columns(subsets, data, scaling, folds)
+            });
+        }
+    }
 }
 
 impl<X, Y, T: Transformer<X, Y>, Next, Rest, FittedNext, FittedRest> Estimator<X, Y>
@@ -136,6 +150,54 @@ where
         X: Rows,
         Y: Target,
     {
+        Self::serve_candidates(all, train, test, fold);
+    }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        Self::serve_folds(all, data, scaling, folds);
+    }
+
+    /// Only a step that leaves the features as they are, as a deferred scaler does, is the same on any columns.
+    fn across_columns(&self, subsets: &[&[usize]], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
+    where
+        X: Rows,
+        Y: Target,
+    {
+        if let Some((output, scaling)) = self.defer_first(data, scaling)
+            && std::ptr::addr_eq(output.x(), data.x())
+        {
+            self.rest.across_columns(subsets, &output, scaling, folds);
+        }
+    }
+
+    fn first_step() -> Option<Box<dyn FirstStep<X, Y>>>
+    where
+        Self: 'static,
+        X: Rows + 'static,
+        Y: Target + 'static,
+    {
+        Some(Box::new(Opener::<T, Transformed<T, X, Y>, Y>(|any| {
+            let Self { step, rest, number } = any.downcast_ref().expect("it came with the opener");
+            Pipeline { step, rest: Unlike::new(rest), number: *number }
+        })))
+    }
+}
+
+/// The hooks, whatever estimator the rest is.
+impl<T, Rest> Pipeline<T, Rest> {
+    pub(super) fn serve_candidates<X: Rows, Y: Target>(
+        all: &[&Self],
+        train: &Dataset<X, Y>,
+        test: &X,
+        fold: Fold<'_, Y>,
+    ) where
+        T: Transformer<X, Y>,
+        Rest: Estimator<Transformed<T, X, Y>, Y>,
+    {
         Self::share_first(all, train, test, |same, result| match result {
             Ok((train, test)) => {
                 fold.among(same, |fold| run_candidates(&rests(all, same), &train, &test, fold));
@@ -144,10 +206,14 @@ where
         });
     }
 
-    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, scaling: Scaling, folds: Folds<'_, Y>)
-    where
-        X: Rows,
-        Y: Target,
+    pub(super) fn serve_folds<X: Rows, Y: Target>(
+        all: &[&Self],
+        data: &Dataset<X, Y>,
+        scaling: Scaling,
+        folds: Folds<'_, Y>,
+    ) where
+        T: Transformer<X, Y>,
+        Rest: Estimator<Transformed<T, X, Y>, Y>,
     {
         for same in partition(&first_steps(all), T::same_as) {
             let Some((output, scaling)) = all[same[0]].defer_first(data, scaling) else { continue };

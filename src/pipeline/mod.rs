@@ -6,6 +6,7 @@ mod fitted;
 mod steps;
 #[cfg(feature = "serde")]
 mod stored;
+mod unlike;
 
 pub use fitted::{FittedPipeline, Tail};
 pub use steps::{Append, End, Pipeline};

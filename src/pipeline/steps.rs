@@ -22,7 +22,7 @@ pub struct Pipeline<Step, Rest = End> {
     pub(super) step: Step,
     pub(super) rest: Rest,
     /// Counted from 1, for errors.
-    number: usize,
+    pub(super) number: usize,
 }
 
 /// What follows the last step of a [`Pipeline`].

@@ -31,4 +31,4 @@ pub use regression::{Outcomes, normal_qq, predicted_vs_actual, residuals};
 pub use scores::fold_scores;
 pub use search::heat_map;
 pub use split_diagram::splits;
-pub use thresholds::{precision_recall, roc};
+pub use thresholds::{calibration, precision_recall, roc};

@@ -23,6 +23,11 @@ impl Picture {
         &self.0
     }
 
+    /// Shows it in an evcxr notebook, which calls this by itself.
+    pub fn evcxr_display(&self) {
+        crate::export::show_in_notebook("image/svg+xml", &self.0);
+    }
+
     /// Writes the SVG text to a file, replacing any that is there.
     ///
     /// # Errors

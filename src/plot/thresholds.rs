@@ -1,10 +1,10 @@
-//! ROC and precision-recall curves.
+//! ROC, precision-recall and calibration curves.
 
 use super::Picture;
 use super::canvas::palette::SERIES;
 use super::canvas::{Axis, Frame, Key, Mark, Point, SQUARE, short_name};
 use crate::error::{Result, ensure};
-use crate::metrics::{PrecisionRecallCurve, RocCurve};
+use crate::metrics::{CalibrationCurve, PrecisionRecallCurve, RocCurve};
 use crate::stats;
 use crate::text::number;
 
@@ -67,6 +67,31 @@ pub fn precision_recall<'a>(
         let steps = [0.0].iter().chain(curve.recalls()).zip(curve.recalls()).zip(curve.precisions());
         steps.flat_map(|((&from, &to), &precision)| [(from, precision), (to, precision)]).collect()
     });
+    frame.draw()
+}
+
+/// How often a class was true, against the probability that it was given, in one colour a model.
+///
+/// ```
+/// # use foldwise::{plot, prelude::*};
+/// let curve = CalibrationCurve::new(&1, &[1, 0, 0, 1], &[0.9, 0.6, 0.2, 0.2], CalibrationBins::Uniform(2))?;
+/// assert!(plot::calibration([("final", &curve)])?.svg().contains("observed share"));
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are no models or more than 7.
+pub fn calibration<'a>(models: impl IntoIterator<Item = (impl ToString, &'a CalibrationCurve)>) -> Result<Picture> {
+    let mut frame = unit_square("Calibration", ["predicted probability", "observed share"]);
+    frame.marks.push(Mark::guide([(0.0, 0.0), (1.0, 1.0)]));
+    for ((name, curves), colour) in listed(models.into_iter().map(|(name, curve)| (name, [curve])))?.iter().zip(SERIES)
+    {
+        let points: Vec<Point> =
+            curves[0].predicted().iter().copied().zip(curves[0].observed().iter().copied()).collect();
+        frame.marks.extend([Mark::line(points.clone(), colour), Mark::Dots { points, colour, opacity: 1.0 }]);
+        frame.keys.push(Key::line(colour, short_name(name)));
+    }
+    frame.keys.push(Key::guide("perfect calibration"));
     frame.draw()
 }
 

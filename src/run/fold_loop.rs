@@ -26,6 +26,13 @@ pub(crate) struct FoldLoop<'a, T> {
     pub(crate) take: &'a (dyn Fn(usize, usize, Result<T>) + Sync),
 }
 
+/// The time that a pass took, divided up in two ways.
+pub(crate) struct Times {
+    pub(crate) by_split: Vec<Duration>,
+    /// Work that served several candidates is shared evenly among them.
+    pub(crate) by_candidate: Vec<Duration>,
+}
+
 impl<T> FoldLoop<'_, T> {
     /// Runs `job` for each wanted split of a single candidate. `limit` is its `max_concurrent_fits`.
     pub(super) fn map(&self, limit: Option<usize>, job: &(dyn Fn(usize) -> Result<T> + Sync)) -> Result<()> {
@@ -40,13 +47,13 @@ impl<T> FoldLoop<'_, T> {
         self.drive(1, limit, &work).map(drop)
     }
 
-    /// Runs `work` on the run's threads, and gives the time that it spent on each split.
+    /// Runs `work` on the run's threads.
     fn drive(
         &self,
         candidates: usize,
         limit: Option<usize>,
         work: &(dyn Fn(&Results<'_, T>, usize) + Sync),
-    ) -> Result<Vec<Duration>> {
+    ) -> Result<Times> {
         ensure!(limit != Some(0), InvalidSetting, "`max_concurrent_fits` is 0; allow at least one fit");
         let splits = self.range.len();
         ensure_fits::<bool>(&[candidates, splits], "the list of fits", "use fewer candidates or folds")?;
@@ -55,6 +62,7 @@ impl<T> FoldLoop<'_, T> {
             done: (0..candidates * splits).map(|_| AtomicBool::new(false)).collect(),
             due: AtomicUsize::new(candidates),
             nanoseconds: (0..splits).map(|_| AtomicU64::new(0)).collect(),
+            charges: (0..candidates).map(|_| AtomicU64::new(0)).collect(),
         };
         let start = Instant::now();
         self.run.install(|| work(&results, limit.unwrap_or(usize::MAX)));
@@ -62,20 +70,25 @@ impl<T> FoldLoop<'_, T> {
         // Splits that a shortcut served all at once have an even share of the run.
         let share = start.elapsed().div_f64(splits.max(1) as f64);
         let timed = results.nanoseconds.into_iter().map(AtomicU64::into_inner);
-        Ok(timed.map(|time| if time == 0 { share } else { Duration::from_nanos(time) }).collect())
+        let by_split: Vec<_> = timed.map(|time| if time == 0 { share } else { Duration::from_nanos(time) }).collect();
+        let by_candidate = match candidates {
+            1 => vec![by_split.iter().sum()],
+            _ => results.charges.into_iter().map(|time| Duration::from_nanos(time.into_inner())).collect(),
+        };
+        Ok(Times { by_split, by_candidate })
     }
 }
 
 impl<Y: Target> FoldLoop<'_, Predictions<Y>> {
     /// Has the candidates predict the test sides of these checked splits: by their shortcuts first,
-    /// and then by plain fits. Gives the time spent on each split.
+    /// and then by plain fits.
     pub(crate) fn predict<X: Rows, E: Estimator<X, Y>>(
         &self,
         candidates: &[&E],
         data: &Dataset<X, Y>,
         splits: &Splits,
         wants: Wants,
-    ) -> Result<Vec<Duration>> {
+    ) -> Result<Times> {
         let (run, count) = (self.run, candidates.len());
         let take = |candidate, split: usize, result: Result<Predictions<Y>>| {
             let test = splits.test_rows(split..split + 1);
@@ -115,7 +128,9 @@ struct Results<'a, T> {
     done: Vec<AtomicBool>,
     /// How many of the candidates, from the first, work is started for.
     due: AtomicUsize,
+    /// By split, and by candidate.
     nanoseconds: Vec<AtomicU64>,
+    charges: Vec<AtomicU64>,
 }
 
 impl<T> Results<'_, T> {
@@ -147,6 +162,14 @@ impl<T> Sink<T> for Results<'_, T> {
 
     fn origin(&self, candidate: usize) -> Option<usize> {
         Some(candidate)
+    }
+
+    fn is_timed(&self) -> bool {
+        self.charges.len() > 1
+    }
+
+    fn charge(&self, candidate: usize, time: Duration) {
+        self.charges[candidate].fetch_add(time.as_nanos() as u64, Relaxed);
     }
 
     fn spent(&self, split: usize, time: Duration) {

@@ -84,7 +84,7 @@ impl RunOptions {
             };
             let FoldLoop { run, is_wanted, .. } = *fold_loop;
             let fold_loop = FoldLoop { run, range: fold_loop.range.clone(), is_wanted, take: &take };
-            fold_loop.predict(&[estimator], data, splits, wants).map(|spent| times = spent)
+            fold_loop.predict(&[estimator], data, splits, wants).map(|spent| times = spent.by_split)
         })?;
         Ok((predictions.into_iter().map(|Local(predicted)| predicted).collect(), times))
     }

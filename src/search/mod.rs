@@ -27,6 +27,7 @@ pub use grid_search::{GridSearch, Schedule};
 pub use halving::Halving;
 pub use nested::{NestedCrossValidation, NestedScores, nested_cross_validate};
 pub use racing::Racing;
+pub(crate) use ranking::ranked;
 pub use selection::Finalist;
 pub use settings::Search;
 pub use strategy::{Strategy, Trials};

@@ -174,6 +174,7 @@ impl<P: Debug> fmt::Display for NestedScores<P> {
         }
         let (favourite, wins) = self.wins()[0];
         let favourite = with_short_numbers(&format!("{favourite:?}"));
-        write!(f, "{table}\n{}; {favourite} won {wins} of {}", self.scores, self.winners.len())
+        fmt::Display::fmt(&table, f)?;
+        write!(f, "\n{}; {favourite} won {wins} of {}", self.scores, self.winners.len())
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn rounding(values: &[f64]) -> f64 {
 
 /// Takes candidates with their fold scores, and gives each with its rank, best first. Tied
 /// candidates share a rank, and come in the order of their indices.
-pub(super) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>, goal: Goal) -> Vec<(usize, usize)> {
+pub(crate) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>, goal: Goal) -> Vec<(usize, usize)> {
     let summary = |(index, values): (usize, V)| {
         let values = values.as_ref();
         (index, goal.merit(stats::mean(values)), rounding(values))

@@ -7,6 +7,7 @@ use super::{Search, Strategy, Tuned};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{ErrorKind, Result, ensure};
 use crate::estimator::Estimator;
+use crate::metrics::ensure_ranks;
 use crate::run::RunOptions;
 
 impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y, Model: Send>, S: Strategy<P>> Search<'_, X, Y, P, E, S> {
@@ -68,6 +69,7 @@ impl<X: Rows, Y: Target, P: Debug, E, S: Strategy<P>> Search<'_, X, Y, P, E, S> 
             InvalidSetting,
             "the budget is 0; give the most that one fit may use, such as its epochs"
         );
+        ensure_ranks(&*parts.scorers[0])?;
         let splits = data.checked_splits(&*parts.splitter)?;
         let for_refit = data.under(&splits);
         let mut trials = SearchRun::new(parts, data, splits, options)?;

@@ -1,13 +1,14 @@
 //! Every candidate's scores and rank.
 
 use std::fmt;
+use std::time::Duration;
 
 use super::ranking::ranked;
 use crate::error::{Error, Result, error};
-use crate::evaluate::Scores;
+use crate::evaluate::{Scores, Setup};
 use crate::stats;
 use crate::stats::order_of;
-use crate::text::{TextTable, metric_title, number, number_or_dash, with_short_numbers};
+use crate::text::{ExtraDigits, TextTable, metric_title, number, with_short_numbers};
 
 /// Every candidate's result, in the order given. It prints as a table: the ranked candidates best
 /// first, then those that were dropped, then those that failed.
@@ -28,6 +29,21 @@ pub struct SearchTable {
     pub(super) reported_names: Vec<String>,
     best_index: usize,
     best_scores: Scores,
+    pub(super) circumstances: Circumstances,
+}
+
+/// What is known only to the process that ran the search. It is not saved.
+#[derive(Clone, Default)]
+pub(super) struct Circumstances {
+    pub(super) times: Vec<Duration>,
+    pub(super) setup: Option<Setup>,
+}
+
+/// Times would make equal results print unlike.
+impl fmt::Debug for Circumstances {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 /// One candidate's result, in a [`SearchTable`].
@@ -122,7 +138,7 @@ impl SearchRow {
         if let Standing::Scored { scores, .. } = &self.standing { Some(scores) } else { None }
     }
 
-    fn note(&self) -> Option<String> {
+    pub(crate) fn note(&self) -> Option<String> {
         match &self.standing {
             Standing::Scored { reported, .. } => {
                 reported.iter().find_map(|scores| scores.as_ref().err()).map(Error::to_string)
@@ -151,7 +167,8 @@ impl SearchTable {
         let ranks = ranked(scored, goal);
         ranks.iter().for_each(|&(index, rank)| rows[index].rank = Some(rank));
         let best_index = ranks[0].0;
-        Self { best_scores: rows[best_index].scores()?.clone(), best_index, rows, reported_names }
+        let circumstances = Circumstances::default();
+        Self { best_scores: rows[best_index].scores()?.clone(), best_index, rows, reported_names, circumstances }
             .with_winner(best_index)
     }
 
@@ -169,6 +186,17 @@ impl SearchTable {
     /// One row a candidate, in the order given.
     pub fn rows(&self) -> &[SearchRow] {
         &self.rows
+    }
+
+    /// The time that each candidate's fits took in this process, with an even share of work that served several.
+    /// A table that was loaded has none.
+    pub fn fit_times(&self) -> &[Duration] {
+        &self.circumstances.times
+    }
+
+    #[cfg_attr(not(feature = "plot"), expect(dead_code, reason = "only reports read it"))]
+    pub(crate) fn setup(&self) -> Option<&Setup> {
+        self.circumstances.setup.as_ref()
     }
 
     /// The winner's index: the first candidate of rank 1, unless a selection rule chose another.
@@ -192,15 +220,22 @@ impl SearchTable {
     }
 }
 
-impl fmt::Display for SearchTable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl SearchTable {
+    pub(crate) fn reported_titles(&self) -> impl Iterator<Item = String> {
+        self.reported_names.iter().map(|name| metric_title(name, self.best_scores.is_weighted()))
+    }
+
+    pub(crate) fn text_table(&self) -> TextTable {
         let title = self.best_scores.title();
         let mut header = ["rank", "settings", &title, "sd"].map(String::from).to_vec();
-        header.extend(self.reported_names.iter().map(|name| metric_title(name, self.best_scores.is_weighted())));
+        header.extend(self.reported_titles());
         let mut table = TextTable::new(&header, &[1, header.len()]);
 
         let key = |index: usize| (self.rows[index].rank.unwrap_or(usize::MAX), self.rows[index].failure().is_some());
-        for (position, index) in order_of(self.rows.len(), &|a, b| key(a).cmp(&key(b))).into_iter().enumerate() {
+        let order = order_of(self.rows.len(), &|a, b| key(a).cmp(&key(b)));
+        let means = order.iter().filter_map(|&index| self.rows[index].full_scores()).map(Scores::mean);
+        let digits = ExtraDigits::telling_apart(means);
+        for (position, index) in order.into_iter().enumerate() {
             let row = &self.rows[index];
             let scores = row.full_scores();
             let reported = (0..self.reported_names.len())
@@ -212,11 +247,20 @@ impl fmt::Display for SearchTable {
                 row.rank.map_or_else(|| "-".to_owned(), |rank| rank.to_string()),
                 with_short_numbers(&row.settings),
             ];
-            cells.extend(figures.map(number_or_dash));
+            cells.extend(figures.map(|figure| digits.number_or_dash(figure)));
             cells.push(chosen.into_iter().chain(row.note()).collect::<Vec<_>>().join("; "));
             table.push(cells);
+            if index == self.best_index {
+                table.pin();
+            }
         }
-        table.fmt(f)?;
+        table
+    }
+}
+
+impl fmt::Display for SearchTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text_table().fmt(f)?;
         if self.is_partial() {
             write!(f, "\nThe search was stopped, so this result is partial.")?;
         }

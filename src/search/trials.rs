@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::candidates::ensure_few_enough;
 use super::settings::Parts;
-use super::table::Standing;
+use super::table::{Circumstances, Standing};
 use super::{Dropped, SearchTable, Trials};
 use crate::data::{Dataset, EnclosingRun, Rows, Target};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::{Estimator, Likeness};
-use crate::evaluate::{SearchLog, TrialScores};
+use crate::evaluate::{SearchLog, Setup, TrialScores};
 use crate::metrics::{Goal, Scorer};
 use crate::run::RunOptions;
 use crate::split::Splits;
@@ -143,7 +143,11 @@ impl<'a, X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> SearchRun<'a, X, Y, P
         };
         let rows =
             self.log.settings.iter().enumerate().map(|(id, settings)| (settings.clone(), standing(id))).collect();
-        SearchTable::new(rows, self.parts.scorers[1..].iter().map(|scorer| scorer.name()).collect())
+        let mut table = SearchTable::new(rows, self.parts.scorers[1..].iter().map(|scorer| scorer.name()).collect())?;
+        let time = |id: usize| self.stages.iter().filter_map(|stage| stage.scores.times.get(id)).sum();
+        let times = (0..self.candidates.len()).map(time).collect();
+        table.circumstances = Circumstances { times, setup: Some(Setup::of(self.data, full.splits())) };
+        Ok(table)
     }
 
     /// Whether the budget changes nothing in a candidate but its count of rounds.

@@ -68,7 +68,7 @@ impl Bootstrap {
             splits.start_repeat();
             splits.push(rows.clone().flat_map(|row| repeat_n(row, count(row))), rows.filter(|&row| count(row) == 0));
         }
-        Ok(splits)
+        Ok(splits.knowing_seed(Some(self.seed)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Moments, orders, quantiles and tests that several layers share.
 
+mod logistic_line;
 mod moments;
 mod order;
 mod paired;
@@ -7,6 +8,7 @@ mod quantile;
 mod standardization;
 mod student;
 
+pub(crate) use logistic_line::{Case, LogisticLine};
 pub(crate) use moments::{binary_unit, largest_magnitude, mean, sample_std, weighted_mean};
 pub(crate) use order::{order_of, sort_positions};
 pub(crate) use paired::CorrectedT;

@@ -4,6 +4,11 @@
 mod common;
 
 mod bagging;
+mod combining;
 mod descent;
 mod early_stopping;
 mod growing;
+mod leaderboard;
+mod scikit_learn;
+mod selection;
+mod tables;

@@ -6,6 +6,7 @@ mod common;
 
 mod adapting;
 mod checking;
+mod combining;
 mod draw;
 #[cfg(feature = "plot")]
 mod drawing;

@@ -167,7 +167,7 @@ fn shares_are_looked_up_by_class() -> Result<()> {
 
 #[test]
 fn many_classes_print_as_a_list_of_pairs() -> Result<()> {
-    let text = ConfusionMatrix::new(&(0..50).collect::<Vec<_>>(), &[7; 50])?.to_string();
+    let text = format!("{:#}", ConfusionMatrix::new(&(0..50).collect::<Vec<_>>(), &[7; 50])?);
     assert_eq!(text.lines().count(), 51);
     assert!(text.starts_with("true  predicted  count\n0     7              1\n"), "{text}");
     Ok(())
@@ -199,7 +199,8 @@ fn every_row_is_a_true_negative_of_a_class_that_does_not_occur() -> Result<()> {
 fn several_labels_a_row_are_not_taken_for_one_class() -> Result<()> {
     let (truth, predicted) = ([[true, true], [true, false]], [[true, false], [true, true]]);
     let (kind, parts) = (foldwise::ErrorKind::Unsupported, ["[true, true] holds several labels"]);
-    assert_error(F1::micro_average().compute(&truth, &predicted), kind, &parts);
+    approx::assert_relative_eq!(F1::micro_average().compute(&truth, &predicted)?, 2.0 / 3.0);
+    assert_error(F1::micro_average().compute(&[[1, 0]], &[[1, 1]]), kind, &["one `bool` a label"]);
     assert_error(Mcc.zero_division(0.0).compute(&truth, &predicted), kind, &parts);
     let tags = [std::collections::BTreeSet::from(["new"]), ["new", "used"].into()];
     assert_error(BalancedAccuracy.compute(&tags, &tags), kind, &["several labels"]);

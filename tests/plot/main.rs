@@ -8,6 +8,7 @@ mod common;
 mod classes;
 mod files;
 mod regression;
+mod report;
 mod scores;
 mod splits;
 mod svg;

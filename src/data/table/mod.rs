@@ -62,7 +62,6 @@ impl Table {
     }
 
     /// The table of a result, whose columns are equally long. Some names may be the user's, so repeats are numbered.
-    #[expect(dead_code, reason = "no result gives a table yet")]
     pub(crate) fn of_result(columns: impl IntoIterator<Item = (impl Into<String>, Column)>) -> Self {
         let (names, columns) = columns.into_iter().map(|(name, column)| (name.into(), column)).unzip();
         Self::checked(names::numbering_repeats(names), columns).expect("a result's columns are equally long")

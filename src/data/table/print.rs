@@ -16,7 +16,8 @@ impl fmt::Display for Table {
             let values = values_in_brief(column).unwrap_or_default();
             summary.push([name.to_owned(), column.kind().to_string(), column.n_gaps().to_string(), values]);
         }
-        write!(f, "{}, {}\n{summary}", counted(self.rows, "row"), counted(self.n_columns(), "column"))
+        writeln!(f, "{}, {}", counted(self.rows, "row"), counted(self.n_columns(), "column"))?;
+        fmt::Display::fmt(&summary, f)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::evaluate::Scores;
-use crate::text::{TextTable, number_or_dash};
+use crate::text::{ExtraDigits, TextTable};
 
 /// Training and held-out scores at each of several training sizes, from
 /// [`learning_curve`](crate::evaluate::learning_curve), or settings, from
@@ -36,9 +36,10 @@ impl<T: fmt::Debug> fmt::Display for Curve<T> {
         let title = self.points.first().map(|point| point.held_out.title()).unwrap_or_default();
         let (training, held_out) = (format!("training {title}"), format!("held-out {title}"));
         let mut table = TextTable::new([&self.axis, &training, "sd", &held_out, "sd"], &[0]);
+        let digits = ExtraDigits::telling_apart(self.points.iter().map(|point| point.held_out.mean()));
         for point in &self.points {
             let figures = [&point.training, &point.held_out].map(|scores| [Some(scores.mean()), scores.std()]);
-            let figures = figures.into_iter().flatten().map(number_or_dash);
+            let figures = figures.into_iter().flatten().map(|figure| digits.number_or_dash(figure));
             table.push([format!("{:?}", point.value)].into_iter().chain(figures));
         }
         table.fmt(f)?;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::stats;
 use crate::stats::order_of;
-use crate::text::{TextTable, number, number_or_dash};
+use crate::text::{ExtraDigits, TextTable, number};
 
 /// What [`permutation_importance`](crate::evaluate::permutation_importance) finds. It prints as a table, most
 /// important first.
@@ -59,8 +59,10 @@ impl fmt::Display for Importances {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = format!("worsens {} ({}) by", self.metric, number(self.baseline));
         let mut table = TextTable::new(["shuffling", &title, "sd"], &[0]);
-        for feature in self.ranked() {
-            table.push([feature.name.clone(), number(feature.mean()), number_or_dash(feature.std())]);
+        let ranked = self.ranked();
+        let digits = ExtraDigits::telling_apart(ranked.iter().map(|feature| feature.mean()));
+        for feature in ranked {
+            table.push([feature.name.clone(), digits.number(feature.mean()), digits.number_or_dash(feature.std())]);
         }
         table.fmt(f)
     }

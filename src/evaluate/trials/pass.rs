@@ -1,7 +1,7 @@
 //! One pass through the fold loop, which scores some candidates on some splits.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::{SearchLog, TrialScores};
 use crate::data::{Dataset, EnclosingRun, Predictions, Rows, Target, Wants};
@@ -63,9 +63,16 @@ impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
                 }
             }
         }
-        let predict: Predict<'_, Y> = &|it, splits, wants| it.predict(estimators, data, splits, wants).map(drop);
+        let spent = Mutex::new(Vec::new());
+        let predict: Predict<'_, Y> = &|it, splits, wants| {
+            it.predict(estimators, data, splits, wants)
+                .map(|times| lock(&spent).extend(members.iter().zip(times.by_candidate)))
+        };
         let pass = Pass { scores: self, predict, members, range, run: options.run(data)?, share, log };
-        pass.complete(&group_of, &|index| estimators[index].is_deterministic())
+        let outcome = pass.complete(&group_of, &|index| estimators[index].is_deterministic());
+        drop(pass);
+        lock(&spent).iter().for_each(|&(&member, time)| self.times[member] += time);
+        outcome
     }
 }
 

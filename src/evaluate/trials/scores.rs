@@ -7,6 +7,7 @@ use std::sync::atomic::{
     Ordering::{AcqRel, Relaxed},
 };
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Error, Result, error};
@@ -37,6 +38,8 @@ pub(crate) struct TrialScores<'a, X, Y> {
     pub(super) first_groups: BTreeMap<usize, usize>,
     /// How many values each candidate has in the first column, where someone is watching.
     counts: Vec<AtomicUsize>,
+    /// What each candidate's fits have taken in this process.
+    pub(crate) times: Vec<Duration>,
 }
 
 /// One scorer's values.
@@ -75,8 +78,8 @@ impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
         let columns: Vec<_> = scorers.iter().map(column).collect();
         let pooled = columns.iter().map(|column| &column.metric.aggregation).filter(|it| it.is_pooled);
         let pools = pooled.min_by_key(|aggregation| aggregation.spans.len()).cloned();
-        let (gathered, first_groups, counts) = Default::default();
-        Self { data, stage: answers.fingerprint(), answers, columns, pools, gathered, first_groups, counts }
+        let (gathered, first_groups, counts, times) = Default::default();
+        Self { data, stage: answers.fingerprint(), answers, columns, pools, gathered, first_groups, counts, times }
     }
 
     /// Makes it a stage of a search. `budget` tells apart stages that have the same splits.
@@ -100,6 +103,7 @@ impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
             column.cells.resize_with(candidates * column.spans().len(), || AtomicU64::new(TO_COME));
             column.failures.grow(candidates);
         }
+        self.times.resize(candidates, Duration::ZERO);
         self.counts.resize_with(candidates, AtomicUsize::default);
         Ok(())
     }

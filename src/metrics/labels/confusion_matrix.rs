@@ -61,6 +61,10 @@ impl<Y> Cells<Y> {
         self.position(truth).zip(self.position(predicted)).map_or(0.0, |cell| self.at(cell))
     }
 
+    fn pairs(&self) -> impl Iterator<Item = (&Y, &Y, f64)> + Clone {
+        self.values.iter().map(|(&(truth, predicted), &value)| (&self.classes[truth], &self.classes[predicted], value))
+    }
+
     pub(super) fn at(&self, cell: (usize, usize)) -> f64 {
         self.values.get(&cell).copied().unwrap_or(0.0)
     }
@@ -104,8 +108,8 @@ impl<Y: Label> ConfusionMatrix<Y> {
         ensure!(
             !first.starts_with(['[', '{']),
             Unsupported,
-            "the target {first} holds several labels, and this metric takes one class a row; score each label on \
-             its own, use `Accuracy` for exact matches, or wrap the target in a struct if each combination is a class"
+            "the target {first} holds several labels, and this metric takes one class a row; give one `bool` a label \
+             and use an average such as `F1::micro_average()`, use `Accuracy` for exact matches, or wrap the target in a struct if each combination is a class"
         );
         Ok(matrix)
     }
@@ -127,6 +131,16 @@ impl<Y: Label> ConfusionMatrix<Y> {
 }
 
 impl<Y> ConfusionMatrix<Y> {
+    /// Each true and predicted class that occur together, with their count.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&Y, &Y, f64)> + Clone {
+        self.cells.pairs()
+    }
+
+    /// One for each class.
+    pub(crate) fn class_counts(&self) -> &[ClassCounts] {
+        &self.counts
+    }
+
     /// The classes, in ascending order.
     pub fn classes(&self) -> &[Y] {
         &self.cells.classes
@@ -252,6 +266,10 @@ pub enum Normalize {
 pub struct NormalizedMatrix<Y>(pub(super) Cells<Y>);
 
 impl<Y> NormalizedMatrix<Y> {
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (&Y, &Y, f64)> + Clone {
+        self.0.pairs()
+    }
+
     /// The classes, in ascending order.
     pub fn classes(&self) -> &[Y] {
         &self.0.classes

@@ -42,13 +42,13 @@ impl<Y: Debug> Cells<Y> {
 impl<Y: Debug> Display for ConfusionMatrix<Y> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_whole = self.cells.values.values().all(|value| value.fract() == 0.0);
-        if is_whole { self.cells.table("count", count) } else { self.cells.table("weight", number) }.fmt(f)
+        Display::fmt(&if is_whole { self.cells.table("count", count) } else { self.cells.table("weight", number) }, f)
     }
 }
 
 impl<Y: Debug> Display for NormalizedMatrix<Y> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.table("share", number).fmt(f)
+        Display::fmt(&self.0.table("share", number), f)
     }
 }
 
@@ -72,7 +72,7 @@ impl<Y: Debug> Display for NormalizedMatrix<Y> {
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "classification_report")]
-pub struct ClassReport<Y>(ConfusionMatrix<Y>);
+pub struct ClassReport<Y>(pub(crate) ConfusionMatrix<Y>);
 
 impl<Y: Label> ConfusionMatrix<Y> {
     /// A table of each class's precision, recall, F1 and support.
@@ -83,6 +83,12 @@ impl<Y: Label> ConfusionMatrix<Y> {
 
 impl<Y: Label> Display for ClassReport<Y> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(&self.text_table(), f)
+    }
+}
+
+impl<Y: Label> ClassReport<Y> {
+    pub(crate) fn text_table(&self) -> TextTable {
         let (matrix, ratios) = (&self.0, [Ratio::Precision, Ratio::Recall, Ratio::FBeta(1.0)]);
         let line = |name: String, values: [Option<f64>; 3], support: f64| {
             once(name).chain(values.map(number_or_dash)).chain([count(support)])
@@ -99,6 +105,6 @@ impl<Y: Label> Display for ClassReport<Y> {
             }
             table.push(["accuracy", "", "", &number(accuracy), &count(matrix.total())]);
         }
-        table.fmt(f)
+        table
     }
 }

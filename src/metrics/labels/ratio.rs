@@ -4,6 +4,7 @@
 use std::fmt::{self, Debug};
 use std::ops::RangeInclusive;
 
+use super::multi_label::{LabelSets, is_multi_label};
 use super::{ClassCounts, ConfusionMatrix};
 use crate::data::Label;
 use crate::error::{Result, ensure, error};
@@ -77,7 +78,8 @@ impl fmt::Display for Ratio {
     }
 }
 
-/// Marks a metric as an average over the classes that are true or predicted in the scored rows.
+/// Marks a metric as an average over the classes that are true or predicted in the scored rows. If the target is
+/// an array or a `Vec` with one `bool` a label, it is an average over the labels.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -85,6 +87,9 @@ impl fmt::Display for Ratio {
 /// let each_class_alike: Recall<ClassAverage> = Recall::macro_average();
 /// assert_eq!(each_class_alike.compute(&truth, &predicted)?, 0.5);
 /// assert_eq!(Recall::weighted_average().compute(&truth, &predicted)?, 0.75);
+///
+/// let (truth, predicted) = ([[true, true], [true, false]], [[true, false], [true, false]]);
+/// assert_eq!(Recall::macro_average().compute(&truth, &predicted)?, 0.5);
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -95,6 +100,8 @@ pub(super) enum Average {
     Macro,
     Micro,
     Weighted,
+    /// Over the rows, of each one's labels.
+    Rows,
 }
 
 impl fmt::Display for Average {
@@ -103,6 +110,7 @@ impl fmt::Display for Average {
             Self::Macro => "macro",
             Self::Micro => "micro",
             Self::Weighted => "support-weighted",
+            Self::Rows => "row-averaged",
         })
     }
 }
@@ -129,6 +137,11 @@ impl<S> RatioScore<S> {
             ensure!(beta > 0.0 && beta.is_finite(), InvalidSetting, "beta is {beta}; give a finite number above 0");
         }
         self.zero_division.map_or(Ok(()), ensure_valid_stand_in)
+    }
+
+    fn or_stand_in(&self, reason: &str) -> Result<f64> {
+        let remedy = "set `.zero_division(value)`, or score more rows";
+        self.zero_division.ok_or_else(|| error!(Undefined, "{} is undefined, since {reason}; {remedy}", self.ratio))
     }
 
     fn of_class(&self, class: &dyn Debug, counts: &ClassCounts) -> Result<f64> {
@@ -191,10 +204,24 @@ impl RatioScore<ClassAverage> {
 
     pub(super) fn score<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         self.ensure_valid()?;
-        self.of_matrix(&ConfusionMatrix::of_single_labels(truth, predicted, weights)?)
+        if !is_multi_label(truth) {
+            return self.of_matrix(&ConfusionMatrix::of_single_labels(truth, predicted, weights)?);
+        }
+        let sets = LabelSets::new(truth, predicted, weights)?;
+        if self.classes.0 != Average::Rows {
+            return self.of_counts(&|label| format!("label {label}"), &sets.counts_by_label());
+        }
+        let of_row = |(counts, share)| Ok(share * self.of_class(&format_args!("a row's labels"), &counts)?);
+        Ok(RunningSum::of(sets.counts_by_row().map(of_row).collect::<Result<Vec<_>>>()?).min(1.0))
     }
 
     pub(super) fn holds_on<Y: Label>(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
+        if is_multi_label(sides.held_out().truth) {
+            return match self.classes.0 {
+                Average::Rows => sides.suit_a_mean(),
+                average => sides.have_labels(average != Average::Micro),
+            };
+        }
         match (self.classes.0, self.ratio) {
             // Each of these equals accuracy.
             (Average::Micro, Ratio::Precision | Ratio::Recall | Ratio::FBeta(_))
@@ -206,16 +233,32 @@ impl RatioScore<ClassAverage> {
 
     /// The matrix must hold a row.
     pub(super) fn of_matrix<Y: Label>(&self, matrix: &ConfusionMatrix<Y>) -> Result<f64> {
-        let (classes, all_counts) = (matrix.classes(), matrix.scaled_counts());
+        self.of_counts(&|class| format!("{:?}", matrix.classes()[class]), &matrix.scaled_counts())
+    }
+
+    /// `name` gives that of a class or a label, by its position.
+    fn of_counts(&self, name: &dyn Fn(usize) -> String, all_counts: &[ClassCounts]) -> Result<f64> {
+        let of_class = |class, counts| match self.ratio.value(counts) {
+            Some(value) => Ok(value),
+            None => self.of_class(&format_args!("{}", name(class)), counts),
+        };
+        let summed = ClassCounts::sum(all_counts);
         let weight_of: fn(&ClassCounts) -> f64 = match self.classes.0 {
-            // The summed counts leave a ratio undefined only if there is just the one class.
-            Average::Micro => return self.of_class(&classes[0], &ClassCounts::sum(&all_counts)),
+            // The summed counts leave a ratio undefined only where it is so for every class.
+            Average::Micro => return of_class(0, &summed),
+            Average::Weighted if summed.support() == 0.0 => return self.or_stand_in("no row has any label"),
+            Average::Rows => {
+                return Err(error!(
+                    Unsupported,
+                    "an average over rows needs one `bool` for each label; use `Accuracy`"
+                ));
+            }
             Average::Macro => |_| 1.0,
             Average::Weighted => ClassCounts::support,
         };
         let mut sum = RunningSum::default();
-        for (class, counts) in classes.iter().zip(&all_counts).filter(|(_, counts)| weight_of(counts) > 0.0) {
-            sum.add(weight_of(counts) * self.of_class(class, counts)?);
+        for (class, counts) in all_counts.iter().enumerate().filter(|(_, counts)| weight_of(counts) > 0.0) {
+            sum.add(weight_of(counts) * of_class(class, counts)?);
         }
         Ok(sum.value() / RunningSum::of(all_counts.iter().map(weight_of)))
     }

@@ -46,6 +46,12 @@ macro_rules! ratio_metric {
                 Self(RatioScore::new($ratio, ClassAverage(Average::Weighted)))
             }
 
+            /// For several labels a row: the mean over the rows of the score of each one's labels.
+            #[doc(alias = "samples")]
+            pub fn row_average($($setting: f64)?) -> Self {
+                Self(RatioScore::new($ratio, ClassAverage(Average::Rows)))
+            }
+
             fn on_slices<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
                 self.0.score(truth, predicted, weights)
             }

@@ -175,14 +175,18 @@ impl<'a> ClassScores<'a> {
         self.weights.mean(|rows| rows.map(|row| term(self.positive[row], self.scores[row])))
     }
 
+    /// For each row that has weight: whether it is of the class, its score and its weight.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (bool, f64, f64)> {
+        self.weights.present().map(|(row, weight)| (self.positive[row], self.scores[row], weight))
+    }
+
     /// A score of the [`ranking`](Self::ranking), as the model gave it.
     pub(super) fn threshold(&self, score: f64) -> f64 {
         self.by_rank.as_ref().map_or(score, |probabilities| probabilities[score as usize])
     }
 
     pub(super) fn ranking(&self) -> Ranking {
-        let rows = self.weights.present().map(|(row, weight)| (self.positive[row], self.scores[row], weight));
-        Ranking::new(rows, self.weights.are_given())
+        Ranking::new(self.rows(), self.weights.are_given())
     }
 
     /// The ranking, for a `metric` that needs rows both of the class and of others.

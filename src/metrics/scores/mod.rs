@@ -1,6 +1,7 @@
 //! Metrics and curves of predicted probabilities and decision scores.
 
 mod calibration;
+mod calibration_line;
 mod curves;
 mod inputs;
 mod losses;
@@ -10,6 +11,7 @@ mod saturation;
 mod top_k;
 
 pub use calibration::{CalibrationBins, CalibrationCurve};
+pub use calibration_line::{CalibrationIntercept, CalibrationSlope};
 pub use curves::{PrecisionRecallCurve, RocCurve};
 pub(crate) use inputs::ClassScores;
 pub use losses::{Brier, ClassLoss, LogLoss};

@@ -51,6 +51,19 @@ impl Frame {
         }
     }
 
+    /// The frame of some features alone, given with the target after them.
+    pub(super) fn of_columns(&self, columns: &[usize]) -> Self {
+        let pick = |terms: &[f64]| {
+            (0..columns.len().next_multiple_of(LANES))
+                .map(|slot| columns.get(slot).map_or(0.0, |&at| terms[at]))
+                .collect()
+        };
+        let [per_unit, origins, offsets, factors] =
+            [&self.per_unit, &self.origins, &self.offsets, &self.factors].map(|it| pick(it));
+        let sizes = columns[..columns.len() - 1].iter().map(|&column| self.sizes[column]).collect();
+        Self { per_unit, origins, offsets, factors, sizes, ..*self }
+    }
+
     pub(super) fn features(&self) -> usize {
         self.sizes.len()
     }

@@ -51,7 +51,7 @@ pub(super) fn across_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, 
     });
 }
 
-fn emit<Y: Real>(fold: Fold<'_, Y>, candidate: usize, predictions: Vec<f64>) {
+pub(super) fn emit<Y: Real>(fold: Fold<'_, Y>, candidate: usize, predictions: Vec<f64>) {
     let predictions: Vec<Y> = predictions.into_iter().map(Y::narrow).collect();
     if predictions.iter().fold(true, |finite, prediction| finite & prediction.is_finite()) {
         fold.emit(candidate, Ok(Predictions::from(predictions)));
@@ -108,6 +108,24 @@ macro_rules! linear_estimator {
                     if let Ok(sample) = Sample::new(data) {
                         let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
                         hooks::across_folds(&penalties, &sample, scaling, folds);
+                    }
+                }
+
+                fn across_columns(
+                    &self,
+                    subsets: &[&[usize]],
+                    data: &Dataset<Array2<F>, Y>,
+                    scaling: Scaling,
+                    folds: Folds<'_, Y>,
+                ) {
+                    if let Ok(sample) = Sample::new(data) {
+                        $crate::models::linear::columns::across_columns(
+                            self.penalty(),
+                            subsets,
+                            &sample,
+                            scaling,
+                            folds,
+                        );
                     }
                 }
             }

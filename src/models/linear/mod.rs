@@ -3,6 +3,7 @@
 //! All four are solved on standardised columns (`frame`), with the penalty rescaled to match, so
 //! that units never cost accuracy. `problem` picks the solver, and `hooks` shares work between fits.
 
+mod columns;
 mod descent;
 mod design;
 mod frame;

@@ -45,7 +45,10 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn from_moments(sample: &'a Sample<'a>, moments: &Moments, scaling: Scaling) -> Self {
-        let frame = Frame::new(sample, moments, scaling);
+        Self::in_frame(sample, moments, Frame::new(sample, moments, scaling))
+    }
+
+    pub(super) fn in_frame(sample: &'a Sample<'a>, moments: &Moments, frame: Frame) -> Self {
         Self { sample, design: Design::from_covariances(moments, &frame), frame, rows: None }
     }
 

@@ -1,0 +1,77 @@
+//! What an ensemble and a stack both do with their members.
+
+use ndarray::Array2;
+
+use super::Combinable;
+use crate::data::{Dataset, Rows, Target, Wants};
+use crate::error::{Result, ensure};
+use crate::estimator::tools::fit_checked;
+use crate::estimator::{Estimator, Model};
+use crate::evaluate::{CrossValidation, HeldOut};
+use crate::split::Splitter;
+
+pub(super) fn place(member: usize) -> String {
+    format!("member {}", member + 1)
+}
+
+/// Every member's held-out predictions, of which there is at least one set.
+pub(super) fn hold_out<X: Rows, Y: Target>(
+    members: &[impl Estimator<X, Y>],
+    train: &Dataset<X, Y>,
+    splitter: &impl Splitter<X, Y>,
+) -> Result<Vec<HeldOut<Y>>> {
+    ensure!(!members.is_empty(), InvalidSetting, "there are no members to combine; pass at least one");
+    let all = CrossValidation::new(splitter).in_full().run_all(members, train)?;
+    all.into_iter().enumerate().map(|(member, held_out)| held_out.map_err(|error| error.at(place(member)))).collect()
+}
+
+pub(super) fn refit<X, Y, E: Estimator<X, Y>>(member: usize, estimator: &E, train: &Dataset<X, Y>) -> Result<E::Model> {
+    fit_checked(estimator, train).map_err(|error| error.at(place(member)).at("refit"))
+}
+
+/// A fitted member's predictions, as [`Combinable::to_matrix`] lays them out.
+pub(super) fn predict<X: Rows, Y: Combinable<Kind>, Kind>(
+    model: &impl Model<X, Y>,
+    x: &X,
+    classes: &[Y],
+    any_scale: bool,
+) -> Result<Array2<f64>> {
+    let predicted = model.predict_all(x, if any_scale { Wants::ALL } else { Wants::LABELS | Wants::PROBABILITIES })?;
+    predicted.ensure_rows(x.n_rows())?;
+    Y::to_matrix(&predicted, classes, any_scale)
+}
+
+/// The declarations of an estimator that cross-validates others, which are each held to the rule on weights.
+macro_rules! declare_as_members {
+    (|$this:ident| $members:expr) => {
+        fn uses_weights(&self) -> bool {
+            true
+        }
+
+        fn is_deterministic(&self) -> bool {
+            let $this = self;
+            $members.all(|member| member.is_deterministic())
+        }
+
+        /// One at a time, since each already runs as many fits as its members allow.
+        fn max_concurrent_fits(&self) -> Option<usize> {
+            let $this = self;
+            $members.find_map(|member| member.max_concurrent_fits()).map(|_| 1)
+        }
+    };
+}
+
+/// `predict` and `predict_proba`, for a model that has its own `predict_all`.
+macro_rules! predict_by_predict_all {
+    () => {
+        fn predict(&self, x: &X) -> Result<ndarray::Array1<Y>> {
+            Ok(self.predict_all(x, Wants::LABELS)?.labels()?.to_vec().into())
+        }
+
+        fn predict_proba(&self, x: &X) -> Result<$crate::data::Probabilities<Y>> {
+            self.predict_all(x, Wants::PROBABILITIES)?.probabilities().cloned()
+        }
+    };
+}
+
+pub(super) use {declare_as_members, predict_by_predict_all};

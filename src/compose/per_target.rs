@@ -1,0 +1,93 @@
+//! One model for each of several targets.
+
+use ndarray::Array1;
+
+use super::members::declare_as_members;
+use crate::data::{Dataset, Rows};
+use crate::error::{Error, Result, ensure, error};
+use crate::estimator::tools::fit_checked;
+use crate::estimator::{Estimator, Model};
+
+/// Fits an estimator once for each entry of a target that is an array or a `Vec`: several numbers, or one `bool`
+/// for each of several labels.
+///
+/// ```
+/// # use foldwise::prelude::*;
+/// let iris = foldwise::datasets::iris();
+/// let tags = iris.with_y(iris.y().iter().map(|&species| [species != "setosa", species != "virginica"]))?;
+/// let scores = cross_val_score(&PerTarget::new(KnnClassifier::new(5)), &tags, KFold::new(5), F1::micro_average())?;
+/// assert!(scores.mean() > 0.95);
+/// # Ok::<(), foldwise::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[doc(alias = "MultiOutputRegressor", alias = "MultiOutputClassifier", alias = "BinaryRelevance")]
+pub struct PerTarget<E>(pub(super) E);
+
+impl<E> PerTarget<E> {
+    /// With this estimator for every target.
+    pub fn new(estimator: E) -> Self {
+        Self(estimator)
+    }
+}
+
+fn in_target(target: usize) -> impl Fn(Error) -> Error {
+    move |error| error.at(format!("target {target}"))
+}
+
+impl<X: Rows, Y: Clone, All, E: Estimator<X, Y>> Estimator<X, All> for PerTarget<E>
+where
+    All: IntoIterator<Item = Y> + AsRef<[Y]> + TryFrom<Vec<Y>>,
+{
+    type Model = PerTargetModel<E::Model>;
+
+    fn fit(&self, train: &Dataset<X, All>) -> Result<Self::Model> {
+        let y: Vec<&[Y]> = train.y().iter().map(All::as_ref).collect();
+        let count = y[0].len();
+        ensure!(count > 0, InvalidData, "the target is empty; give at least one value a row");
+        if let Some(row) = y.iter().position(|all| all.len() != count) {
+            let found = y[row].len();
+            return Err(
+                error!(InvalidData, "there are {found} targets, not {count}; give every row as many").in_row(row)
+            );
+        }
+        let fit = |target: usize| {
+            fit_checked(&self.0, &train.with_y(y.iter().map(|all| all[target].clone()))?).map_err(in_target(target))
+        };
+        (0..count).map(fit).collect::<Result<_>>().map(PerTargetModel)
+    }
+
+    declare_as_members!(|this| [&this.0].into_iter());
+}
+
+/// A fitted [`PerTarget`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct PerTargetModel<M>(pub(super) Vec<M>);
+
+impl<M> PerTargetModel<M> {
+    /// Each target's model, which can give that target's probabilities.
+    pub fn models(&self) -> &[M] {
+        &self.0
+    }
+}
+
+impl<X: Rows, Y, All: IntoIterator<Item = Y> + TryFrom<Vec<Y>>, M: Model<X, Y>> Model<X, All> for PerTargetModel<M> {
+    fn predict(&self, x: &X) -> Result<Array1<All>> {
+        let mut rows: Vec<Vec<Y>> = (0..x.n_rows()).map(|_| Vec::with_capacity(self.0.len())).collect();
+        for (target, model) in self.0.iter().enumerate() {
+            let predicted = model.predict(x).map_err(in_target(target))?;
+            let (count, found) = (rows.len(), predicted.len());
+            ensure!(
+                found == count,
+                InvalidOutput,
+                "target {target} has {found} predictions for {count} rows; give one a row"
+            );
+            rows.iter_mut().zip(predicted).for_each(|(row, value)| row.push(value));
+        }
+        let unlike = |_| error!(InvalidData, "the model has {} targets; ask for as many", self.0.len());
+        rows.into_iter().map(|row| All::try_from(row).map_err(unlike)).collect()
+    }
+
+    fn input_names(&self) -> Option<&[String]> {
+        self.0[0].input_names()
+    }
+}
