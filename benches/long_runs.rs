@@ -32,7 +32,7 @@ fn seconds<T>(job: impl FnOnce() -> Result<T>) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-fn search<X>(steps: u64) -> GridSearch<'static, X, f64, u32, Busy> {
+fn search(steps: u64) -> GridSearch<'static, Array2<f64>, f64, u32, Busy> {
     GridSearch::new(0..16, move |_: &u32| Busy(steps), KFold::new(5), Mse)
 }
 

@@ -4,6 +4,12 @@
 //! strategy. Take those from their modules.
 
 // A private import hides its name from the globs below.
+#[cfg(feature = "linfa")]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::interop::Answer;
+#[cfg(any(feature = "linfa", feature = "smartcore"))]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::interop::{IntoColumns, Library};
 #[cfg(feature = "serde")]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::search::__serde;
@@ -13,9 +19,11 @@ use crate::search::Bayes;
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::{
     compose::{Averaged, BaggingProgress},
+    data::RowRoles,
     estimator::{Judge, Judgement, Until},
     evaluate::{EveryColumn, KeepModels},
-    pipeline::End,
+    pipeline::{Append, End, Tail},
+    preprocess::{Categorical, CategoryColumn, Outcomes, TargetKind},
     search::{Dropped, ParamRange, ParamsRecord, Schedule, Search, Strategy, Trials},
 };
 

@@ -10,6 +10,7 @@ use crate::preprocess::{ForClassification, ForRegression};
 
 /// One value for each row, as [`Inspect`] gives them.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum ColumnValues {
     /// Compared to a tolerance. NaN stands for a missing value.
     Numbers(Vec<f64>),

@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::roles::{Roles, ensure_valid_weights, select};
+use super::roles::{ColumnNames, Roles, ensure_valid_weights, select};
 use super::{Coded, Context, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
-
-/// The names of a matrix's columns, shared between folds.
-pub type ColumnNames = Arc<[String]>;
 
 /// Features and targets, with optional groups, times and weights.
 ///

@@ -16,6 +16,7 @@ mod label_ends;
 mod paused;
 mod per_class;
 mod predictions;
+mod read_log;
 mod real;
 mod roles;
 mod rows;
@@ -30,7 +31,7 @@ pub(crate) use cells::Cells;
 pub(crate) use chunks::{chunks, is_worth_chunking};
 pub(crate) use coded::{Coded, code_count};
 pub(crate) use context::{Context, EnclosingRun, Exemptions, Ranks};
-pub use dataset::{ColumnNames, Dataset};
+pub use dataset::Dataset;
 pub(crate) use debug_text::stable_text;
 pub use fingerprint::Fingerprint;
 pub(crate) use gaps::ensure_no_infinity;
@@ -41,7 +42,10 @@ pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
 pub use real::Real;
 pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
-pub(crate) use roles::{RowRoles, ensure_valid_weights};
+pub use roles::ColumnNames;
+#[doc(hidden)]
+pub use roles::RowRoles;
+pub(crate) use roles::ensure_valid_weights;
 pub use rows::{IntoRows, Rows};
 pub(crate) use shared::SharedValues;
 #[cfg(feature = "sparse")]

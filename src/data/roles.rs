@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use super::read_log::{Read, Watch};
 use super::rows::emptied;
-use super::target_reads::{Read, Watch};
-use super::{ColumnNames, Context, Rows};
+use super::{Context, Rows};
 use crate::error::{Result, ensure, error};
+
+/// The names of a matrix's columns, shared between folds.
+pub type ColumnNames = Arc<[String]>;
 
 /// All of a data set that does not depend on the types of the features and the target.
 #[derive(Clone, Default)]

@@ -4,69 +4,14 @@
 //! a read, the step's output is marked. Outside a fit, the log notes where the caller's code reads.
 
 use std::any::type_name;
-use std::fmt;
 use std::panic::Location;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Dataset;
+use super::read_log::{Log, Read, Reader, Watch};
 use crate::error::{Result, error};
 use crate::parallel::lock;
-
-#[derive(Clone, PartialEq)]
-enum Reader {
-    /// A step, with the name of its fitted type. A model that holds one keeps it to itself.
-    Step {
-        name: String,
-        fitted: &'static str,
-        is_in_model: bool,
-    },
-    Code(&'static Location<'static>),
-}
-
-/// That something has read the targets of some rows.
-#[derive(Clone)]
-pub(super) struct Read {
-    reader: Reader,
-    /// By row number. `None` for all the rows that the log is of.
-    rows: Option<Arc<Vec<bool>>>,
-}
-
-impl Read {
-    fn covers(&self, number: usize) -> bool {
-        self.rows.as_ref().is_none_or(|rows| rows.get(number) == Some(&true))
-    }
-}
-
-#[derive(Default)]
-struct Log {
-    /// Whether anything at all has read a target, this crate's models included.
-    is_read: AtomicBool,
-    reads: Mutex<Vec<Read>>,
-    enclosing: Option<Arc<Log>>,
-}
-
-/// One data set's way to its log, which its clones and parts share.
-#[derive(Default)]
-pub(super) struct Watch {
-    log: Arc<Log>,
-    /// Whether it may lack some of the rows that the log is of.
-    is_part: bool,
-    /// Spares a loop over `y()` the lock.
-    is_logged: AtomicBool,
-}
-
-impl Clone for Watch {
-    fn clone(&self) -> Self {
-        Self { log: self.log.clone(), is_part: self.is_part, is_logged: AtomicBool::new(false) }
-    }
-}
-
-impl Watch {
-    pub(super) fn of_part(&self) -> Self {
-        Self { is_part: true, ..self.clone() }
-    }
-}
 
 /// This crate's models read targets too, but hand out no features.
 fn is_in_this_crate(place: &Location<'_>) -> bool {
@@ -183,22 +128,5 @@ impl<X, Y> Dataset<X, Y> {
     pub(crate) fn ensure_unread(&self, held_out: impl Iterator<Item = usize> + Clone) -> Result<()> {
         let is_leak = |read: &&Read| held_out.clone().any(|row| read.covers(self.number_of(row)));
         self.roles.informed_by.iter().find(is_leak).map_or(Ok(()), |read| Err(error!(Leak, "{}", read.reader)))
-    }
-}
-
-impl fmt::Display for Reader {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const REMEDY: &str = "move it inside, as in `Pipeline::new(step).then(model)`, and hand that pipeline to \
-                              the cross-validation, search or tuner, so that each fold refits it";
-        match self {
-            Self::Step { name, .. } => {
-                write!(f, "{name} has learned from the targets of the rows that would be held out here; {REMEDY}")
-            }
-            Self::Code(place) => write!(
-                f,
-                "these features were made after {place} read the targets of the rows that would be held out here; if \
-                 a step did that, {REMEDY}; if they owe the targets nothing, make them with an `FnStep`"
-            ),
-        }
     }
 }

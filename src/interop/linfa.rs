@@ -149,11 +149,13 @@ fn transform(fitted: &impl Transformer<Unlabelled, Unlabelled>, x: Matrix) -> Re
 
 /// What a binary classifier of linfa's says of a row: `bool` or `Pr`.
 pub trait Answer: Sized + 'static {
+    /// Whether it is `Pr`.
     const IS_PROBABILITY: bool;
 
     /// The chance of `true`.
     fn chance(self) -> f64;
 
+    /// That of each row.
     fn chances(model: &impl PredictInplace<Matrix, Column<Self>>, x: &Matrix) -> Vec<f64> {
         predict(model, x).into_iter().map(Self::chance).collect()
     }

@@ -10,12 +10,12 @@ mod linfa;
 mod smartcore;
 
 #[cfg(feature = "linfa")]
-pub use self::linfa::Linfa;
+pub use self::linfa::{Answer, Linfa};
 #[cfg(feature = "smartcore")]
 pub use self::smartcore::Smartcore;
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 pub use adapter::{
     AdaptedClassifier, AdaptedRegressor, AdaptedStep, FittedAdaptedClassifier, FittedAdaptedRegressor,
-    FittedAdaptedStep,
+    FittedAdaptedStep, IntoColumns, Library,
 };
 pub use fn_estimator::{FnEstimator, FnModel};

@@ -30,6 +30,7 @@ impl Goal {
 
 /// Whether a scorer takes the held-out rows of several folds together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pooling {
     /// Each fold is scored alone, and pooling on request is sound.
     Allowed,

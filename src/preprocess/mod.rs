@@ -30,7 +30,7 @@ pub use elementwise::Elementwise;
 pub use encode::*;
 pub use fn_step::FnStep;
 pub use imputer::{FittedCategoryImputer, FittedImputer, Imputer};
-pub use outcomes::{ForClassification, ForRegression};
+pub use outcomes::{ForClassification, ForRegression, Outcomes, TargetKind};
 #[cfg(feature = "models")]
 pub use pca::{FittedPca, Pca};
 pub use polynomial::{FittedPolynomialFeatures, PolynomialFeatures};

@@ -15,11 +15,15 @@ pub struct ForClassification;
 pub struct ForRegression;
 
 /// The targets of some rows, without their type.
+#[non_exhaustive]
 pub enum Outcomes {
+    /// Each row's quantity.
     Numbers(Vec<f64>),
     /// Each row's class, as an index into the ascending names.
     Classes {
+        /// One for each row.
         codes: Vec<usize>,
+        /// One for each class.
         names: Vec<String>,
     },
 }

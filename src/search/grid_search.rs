@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Candidates, Halving, Racing, Search, Strategy, Trials};
 use crate::error::Result;
+use crate::estimator::Estimator;
 use crate::metrics::Scorer;
 use crate::split::Splitter;
 
@@ -59,7 +60,10 @@ impl<'a, X, Y, P, E> GridSearch<'a, X, Y, P, E> {
         build: impl Fn(&P) -> E + Send + Sync + 'a,
         splitter: impl Splitter<X, Y> + 'a,
         scorer: impl Scorer<Y> + 'a,
-    ) -> Self {
+    ) -> Self
+    where
+        E: Estimator<X, Y>,
+    {
         let build = Arc::new(move |params: &P, _| build(params));
         Self::from_parts(Schedule::default(), build, splitter, scorer).listing(candidates)
     }

@@ -218,7 +218,7 @@ impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> Trials<P> for SearchRun<'
     }
 
     fn use_share(&mut self, share: f64) -> Result<bool> {
-        ensure!(share >= 0.0 && share <= 1.0, InvalidSetting, "the share {share} is not between 0 and 1");
+        ensure!((0.0..=1.0).contains(&share), InvalidSetting, "the share {share} is not between 0 and 1");
         if share == 1.0 {
             self.current = 0;
             return Ok(true);

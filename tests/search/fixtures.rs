@@ -61,10 +61,10 @@ impl Model<Vec<usize>, f64> for ByFold {
 }
 
 /// A search over indices into `scores`, which gives each candidate's score on each fold of `zeros(FOLDS)`.
-pub fn dictated<'a, const FOLDS: usize, X>(
+pub fn dictated<'a, const FOLDS: usize>(
     scores: &'a [[f64; FOLDS]],
     scorer: impl Scorer<f64> + 'a,
-) -> GridSearch<'a, X, f64, usize, ByFold> {
+) -> GridSearch<'a, Vec<usize>, f64, usize, ByFold> {
     let build = |&candidate: &usize| ByFold(scores[candidate].to_vec());
     GridSearch::new(0..scores.len(), build, KFold::new(FOLDS).in_order(), scorer)
 }

@@ -14,7 +14,7 @@ const LEAST_EVIDENCE: f64 = 8.0;
 
 /// The share of the target's variation that the column accounts for, if it is suspiciously high.
 pub(super) fn explained(column: &Ranked, target: &Ranked, groups: Option<&[usize]>) -> Option<f64> {
-    if Tally::of_all(target).changes() < LEAST_EVIDENCE {
+    if SortedCodes::of_all(target).changes() < LEAST_EVIDENCE {
         return None;
     }
     let (least, in_order) = match (&column.numbers, &target.numbers) {
@@ -51,9 +51,9 @@ fn squared_correlation(x: &[f64], y: &[f64]) -> Option<f64> {
 }
 
 /// The codes of some rows, ascending.
-struct Tally(Vec<usize>);
+struct SortedCodes(Vec<usize>);
 
-impl Tally {
+impl SortedCodes {
     fn of(rows: &[usize], codes: &[usize]) -> Self {
         let mut codes: Vec<usize> = rows.iter().map(|&row| codes[row]).collect();
         codes.sort_unstable();
@@ -85,13 +85,13 @@ impl Tally {
 /// How nearly each class has one interval of the axis to itself, by how seldom the class changes along it.
 fn in_intervals(axis: &Ranked, classes: &Ranked) -> Option<f64> {
     let unavoidable = classes.distinct() as f64 - 1.0;
-    let by_chance = Tally::of_all(classes).changes() - unavoidable;
+    let by_chance = SortedCodes::of_all(classes).changes() - unavoidable;
     if by_chance < LEAST_EVIDENCE {
         return None;
     }
-    let (mut changes, mut last) = (0.0, None::<Tally>);
+    let (mut changes, mut last) = (0.0, None::<SortedCodes>);
     for block in axis.blocks() {
-        let tally = Tally::of(block, &classes.codes);
+        let tally = SortedCodes::of(block, &classes.codes);
         changes += tally.changes() + last.map_or(0.0, |last| last.change_to(&tally));
         last = Some(tally);
     }
@@ -110,7 +110,7 @@ fn as_codes(column: &Ranked, target: &Ranked, groups: Option<&[usize]>) -> Optio
     if covered.is_empty() || 2 * covered.len() < column.codes.len() {
         return None;
     }
-    let changes = |rows: &[usize]| Tally::of(rows, &target.codes).changes();
+    let changes = |rows: &[usize]| SortedCodes::of(rows, &target.codes).changes();
     let squares = |rows: &[usize]| {
         let centre = rows.iter().map(|&row| target.places[row]).sum::<f64>() / rows.len() as f64;
         rows.iter().map(|&row| (target.places[row] - centre).powi(2)).sum::<f64>()

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::resume::Checks;
+use super::checks::Checks;
 use super::sketch::{Sketch, sketch};
 use crate::data::{Dataset, Fingerprint, stable_text};
 use crate::error::{Result, ensure};
@@ -14,10 +14,12 @@ use crate::random::{digest_of, mix};
 use crate::run::{Checkpoint, Identity, RankShare, RunOptions};
 use crate::split::Splits;
 
+type Digest<X, Y> = fn(&Dataset<X, Y>) -> u64;
+
 /// A checkpoint's path, with the functions that need more of the data's types than a search does.
 pub(crate) struct Saving<X, Y> {
     path: PathBuf,
-    fingerprints: [fn(&Dataset<X, Y>) -> u64; 2],
+    fingerprints: [Digest<X, Y>; 2],
     sketch: Sketch<Y>,
 }
 

@@ -1,5 +1,6 @@
 //! Scoring candidates as their predictions come in, so that none need be kept.
 
+mod checks;
 mod log;
 mod partial;
 mod pass;

@@ -33,7 +33,7 @@ pub(crate) struct TrialScores<'a, X, Y> {
     /// The splits whose predictions are gathered before scoring, if any scorer pools.
     pub(super) pools: Option<Arc<Aggregation>>,
     /// The predictions gathered so far, by candidate and pool, then by split. A race takes several passes.
-    pub(super) gathered: Mutex<BTreeMap<(usize, usize), BTreeMap<usize, Predictions<Y>>>>,
+    pub(super) gathered: Mutex<BTreeMap<(usize, usize), BySplit<Y>>>,
     /// The group in which each candidate first ran on a cluster, which says where its predictions are.
     pub(super) first_groups: BTreeMap<usize, usize>,
     /// How many values each candidate has in the first column, where someone is watching.
@@ -41,6 +41,8 @@ pub(crate) struct TrialScores<'a, X, Y> {
     /// What each candidate's fits have taken in this process.
     pub(crate) times: Vec<Duration>,
 }
+
+type BySplit<Y> = BTreeMap<usize, Predictions<Y>>;
 
 /// One scorer's values.
 pub(super) struct Column<'a, Y> {

@@ -61,7 +61,7 @@ impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
         predicted: &Predictions<Y>,
         found: &dyn Fn(&Record),
     ) {
-        if split % self.splits().len().div_ceil(SKETCHED_SPLITS) != 0 {
+        if !split.is_multiple_of(self.splits().len().div_ceil(SKETCHED_SPLITS)) {
             return;
         }
         // One fit gives a pooled scorer no value, so it scores these predictions, repeated, against other rows.

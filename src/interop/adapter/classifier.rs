@@ -82,7 +82,7 @@ impl<L: Library, M, F: Real, Y: Label> Estimator<Array2<F>, Y> for AdaptedClassi
                     let values = (columns.read)(model, &x)?;
                     columns.lone_class = lone_class(&values, &predicted, 0.5);
                     let sign = if columns.lone_class == Some(0) { -1.0 } else { 1.0 };
-                    chances = values.columns().into_iter().last().map(|last| &last * sign);
+                    chances = values.axis_iter(ndarray::Axis(1)).next_back().map(|last| &last * sign);
                 }
                 if let Some(columns) = &mut decision_scores {
                     let values = (columns.read)(model, &x)?;

@@ -10,12 +10,16 @@ use crate::error::{Error, Result, ensure, error};
 
 /// A library that has an adapter.
 pub trait Library {
+    /// The name that errors use.
     const NAME: &str;
 
     /// Its type for features.
     type Matrix;
 
     /// From features in row-major order.
+    ///
+    /// # Errors
+    /// If the library cannot take them.
     fn matrix(x: Array2<f64>) -> Result<Self::Matrix>;
 }
 
@@ -79,6 +83,10 @@ pub(super) fn checked_output<L: Library, F: Real>(output: Array2<f64>, rows: usi
     note = "return the library's own vector or matrix, a `Vec<f64>` or a `Vec<Vec<f64>>`"
 )]
 pub trait IntoColumns {
+    /// One row a prediction.
+    ///
+    /// # Errors
+    /// If the rows differ in length.
     fn into_columns(self) -> Result<Array2<f64>>;
 }
 

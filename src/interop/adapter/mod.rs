@@ -6,6 +6,6 @@ mod regressor;
 mod step;
 
 pub use classifier::{AdaptedClassifier, FittedAdaptedClassifier};
-pub(super) use library::{IntoColumns, Library};
+pub use library::{IntoColumns, Library};
 pub use regressor::{AdaptedRegressor, FittedAdaptedRegressor};
 pub use step::{AdaptedStep, FittedAdaptedStep};

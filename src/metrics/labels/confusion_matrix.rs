@@ -245,6 +245,7 @@ fn sums_of_others(values: Vec<f64>) -> Vec<f64> {
 
 /// What the counts of a [`NormalizedMatrix`] are shares of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Normalize {
     /// The rows of their true class, which puts recall on the diagonal.
     ByTruth,

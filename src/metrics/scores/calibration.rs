@@ -10,6 +10,7 @@ use crate::metrics::sum::RunningSum;
 
 /// How a [`CalibrationCurve`] bins the probabilities. Equal probabilities always share a bin.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CalibrationBins {
     /// This many bins of equal width from 0 to 1. A probability on an edge goes to the lower bin.
     Uniform(usize),

@@ -55,13 +55,13 @@ impl<'a> Answers<'a> {
     }
 }
 
-struct Tally {
+struct Votes {
     /// By class.
     weights: Vec<f64>,
     sum: f64,
 }
 
-impl Tally {
+impl Votes {
     fn clear(&mut self) {
         self.weights.fill(0.0);
         self.sum = 0.0;
@@ -86,14 +86,14 @@ pub(super) struct Ballot {
     /// `None` for classes.
     target_unit: Option<f64>,
     /// Of the tiers that lie wholly within the first `k` places.
-    whole: Tally,
+    whole: Votes,
     /// Of those, and the tier that shares the last places.
-    shared: Tally,
+    shared: Votes,
 }
 
 impl Ballot {
     pub(super) fn new(targets: &Targets, target_unit: f64) -> Self {
-        let tally = || Tally { weights: vec![0.0; targets.class_count()], sum: 0.0 };
+        let tally = || Votes { weights: vec![0.0; targets.class_count()], sum: 0.0 };
         let target_unit = matches!(targets, Targets::Numbers(_)).then_some(target_unit);
         Self { target_unit, whole: tally(), shared: tally() }
     }

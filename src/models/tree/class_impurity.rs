@@ -16,6 +16,7 @@ use super::votes::Votes;
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[doc(alias = "criterion")]
+#[non_exhaustive]
 pub enum Impurity {
     /// One less the sum of the squared class shares.
     #[default]
@@ -45,7 +46,7 @@ pub(super) fn grow_classes(
         }
         Impurity::Entropy => Method::Entropy,
     };
-    let tally = Tally { codes, weights, present: Vec::new(), classes: vec![(0.0, 0.0); classes] };
+    let tally = ClassWeights { codes, weights, present: Vec::new(), classes: vec![(0.0, 0.0); classes] };
     let mut criterion = ClassImpurity { method, tally, votes: Votes::default(), right_merits: Vec::new() };
     (grow(sample, limits, &mut criterion), criterion.votes)
 }
@@ -61,12 +62,12 @@ enum Method<'a> {
 
 struct ClassImpurity<'a> {
     method: Method<'a>,
-    tally: Tally<'a>,
+    tally: ClassWeights<'a>,
     votes: Votes,
     right_merits: Vec<f64>,
 }
 
-struct Tally<'a> {
+struct ClassWeights<'a> {
     codes: &'a [usize],
     weights: &'a Weights,
     /// The classes in the current node. All others have zeros in `classes`.
@@ -75,7 +76,7 @@ struct Tally<'a> {
     classes: Vec<(f64, f64)>,
 }
 
-impl Tally<'_> {
+impl ClassWeights<'_> {
     fn clear(&mut self) {
         self.present.iter().for_each(|&class| self.classes[class] = (0.0, 0.0));
     }
@@ -99,7 +100,7 @@ impl Tally<'_> {
 impl Criterion for ClassImpurity<'_> {
     fn enter(&mut self, rows: &[Entry], parent: Option<usize>) -> Option<Mixed> {
         let weight = self.tally.count(rows);
-        let Tally { present, classes, .. } = &self.tally;
+        let ClassWeights { present, classes, .. } = &self.tally;
         self.votes.push(present.iter().map(|&class| (class, classes[class].0 / weight)), parent);
         match &mut self.method {
             _ if present.len() == 1 => None,
@@ -130,7 +131,7 @@ fn x_ln_x(x: f64) -> f64 {
 
 /// A side whose merit follows from its weight and a sum of one term a class.
 struct Terms<'a, 'b, Term, Merit> {
-    tally: &'a mut Tally<'b>,
+    tally: &'a mut ClassWeights<'b>,
     term: Term,
     merit: Merit,
     sum: f64,
@@ -138,7 +139,7 @@ struct Terms<'a, 'b, Term, Merit> {
 }
 
 impl<'a, 'b, Term: Fn(f64) -> f64, Merit: Fn(f64, f64) -> f64> Terms<'a, 'b, Term, Merit> {
-    fn new(tally: &'a mut Tally<'b>, term: Term, merit: Merit) -> Self {
+    fn new(tally: &'a mut ClassWeights<'b>, term: Term, merit: Merit) -> Self {
         Self { tally, term, merit, sum: 0.0, weight: 0.0 }
     }
 }

@@ -62,6 +62,7 @@ impl Categories {
     }
 }
 
+/// One column of [`Categories`].
 #[derive(Debug, Clone)]
 pub struct CategoryColumn {
     /// Ascending. A selection of rows shares the whole list, so it may hold categories that only

@@ -12,8 +12,7 @@ mod stored;
 mod target;
 mod vocabulary;
 
-pub use categories::Categories;
-pub(super) use categories::CategoryColumn;
+pub use categories::{Categorical, Categories, CategoryColumn};
 pub(super) use identity::{can_fill_gaps, plain_text};
 pub use one_hot::{FittedOneHotEncoder, OneHotEncoder};
 pub use ordinal::{FittedOrdinalEncoder, OrdinalEncoder};

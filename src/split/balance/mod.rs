@@ -3,12 +3,12 @@
 //! The best sharing is NP-hard to find. A greedy pass makes a start, and moves and swaps of groups
 //! then improve on it until none helps or a fixed allowance of work is spent.
 
-mod tally;
+mod fold_counts;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use self::tally::{Cost, Tally};
+use self::fold_counts::{Cost, FoldCounts};
 use super::strata::Strata;
 use super::units::Bundles;
 use crate::error::Result;
@@ -27,7 +27,7 @@ pub(super) struct Balancer<'a> {
     folds: u32,
     /// Fold 0 trains and fold 1 is tested. Otherwise the folds are alike.
     is_hold_out: bool,
-    tally: Tally<'a>,
+    tally: FoldCounts<'a>,
     fold_of: Vec<u32>,
     /// Digests of the earlier repeats.
     seen: BTreeSet<u64>,
@@ -51,7 +51,7 @@ impl<'a> Balancer<'a> {
             bundles,
             folds: fold_sizes.len() as u32,
             is_hold_out,
-            tally: Tally::new(bundles, strata, fold_sizes),
+            tally: FoldCounts::new(bundles, strata, fold_sizes),
             fold_of: vec![0; bundles.sizes.len()],
             seen: BTreeSet::new(),
         })

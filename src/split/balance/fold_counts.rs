@@ -38,7 +38,7 @@ impl Add for Cost {
 }
 
 /// A table of counts with a line for each fold, and a column for all rows followed by one for each stratum.
-pub(super) struct Tally<'a> {
+pub(super) struct FoldCounts<'a> {
     sizes: &'a [u32],
     largest: f64,
     /// Each bundle's strata as `(column, rows)`, from `bounds[bundle]` to the next bound. Both are
@@ -55,7 +55,7 @@ struct Cell {
     target: f64,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> FoldCounts<'a> {
     /// Empty folds that are to hold these numbers of rows, and each stratum in proportion.
     pub(super) fn new(bundles: &'a Bundles, strata: Option<&Strata>, fold_sizes: &[f64]) -> Self {
         let rows = bundles.of_row.len() as f64;
