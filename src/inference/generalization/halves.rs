@@ -12,6 +12,7 @@ use crate::inference::standard_error::StandardError;
 use crate::metrics::{Pooled, Pooling, Scorer};
 use crate::random::Random;
 use crate::run::RunOptions;
+use crate::split::Splits;
 use crate::stats::mean;
 
 /// The fits behind the estimate, in passes of 10 folds, or of 5 for a ranking metric, which needs larger sides.
@@ -38,16 +39,20 @@ impl<X: Rows, Y: Target> Study<X, Y> {
         let (passes, pooled) = (ESTIMATING_FITS / folds, Pooled(scorer));
         let together: &dyn Scorer<Y> = if scorer.pooling() == Pooling::Allowed { &pooled } else { scorer };
 
+        // The halves are scored as the whole is, or their gaps would be those of another estimate.
+        let score = |data: &Dataset<X, Y>, splits: &Splits| {
+            question.each(|contender| match ranks {
+                true => {
+                    let by_split = contender.predictions(data, splits, scorer.wants(), &RunOptions::default())?;
+                    Ok(mean(&ranked_by_fold(scorer, data, splits, &by_split)?))
+                }
+                false => contender.mean_score(data, splits, together),
+            })
+        };
+
         let pass = |pass: usize, data: &Dataset<X, Y>| {
             let splits = self.k_fold(folds, &mut stream(seed, 3 * pass))?;
-            let scores = question.each(|contender| match ranks {
-                true => {
-                    let by_split = contender.predictions(data, &splits, scorer.wants(), &RunOptions::default())?;
-                    Ok(mean(&ranked_by_fold(scorer, data, &splits, &by_split)?))
-                }
-                false => contender.mean_score(data, &splits, together),
-            });
-            scores.map_err(|error| error.at(format!("pass {} of {passes}", pass + 1)))
+            score(data, &splits).map_err(|error| error.at(format!("pass {} of {passes}", pass + 1)))
         };
         let by_pass = options.map(&self.data, passes, question.fit_limit(), &pass)?;
         let estimate = |index: usize| mean(&by_pass.iter().map(|scores| scores[index]).collect::<Vec<_>>());
@@ -59,7 +64,7 @@ impl<X: Rows, Y: Target> Study<X, Y> {
             let half = Self::of(data, self.classes.as_ref(), rows)?;
             let splits = half.k_fold(half_folds, &mut stream(seed, 3 * job + 2))?;
             let place = |error: Error| error.at(format!("half of the data, in halving {} of {HALVINGS}", halving + 1));
-            question.each(|contender| contender.mean_score(&half.data, &splits, together)).map_err(place)
+            score(&half.data, &splits).map_err(place)
         };
         let by_half = options.map(&self.data, 2 * HALVINGS, question.fit_limit(), &half)?;
         let gap = |pair: &[Vec<f64>]| {
