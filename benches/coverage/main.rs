@@ -34,13 +34,11 @@ struct Bench {
 impl Bench {
     /// What each data set of a cell gives, or `None` if the cell is not asked for.
     ///
-    /// Data sets run side by side, each on one thread, which is cheaper than sharing out their tiny fits.
+    /// Data sets run side by side, which is cheaper than sharing out their tiny fits.
     fn simulate<T: Send>(&self, name: &str, one: &(dyn Fn(u64, &mut Noise) -> T + Sync)) -> Option<Vec<T>> {
         self.wants(name).then(|| {
-            let (start, one_thread) =
-                (Instant::now(), || rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
-            let run = |pool: &mut rayon::ThreadPool, seed| pool.install(|| one(seed, &mut Noise(seed << 32)));
-            let results = (0..self.data_sets).into_par_iter().map_init(one_thread, run).collect();
+            let start = Instant::now();
+            let results = (0..self.data_sets).into_par_iter().map(|seed| one(seed, &mut Noise(seed << 32))).collect();
             eprintln!("{name}: {:.1?}", start.elapsed());
             results
         })
