@@ -118,7 +118,7 @@ fn bounds_stay_inside_the_metrics_range() {
     let one_error = Dataset::new((0..40).map(|row| f64::from(row == 0)).collect::<Vec<_>>(), [0.0; 40]).unwrap();
     for method in methods().map(|method| method.level(0.9999)) {
         let [low, high] = bounds(method.run(&Echo, &hits, Accuracy));
-        assert!(0.0 <= low && low < 0.7 && 0.98 < high && high <= 1.0, "{low} {high}");
+        assert!((0.0..0.7).contains(&low) && (0.98..=1.0).contains(&high), "{low} {high}");
         assert!(method.run(&Echo, &one_error, Mse).unwrap().low() >= 0.0);
     }
 }
