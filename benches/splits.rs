@@ -31,7 +31,17 @@ fn time_alone() -> Result<()> {
     let (million, few) = (rows(1_000_000)?, rows(10_000)?);
     let pairs = few.clone().with_groups((0..10_000).map(|row| row / 2))?;
     let dated = million.clone().with_times((0..1_000_000).map(|row| row * 7919 % 100_003))?;
-    let jobs: [(_, _, &dyn Splitter<_, _>); 5] = [
+    // Scattered evenly and in no order, by multiples of two irrational numbers.
+    let places = |[width, height]: [f64; 2]| {
+        (0..1_000_000)
+            .map(f64::from)
+            .map(move |row| [(row * 0.754_877_666_2).fract() * width, (row * 0.569_840_291).fract() * height])
+    };
+    let on_a_plane = SpatialKFold::new(10, places([1000.0, 1000.0])).buffer(50.0);
+    let on_the_globe = SpatialKFold::new(10, places([360.0, 80.0])).longitude_latitude().buffer(500.0);
+    let jobs: [(_, _, &dyn Splitter<_, _>); 7] = [
+        ("10 regions of 1,000,000 points, with a buffer of 5% of the width", &million, &on_a_plane),
+        ("10 regions of 1,000,000 points on the globe, with a buffer of 500 km", &million, &on_the_globe),
         ("10 folds of 1,000,000 rows", &million, &KFold::new(10)),
         ("hold-out of 1,000,000 rows", &million, &HoldOut::new(0.2)),
         ("10 forward folds of 1,000,000 unsorted rows", &dated, &TimeSeriesSplit::new(10)),

@@ -68,3 +68,8 @@ impl<X, Y> Dataset<X, Y> {
         self
     }
 }
+
+/// `None` if the items say that they are more than any data has rows.
+pub(crate) fn listed<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
+    u32::try_from(items.size_hint().0).is_ok().then(|| items.collect())
+}

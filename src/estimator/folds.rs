@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::data::{Predictions, Wants};
+use super::Model;
+use crate::data::{Dataset, Predictions, RowKeys, Wants};
 use crate::error::Result;
 use crate::parallel;
 use crate::split::Splits;
@@ -49,6 +50,8 @@ pub struct Folds<'a, Y> {
     candidates: usize,
     most_at_once: usize,
     sink: &'a dyn Sink<Predictions<Y>>,
+    /// Those of the rows that were split.
+    keys: Option<RowKeys<'a>>,
 }
 
 /// Changes a candidate's result on its way out of a wrapper.
@@ -62,7 +65,11 @@ impl<'a, Y> Folds<'a, Y> {
         most_at_once: usize,
         sink: &'a dyn Sink<Predictions<Y>>,
     ) -> Self {
-        Self { splits, wants, candidates, most_at_once, sink }
+        Self { splits, wants, candidates, most_at_once, sink, keys: None }
+    }
+
+    pub(super) fn over<X>(self, data: &'a Dataset<X, Y>) -> Self {
+        Self { keys: Some(data.row_keys()), ..self }
     }
 
     /// The splits, already checked against the data.
@@ -179,6 +186,14 @@ impl<Y> Fold<'_, Y> {
     /// [`Dataset::locate`](crate::Dataset::locate) first; any other row is taken for a test row.
     pub fn emit(&self, candidate: usize, result: Result<Predictions<Y>>) {
         self.folds.emit(candidate, self.index, result);
+    }
+
+    /// What is wanted of a model for this split's test rows, whose features these are.
+    pub(crate) fn predicted_by<X>(&self, model: &impl Model<X, Y>, test: &X) -> Result<Predictions<Y>> {
+        match self.folds.keys {
+            Some(keys) => model.predict_rows(test, keys.of(self.folds.splits.at(self.index).test()), self.wants()),
+            None => model.predict_all(test, self.wants()),
+        }
     }
 
     pub(super) fn is_due(&self, candidate: usize) -> bool {

@@ -2,7 +2,7 @@
 
 use ndarray::Array1;
 
-use crate::data::{DecisionScores, Predictions, Probabilities, Wants};
+use crate::data::{DecisionScores, Predictions, Probabilities, RowKeys, Wants};
 use crate::error::{ErrorKind, Result};
 
 /// A fitted model. Only [`predict`](Self::predict) is required; see
@@ -47,6 +47,15 @@ pub trait Model<X, Y> {
         ))
     }
 
+    /// As [`predict_all`](Self::predict_all), for rows whose groups and times are known. Runs and test
+    /// sets call this, so override it in a forecaster that needs them, and forward it in a wrapper.
+    ///
+    /// # Errors
+    /// As for [`predict_all`](Self::predict_all).
+    fn predict_rows(&self, x: &X, _keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
+        self.predict_all(x, wants)
+    }
+
     /// The names of the columns that it was fitted on, if it keeps them. A data set that has names
     /// too is then matched with them, and not by position.
     fn input_names(&self) -> Option<&[String]> {
@@ -71,12 +80,14 @@ macro_rules! forward_model {
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict() -> ndarray::Array1<Y>);
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_proba() -> $crate::data::Probabilities<Y>);
         $crate::estimator::forward_model!(@one $this, $x, $call, $body, decision_scores() -> $crate::data::DecisionScores<Y>);
-        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_all(wants) -> $crate::Predictions<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body, predict_all(wants: $crate::data::Wants) -> $crate::Predictions<Y>);
+        $crate::estimator::forward_model!(@one $this, $x, $call, $body,
+            predict_rows(keys: $crate::data::RowKeys<'_>, wants: $crate::data::Wants) -> $crate::Predictions<Y>);
     };
-    (@one $this:ident, $x:ident, $call:ident, $body:expr, $method:ident($($wants:ident)?) -> $output:ty) => {
-        fn $method(&self, $x: &X $(, $wants: $crate::data::Wants)?) -> $crate::Result<$output> {
+    (@one $this:ident, $x:ident, $call:ident, $body:expr, $method:ident($($name:ident: $type:ty),*) -> $output:ty) => {
+        fn $method(&self, $x: &X $(, $name: $type)*) -> $crate::Result<$output> {
             let $this = self;
-            let $call = |model, x| $crate::Model::<_, Y>::$method(model, x $(, $wants)?);
+            let $call = |model, x| $crate::Model::<_, Y>::$method(model, x $(, $name)*);
             $body
         }
     };

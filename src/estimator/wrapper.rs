@@ -6,7 +6,7 @@ use ndarray::Array1;
 
 use super::likeness::describes_data;
 use super::{Estimator, Fold, Folds, Model, Scaling, fit_checked, forward_model, may_shortcut, partition};
-use crate::data::{Dataset, DecisionScores, Predictions, Probabilities, Rows, Target, Wants};
+use crate::data::{Dataset, DecisionScores, Predictions, Probabilities, RowKeys, Rows, Target, Wants};
 use crate::error::Result;
 
 /// Says how an estimator changes another's training data and predictions. [`Wrapped`] makes an
@@ -292,13 +292,25 @@ impl<X, Y: Clone, W: Wrapper<X, Y>, M: Model<X, Y>> Model<X, Y> for WrappedModel
     }
 
     fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
-        let predicted = self.model.predict_all(x, wants)?;
+        self.adapted(self.model.predict_all(x, wants)?)
+    }
+
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
+        self.adapted(self.model.predict_rows(x, keys, wants)?)
+    }
+
+    forward_model!(names of |this| this.model);
+}
+
+impl<W, M> WrappedModel<W, M> {
+    fn adapted<X, Y: Clone>(&self, predicted: Predictions<Y>) -> Result<Predictions<Y>>
+    where
+        W: Wrapper<X, Y>,
+    {
         // A regressor that is asked for probabilities alone gives nothing, and that is no error.
         if predicted.holds() == Predictions::<Y>::new(None, None, None).holds() {
             return Ok(predicted);
         }
         self.wrapper.predictions(predicted)
     }
-
-    forward_model!(names of |this| this.model);
 }

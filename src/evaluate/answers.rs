@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::scores::Layout;
 use super::{Aggregation, Scores};
-use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use crate::data::{Dataset, History, Predictions, Rows, Target, Wants};
 use crate::error::{Error, Result, ensure};
 use crate::estimator::Model;
-use crate::metrics::{Pooling, Scorer, Side, TestSides, pooling_refused};
+use crate::metrics::{Pooling, Referenced, Scorer, Side, TestSides, pooling_refused};
 use crate::split::Splits;
 
 /// The most held-out rows from which the targets are told from others.
@@ -18,7 +18,7 @@ impl<X, Y> Dataset<X, Y> {
     /// A model's predictions for these rows, with their columns matched by name where both sides have names.
     pub(crate) fn predicted_by(&self, model: &(impl Model<X, Y> + ?Sized), wants: Wants) -> Result<Predictions<Y>> {
         let data = self.in_columns(model.input_names())?;
-        let predicted = model.predict_all(data.x(), wants).map_err(|error| data.locate(error))?;
+        let predicted = model.predict_rows(data.x(), data.row_keys(), wants).map_err(|error| data.locate(error))?;
         predicted.ensure_rows(data.len()).map(|()| predicted)
     }
 }
@@ -30,6 +30,7 @@ pub(crate) struct Truth<Y> {
     pub(crate) weights: Option<Vec<f64>>,
     /// In the caller's data.
     pub(crate) numbers: Vec<usize>,
+    pub(crate) history: Option<History<Y>>,
 }
 
 impl<Y: Target> Truth<Y> {
@@ -39,6 +40,21 @@ impl<Y: Target> Truth<Y> {
             y: rows.iter().map(|&row| y[row].clone()).collect(),
             weights: data.weights().map(|weights| rows.iter().map(|&row| weights[row]).collect()),
             numbers: rows.iter().map(|&row| data.number_of(row)).collect(),
+            history: data.history().map(|history| history.select(rows)),
+        }
+    }
+
+    /// That of these checked splits' test rows, one split after another.
+    pub(crate) fn of_splits<X>(data: &Dataset<X, Y>, splits: &Arc<Splits>) -> Self {
+        Self { history: Some(History::new(data, splits.clone())), ..Self::of(data, splits.test_rows(0..splits.len())) }
+    }
+
+    pub(crate) fn select(&self, positions: &[usize]) -> Self {
+        Self {
+            y: self.y.select_rows(positions, None),
+            weights: self.weights.as_ref().map(|weights| weights.select_rows(positions, None)),
+            numbers: self.numbers.select_rows(positions, None),
+            history: self.history.as_ref().map(|history| history.select(positions)),
         }
     }
 
@@ -59,7 +75,17 @@ impl<Y> Truth<Y> {
     pub(crate) fn score(&self, scorer: &dyn Scorer<Y>, span: Range<usize>, predicted: &Predictions<Y>) -> Result<f64> {
         let weights = self.weights.as_ref().map(|weights| &weights[span.clone()]);
         let numbered = |error: Error| error.renumber(|position| self.numbers[span.clone()].get(position).copied());
-        let score = scorer.score(&self.y[span.clone()], predicted, weights).map_err(numbered)?;
+        let truth = &self.y[span.clone()];
+        let score = match scorer.relative().zip(self.history.as_ref()) {
+            None => scorer.score(truth, predicted, weights),
+            Some((relative, history)) => {
+                let measure = |data: &_, train: &_, test: &_| relative.references(data, train, test);
+                let references = &history.measured(span.clone(), &scorer.name(), &measure)?;
+                let groups = history.groups(span.clone());
+                relative.score_against(&Referenced { truth, predicted, weights, groups: groups.as_deref(), references })
+            }
+        };
+        let score = score.map_err(numbered)?;
         ensure!(
             score.is_finite(),
             Undefined,
@@ -81,7 +107,7 @@ pub(crate) struct Metric<'a, Y> {
 /// Checked splits, with the truth of their test rows, one split after another.
 #[derive(Debug, Clone)]
 pub(crate) struct Answers<Y> {
-    pub(crate) splits: Splits,
+    pub(crate) splits: Arc<Splits>,
     pub(crate) truth: Truth<Y>,
     pub(crate) repeats: Vec<Range<usize>>,
     /// All the rows that were split, without their features.
@@ -94,16 +120,17 @@ impl<Y> Answers<Y> {
         self.layout.fingerprint
     }
 
-    pub(super) fn is_forward(&self) -> bool {
+    pub(crate) fn is_forward(&self) -> bool {
         self.layout.overlap_in_time.is_some()
     }
 }
 
 impl<Y: Target> Answers<Y> {
     pub(crate) fn new<X: Rows>(data: &Dataset<X, Y>, splits: Splits) -> Self {
-        let truth = Truth::of(data, splits.test_rows(0..splits.len()));
+        let splits = Arc::new(splits);
+        let truth = Truth::of_splits(data, &splits);
         let layout = Arc::new(Layout::new(&splits, truth.weights.as_deref(), splits.go_forward(data)));
-        let rows = data.with_features(vec![(); data.len()]).expect("there is one for each row");
+        let rows = data.without_features();
         Self { repeats: splits.repeats().collect(), splits, truth, rows, layout }
     }
 

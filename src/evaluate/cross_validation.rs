@@ -286,7 +286,8 @@ impl<S, Keep> CrossValidation<S, Keep> {
             let start = Instant::now();
             let model = fit_checked(estimator, train)?;
             let held_out = (kept(&answers, split, test.predicted_by(&model, Wants::ALL)?, in_full), start.elapsed());
-            let on_training = training_scores.then(|| Verdict::of(&model, train, in_full)).transpose()?;
+            let on_training =
+                training_scores.then(|| Verdict::of(&model, &train.as_trained_on(), in_full)).transpose()?;
             Ok(Local((held_out, (keep(model), on_training))))
         })?;
         let ((predictions, times), (models, on_training)): (_, (_, Vec<_>)) = folds.into_iter().map(|it| it.0).unzip();

@@ -2,6 +2,7 @@
 
 mod aggregation;
 mod answers;
+mod backtest;
 mod confusion;
 mod cross_validation;
 mod curves;

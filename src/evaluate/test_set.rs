@@ -102,9 +102,9 @@ impl<X: Rows, Y: Target> TestSet<X, Y> {
 /// A model's predictions for a [`TestSet`], to be scored by any number of metrics.
 #[derive(Debug, Clone)]
 pub struct Verdict<Y> {
-    truth: Truth<Y>,
-    groups: Option<Vec<usize>>,
-    times: Option<Vec<i64>>,
+    pub(crate) truth: Truth<Y>,
+    /// The test rows, without their features.
+    pub(crate) data: Dataset<Vec<()>, Y>,
     /// What the split that set these rows aside declared.
     pub(crate) exemptions: Exemptions,
     /// How they were set aside, if that is known.
@@ -123,14 +123,7 @@ impl<Y: Target> Verdict<Y> {
         let (truth, predicted) =
             (Truth::of(data, &Vec::from_iter(0..data.len())), data.predicted_to_keep(model, in_full)?);
         predicted.labels()?;
-        Ok(Self {
-            truth,
-            groups: data.groups().map(<[_]>::to_vec),
-            times: data.times().map(<[_]>::to_vec),
-            exemptions: data.context().exemptions,
-            setup: None,
-            predicted,
-        })
+        Ok(Self { truth, data: data.without_features(), exemptions: data.context().exemptions, setup: None, predicted })
     }
 
     /// The score on the test rows, weighted if they have weights.
@@ -158,12 +151,12 @@ impl<Y: Target> Verdict<Y> {
 
     /// Each test row's group, as in [`Dataset::groups`].
     pub fn groups(&self) -> Option<&[usize]> {
-        self.groups.as_deref()
+        self.data.groups()
     }
 
     /// Each test row's time.
     pub fn times(&self) -> Option<&[i64]> {
-        self.times.as_deref()
+        self.data.times()
     }
 
     /// Each test row's predicted class or number.

@@ -15,12 +15,14 @@ mod offers;
 mod optimism;
 mod options;
 mod out_of_bag;
+mod overfitting;
 mod p_value;
 mod prediction;
 mod resampling;
 mod serial;
 mod shuffle;
 mod standard_error;
+mod subgroups;
 mod tested;
 mod units;
 
@@ -32,9 +34,11 @@ pub use interval::{ConfidenceInterval, wilson_interval};
 pub use mcnemar::{McNemar, mcnemar};
 pub use optimism::Optimism;
 pub use out_of_bag::{OutOfBag, OutOfBagScores, out_of_bag_scores};
+pub use overfitting::backtest_overfitting;
 pub use prediction::{CvPlus, PredictionIntervals, cv_plus, jackknife_plus};
 pub use resampling::{
     BootstrapDistribution, JackknifeEstimate, PermutationOutcome, Resampling, bootstrap, jackknife,
     paired_permutation_test, two_sample_permutation_test,
 };
+pub use subgroups::{SubgroupRow, SubgroupScores, Subgroups};
 pub use tested::compare_verdicts;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Goal, Pooling, Scorer, TestSides};
+use super::{Goal, Pooling, RelativeScorer, Scorer, TestSides};
 use crate::data::{Predictions, Wants};
 use crate::error::{Error, Result, error};
 
@@ -47,6 +47,10 @@ impl<Y, S: Scorer<Y>> Scorer<Y> for Pooled<S> {
 
     fn range(&self) -> RangeInclusive<f64> {
         self.0.range()
+    }
+
+    fn relative(&self) -> Option<&dyn RelativeScorer<Y>> {
+        self.0.relative().filter(|_| self.0.pooling() != Pooling::Refused)
     }
 
     fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {

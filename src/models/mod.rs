@@ -9,6 +9,7 @@ mod knn;
 mod linear;
 #[cfg(feature = "models")]
 mod logistic;
+mod naive;
 #[cfg(feature = "models")]
 mod prefetch;
 #[cfg(feature = "models")]
@@ -21,5 +22,6 @@ mod tree;
 mod vectors;
 
 pub use baseline::*;
+pub use naive::*;
 #[cfg(feature = "models")]
 pub use {knn::*, linear::*, logistic::*, tree::*};

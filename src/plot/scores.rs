@@ -35,7 +35,11 @@ pub fn fold_scores<'a>(models: impl IntoIterator<Item = (impl ToString, &'a Scor
 
 /// The metric, and which way is better.
 pub(super) fn metric_label(scores: &Scores) -> String {
-    format!("{} ({} is better)", scores.title(), if scores.goal() == Goal::Maximize { "higher" } else { "lower" })
+    goal_label(&scores.title(), scores.goal())
+}
+
+pub(super) fn goal_label(title: &str, goal: Goal) -> String {
+    format!("{title} ({} is better)", if goal == Goal::Maximize { "higher" } else { "lower" })
 }
 
 fn draw(names: &[String], models: &[&Scores]) -> Result<Picture> {

@@ -95,7 +95,7 @@ pub fn calibration<'a>(models: impl IntoIterator<Item = (impl ToString, &'a Cali
     frame.draw()
 }
 
-fn listed<'a, C>(
+pub(super) fn listed<'a, C>(
     models: impl IntoIterator<Item = (impl ToString, impl IntoIterator<Item = &'a C>)>,
 ) -> Result<Models<'a, C>> {
     let models: Models<'a, C> =

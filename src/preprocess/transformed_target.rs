@@ -3,7 +3,7 @@
 use ndarray::Array1;
 
 use super::closure::Function;
-use crate::data::{Dataset, Predictions, Real, ensure_finite};
+use crate::data::{Dataset, Predictions, Real, RowKeys, Wants, ensure_finite};
 use crate::error::{Result, error};
 use crate::estimator::{Estimator, Model, Wrapper, forward_model};
 use crate::stats::largest_magnitude;
@@ -140,6 +140,14 @@ impl<X, Y: Real, E: Estimator<X, Y>> Wrapper<X, Y> for TransformedTarget<E> {
 impl<X, Y: Real, M: Model<X, Y>> Model<X, Y> for TransformedTargetModel<M> {
     fn predict(&self, x: &X) -> Result<Array1<Y>> {
         mapped(&self.back, &self.model.predict(x)?.to_vec(), PREDICTION).map(Array1::from)
+    }
+
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
+        if !wants.labels {
+            return self.predict_all(x, wants);
+        }
+        mapped(&self.back, self.model.predict_rows(x, keys, Wants::LABELS)?.labels()?, PREDICTION)
+            .map(Predictions::from)
     }
 
     forward_model!(names of |this| this.model);

@@ -101,7 +101,8 @@ impl<S, M> ValidationCurve<S, M> {
             }
             let mut both_sides = |estimator: &E| {
                 let model = fit_checked(estimator, train)?;
-                let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
+                let training = score_on(&model, &train.as_trained_on(), &self.scorer)
+                    .map_err(|error| error.at("training side"))?;
                 score(&model, test).map(|()| training)
             };
             let each =

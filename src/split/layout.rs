@@ -58,8 +58,3 @@ impl<'a> Layout<'a> {
         Ok(self.no_splits())
     }
 }
-
-/// `None` if the items say that they are more than any data has rows.
-pub(super) fn listed<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
-    u32::try_from(items.size_hint().0).is_ok().then(|| items.collect())
-}

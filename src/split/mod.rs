@@ -30,6 +30,7 @@ mod values;
 
 pub(crate) use bags::Bags;
 pub use bootstrap::Bootstrap;
+pub(crate) use combinations::combinations;
 pub use hold_out::{HoldOut, Unstratified};
 pub(crate) use inner::inner_splits;
 pub use k_fold::{KFold, StratifiedKFold};

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::layout::{Layout, listed};
+use super::layout::Layout;
 use super::{Splits, Splitter};
-use crate::data::{Coded, Dataset, Exemptions, code_count};
+use crate::data::{Coded, Dataset, Exemptions, code_count, listed};
 use crate::error::{Result, ensure, error};
 
 /// Splits of your own choosing, such as another program's folds. They are held to every rule.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::strata::{Strata, starts};
 use super::summary::Known;
-use crate::data::Exemptions;
+use crate::data::{Exemptions, Sides};
 use crate::random::mix;
 
 /// The splits that a [`Splitter`](super::Splitter) made: positions in one data set.
@@ -242,6 +242,21 @@ impl Splits {
     /// `fold 3 of 10`, for errors.
     pub(crate) fn place(&self, index: usize) -> String {
         fold_place(index, self.len())
+    }
+}
+
+impl Sides for Splits {
+    fn place_of(&self, entry: usize) -> (usize, usize) {
+        let split = self.entries.partition_point(|end| end.test_end <= entry);
+        (split, entry - self.test_span(split..split).start)
+    }
+
+    fn train_of(&self, split: usize) -> Vec<usize> {
+        self.at(split).train().collect()
+    }
+
+    fn test_of(&self, split: usize) -> &[usize] {
+        self.at(split).test()
     }
 }
 

@@ -1,7 +1,9 @@
 //! The trait behind every splitting scheme.
 
+use std::sync::Arc;
+
 use super::Splits;
-use crate::data::{Context, Dataset, Rows, Target};
+use crate::data::{Context, Dataset, History, Rows, Target};
 use crate::error::{Result, ensure};
 
 /// A way to cut a data set into training and test sides.
@@ -111,6 +113,7 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
             splits.len()
         );
         let (data, split) = (self.under(&splits), splits.at(0));
-        Ok((data.select(&split.train().collect::<Vec<_>>())?, data.select(split.test())?))
+        let (train, test) = (data.select(&split.train().collect::<Vec<_>>())?, data.select(split.test())?);
+        Ok((train, test.with_history(Some(History::new(self, Arc::new(splits))))))
     }
 }

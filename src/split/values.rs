@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::layout::listed;
 use super::strata::{Strata, starts};
-use crate::data::{Coded, Dataset, Label, Real, ensure_finite};
+use crate::data::{Coded, Dataset, Label, Real, ensure_finite, listed};
 use crate::error::{Result, error};
 
 /// Marks a splitter that spreads values of your own evenly, whatever the target is.

@@ -60,6 +60,11 @@ fn inference_on_models_survives() {
         entries![d;
             GeneralizationInterval::new().level(d.real(0.9)).run(&MeanBaseline, &d.numbers()?, Mae)?,
             GeneralizationInterval::forward(TimeSeriesSplit::new(d.count(3))).run(&MeanBaseline, &d.numbers()?, Mae)?,
+            cross_validate(&TreeClassifier::new(), &d.classes()?, d.folds())?.by(d.labels())?.level(d.real(0.9)).scores(RocAuc::of(1))?.to_table().to_string(),
+            two_verdicts(d)?[0].by(d.labels())?.scores(Accuracy)?.to_string(),
+            cross_validate(&SeasonalBaseline::new(d.count(2)), &d.numbers()?, TimeSeriesSplit::new(2).across_groups())?.by_horizon()?.scores(Rmsse::new(d.count(1)))?.to_string(),
+            cross_validate(&MeanBaseline, &d.numbers()?, CombinatorialPurgedKFold::new(3, 2, 0))?.paths()?[0].score(Mase::new(d.count(1)))?,
+            { let data = d.numbers()?; let splits = KFold::new(d.count(3)).split(&data)?; backtest_overfitting(GridSearch::new([0.1, 9.0], |&it| Ridge::new(it), &splits, Mae).fit(&data)?.table(), &splits)? },
             compare_estimators(&MostFrequentBaseline, &TreeClassifier::new(), &d.classes()?, Accuracy)?.interval(d.real(0.9))?,
             { let both = two_verdicts(d)?; resampling(d).compare_verdicts(&both[0], &both[1], BalancedAccuracy)?.interval(d.real(0.9))? },
             PermutationTest::new(KFold::new(2), d.count(3)).within_groups().run(&MeanBaseline, &d.numbers()?, Mae)?.to_string(),

@@ -6,6 +6,7 @@ mod common;
 mod chance;
 mod compare;
 #[expect(dead_code, reason = "the coverage benchmark uses the rest")]
+mod dependent;
 mod designs;
 mod estimates;
 mod generalization;

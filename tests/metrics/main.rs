@@ -4,6 +4,7 @@
 mod common;
 
 mod bad_input;
+mod forecasts;
 mod held_out;
 mod labels;
 mod many_classes;

@@ -6,6 +6,7 @@
 mod common;
 
 mod classes;
+mod dependent;
 mod files;
 mod regression;
 mod report;

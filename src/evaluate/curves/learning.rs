@@ -102,7 +102,8 @@ impl<S, M> LearningCurve<S, M> {
             let rows = scorer.splits().mean_train_len().round() as usize;
             let scores = scorer.run(&options, data, estimator.max_concurrent_fits(), &|_, train, test, score| {
                 let model = fit_checked(estimator, train)?;
-                let training = score_on(&model, train, &self.scorer).map_err(|error| error.at("training side"))?;
+                let training = score_on(&model, &train.as_trained_on(), &self.scorer)
+                    .map_err(|error| error.at("training side"))?;
                 score(&model, test).map(|()| training)
             });
             match scores {

@@ -1,6 +1,7 @@
 //! One value for each fold, free of the bias that a metric has on few rows.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::data::{Dataset, Predictions, Target};
 use crate::error::{ErrorKind, Result, ensure};
@@ -27,10 +28,10 @@ pub(super) fn fold_values<X, Y: Target>(
         return ranked_by_fold(scorer, data, splits, by_split).map(|values| (mean(&values), values));
     }
     let predicted = Predictions::stack(by_split);
-    let (rows, count) = (splits.test_rows(0..splits.len()), splits.len() as f64);
+    let (truth, count) = (Truth::of_splits(data, &Arc::new(splits.clone())), splits.len() as f64);
     let without = |span: Range<usize>| {
-        let positions: Vec<usize> = (0..span.start).chain(span.end..rows.len()).collect();
-        score_at(scorer, data, rows, &predicted, &positions)
+        let positions: Vec<usize> = (0..span.start).chain(span.end..truth.y.len()).collect();
+        truth.select(&positions).score(scorer, 0..positions.len(), &predicted.select(&positions))
     };
     let whole = without(0..0)?;
     let pseudo_value = |split: usize| {

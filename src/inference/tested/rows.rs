@@ -8,7 +8,8 @@ use crate::inference::compare::Comparison;
 use crate::inference::evidence::Evidence;
 use crate::inference::interval::{Caption, ConfidenceInterval, ensure_level, wilson_about};
 use crate::inference::resampling::Resampling;
-use crate::metrics::Scorer;
+use crate::metrics::{Pooling, Scorer};
+use crate::stats::weighted_mean;
 use crate::text::metric_title;
 
 /// Tested rows with their predictions. A row that comes twice, as with repeats, counts as one unit.
@@ -25,7 +26,7 @@ impl<Y: Target> Tested<Y> {
     /// The rows at these ascending positions, such as those of one subgroup.
     pub(crate) fn select(&self, positions: &[usize]) -> Self {
         Self {
-            truth: self.truth_of(positions),
+            truth: self.truth.select(positions),
             predicted: self.predicted.select(positions),
             groups: self.groups.as_ref().map(|groups| groups.select_rows(positions, None)),
             times: self.times.as_ref().map(|times| times.select_rows(positions, None)),
@@ -62,21 +63,38 @@ impl<Y: Target> Tested<Y> {
         self.truth.y.len()
     }
 
-    fn truth_of(&self, positions: &[usize]) -> Truth<Y> {
-        Truth {
-            y: self.truth.y.select_rows(positions, None),
-            weights: self.truth.weights.as_ref().map(|weights| weights.select_rows(positions, None)),
-            numbers: self.truth.numbers.select_rows(positions, None),
-        }
+    /// The score of all the rows together, or for a metric that cannot pool, of each fold's on their own.
+    pub(in crate::inference) fn whole_score(&self, scorer: &dyn Scorer<Y>) -> Result<f64> {
+        self.score(scorer, &Vec::from_iter(0..self.len()))
     }
 
     fn score(&self, scorer: &dyn Scorer<Y>, positions: &[usize]) -> Result<f64> {
-        self.truth_of(positions).score(scorer, 0..positions.len(), &self.predicted.select(positions))
+        let together = |positions: &[usize]| {
+            self.truth.select(positions).score(scorer, 0..positions.len(), &self.predicted.select(positions))
+        };
+        let Some(history) = self.truth.history.as_ref().filter(|_| scorer.pooling() == Pooling::Refused) else {
+            return together(positions);
+        };
+        let (mut scores, mut weights, mut undefined) = (Vec::new(), Vec::new(), None);
+        for fold in positions.chunk_by(|&one, &next| history.split_of(one) == history.split_of(next)) {
+            match together(fold) {
+                Err(error) if error.kind() == ErrorKind::Undefined => undefined = Some(error),
+                score => {
+                    scores.push(score?);
+                    weights.push(fold.iter().map(|&at| self.truth.weights.as_ref().map_or(1.0, |all| all[at])).sum());
+                }
+            }
+        }
+        match scores[..] {
+            [] => undefined.map_or_else(|| together(positions), Err),
+            [score] => Ok(score),
+            _ => Ok(weighted_mean(&scores, &weights)),
+        }
     }
 
     /// The score of all the rows, and then the rows that have weight, in any groups that the settings give.
     fn scored(&self, scorer: &dyn Scorer<Y>, settings: &Resampling) -> Result<(f64, Self)> {
-        let score = self.truth.score(scorer, 0..self.len(), &self.predicted)?;
+        let score = self.whole_score(scorer)?;
         let roles = settings.with_own_groups(self.len(), self.roles())?;
         let counted = roles.counted_rows(self.len());
         let groups = roles.groups.map(|groups| counted.iter().map(|&row| groups[row]).collect());

@@ -3,7 +3,7 @@
 use super::Tested;
 use crate::data::Target;
 use crate::error::Result;
-use crate::evaluate::{Truth, Verdict};
+use crate::evaluate::Verdict;
 use crate::inference::{Comparison, ConfidenceInterval, Resampling};
 use crate::metrics::Scorer;
 
@@ -85,12 +85,11 @@ impl Resampling {
 
 impl<Y: Target> Tested<Y> {
     pub(crate) fn of(verdict: &Verdict<Y>) -> Self {
-        let (y, weights) = (verdict.truth().to_vec(), verdict.weights().map(<[_]>::to_vec));
         let times = verdict.times().filter(|_| !verdict.exemptions.time);
         // A split in time and across groups asks about the same groups later, not about new ones.
         let groups = verdict.groups().filter(|_| !(verdict.exemptions.groups && times.is_some()));
         Self {
-            truth: Truth { y, weights, numbers: verdict.rows().to_vec() },
+            truth: verdict.truth.clone(),
             predicted: verdict.all_predictions().clone(),
             groups: groups.map(<[_]>::to_vec),
             times: times.map(<[_]>::to_vec),

@@ -117,7 +117,7 @@ impl<'a, Y: Target> Sweep<'a, Y> {
         let (y, predicted, weights): (Vec<Y>, Vec<Y>, Vec<f64>) =
             rows.map(|(truth, decision, weight)| (label(truth), label(decision), weight)).collect();
         let span = 0..y.len();
-        let truth = Truth { y, weights: weighted.then_some(weights), numbers: span.clone().collect() };
+        let truth = Truth { y, weights: weighted.then_some(weights), numbers: span.clone().collect(), history: None };
         truth.score(self.scorer, span, &predicted.into())
     }
 }

@@ -11,11 +11,11 @@ use std::sync::Arc;
 use self::regions::regions;
 use self::space::Space;
 use self::tree::Tree;
-use super::layout::{Layout, listed};
+use super::layout::Layout;
 use super::splits::fold_place;
 use super::units::{Units, ensure_folds};
 use super::{Splits, Splitter};
-use crate::data::{Coded, Dataset, joined};
+use crate::data::{Coded, Dataset, joined, listed};
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::timeline::extend;
 use super::{Span, Timeline};
-use crate::data::Dataset;
+use crate::data::{Dataset, listed};
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
 use crate::split::combinations::{MOST_SPLITS, combinations, count_combinations, in_words};
-use crate::split::layout::{Layout, listed};
+use crate::split::layout::Layout;
 use crate::split::splits::fold_place;
 use crate::split::units::ensure_folds;
 use crate::split::{Splits, Splitter};
