@@ -8,7 +8,7 @@ use foldwise::{datasets, prelude::*};
 fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).map_or_else(|| PathBuf::from("target/plots"), PathBuf::from);
     std::fs::create_dir_all(&folder).map_err(Error::custom)?;
-    for (name, picture) in [splitting()?, tuning()?, classification()?, regression()?].concat() {
+    for (name, picture) in [splitting()?, tuning()?, classification()?, regression()?, dependent()?].concat() {
         let path = folder.join(name);
         picture.save(&path)?;
         println!("{}", path.display());
@@ -72,5 +72,27 @@ fn regression() -> Result<Pictures> {
         ("predicted-vs-actual.svg", plot::predicted_vs_actual(&ridge)?),
         ("residuals.svg", plot::residuals(&ridge)?),
         ("normal-qq.svg", plot::normal_qq(&ridge)?),
+    ])
+}
+
+fn dependent() -> Result<Pictures> {
+    let mut file = csv::Reader::from_reader(include_str!("data/ames.csv").as_bytes());
+    let sales: Vec<[f64; 4]> = file.deserialize().collect::<Result<_, _>>().map_err(Error::custom)?;
+    let places: Vec<_> = sales.iter().map(|&[longitude, latitude, ..]| [longitude, latitude]).collect();
+    let houses = Dataset::new(vec![(); sales.len()], sales.iter().map(|[.., price]| price.log10()))?;
+    let regions = SpatialKFold::new(5, &places).longitude_latitude().buffer(0.5).split(&houses)?;
+    let sizes = sales.iter().map(|[_, _, area, _]| (area / 500.0) as u32 * 500);
+    let by_size = cross_validate(&MeanBaseline, &houses, KFold::new(5))?.by(sizes)?.scores(Mae)?;
+
+    let waves =
+        Dataset::new(vec![(); 120], (0..120).map(f64::from).map(|month| (month / 1.91).sin() + month.powi(2).sin()))?;
+    let rolling = TimeSeriesSplit::new(80).horizon(12).step(1);
+    let last = cross_validate(&LastValueBaseline, &waves, rolling)?.by_horizon()?.scores(Mase::new(12))?;
+    let seasonal = cross_validate(&SeasonalBaseline::new(12), &waves, rolling)?.by_horizon()?.scores(Mase::new(12))?;
+    Ok(vec![
+        ("fold-map.svg", plot::fold_map(&regions, &places)?),
+        ("split-map.svg", plot::split_map(&regions, 0, &places)?),
+        ("subgroups.svg", plot::subgroups(&by_size)?),
+        ("horizons.svg", plot::horizons([("last value", &last), ("a year before", &seasonal)])?),
     ])
 }

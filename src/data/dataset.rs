@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::roles::{ColumnNames, Roles, ensure_valid_weights, select};
-use super::{Coded, Context, IntoRows, RowRoles, Rows, Target};
+use super::{Coded, Context, History, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 
 /// Features and targets, with optional groups, times and weights.
@@ -32,6 +32,8 @@ pub struct Dataset<X, Y> {
     y: Arc<Vec<Y>>,
     pub(super) roles: Roles,
     doubts: Vec<Doubt<X>>,
+    /// What these rows were held out from, if they were.
+    history: Option<History<Y>>,
     /// Kept so that steps and models, which need not know that `X` is [`Rows`], can match columns.
     select_columns: fn(&X, &[usize]) -> Option<X>,
 }
@@ -49,7 +51,14 @@ impl<X: Rows, Y> Dataset<X, Y> {
         ensure!(x.n_rows() > 0, InvalidData, "x has no rows; a data set needs at least one");
         let y = one_a_row(y, x.n_rows(), "y", "target")?;
         let roles = Roles { built_rows: y.len(), ..Roles::default() };
-        Ok(Self { x: Arc::new(x), y: Arc::new(y), roles, doubts: Vec::new(), select_columns: X::select_columns })
+        Ok(Self {
+            x: Arc::new(x),
+            y: Arc::new(y),
+            roles,
+            doubts: Vec::new(),
+            history: None,
+            select_columns: X::select_columns,
+        })
     }
 }
 
@@ -67,6 +76,7 @@ impl<X, Y> Dataset<X, Y> {
         if let Some(earlier) = self.groups() {
             groups = super::groups::of_both(earlier, &groups)?;
         }
+        self.roles.group_count = super::code_count(&groups);
         self.roles.groups = Some(Arc::new(groups));
         Ok(self)
     }
@@ -74,7 +84,7 @@ impl<X, Y> Dataset<X, Y> {
     /// The same rows, in no groups.
     #[must_use]
     pub fn without_groups(mut self) -> Self {
-        self.roles.groups = None;
+        (self.roles.groups, self.roles.group_count) = (None, 0);
         self
     }
 
@@ -136,7 +146,19 @@ impl<X, Y> Dataset<X, Y> {
             self.len()
         );
         let roles = Roles { column_names: None, ..self.roles.clone() };
-        Ok(Dataset { x: Arc::new(x), y: self.y.clone(), roles, doubts: Vec::new(), select_columns: Z::select_columns })
+        Ok(Dataset {
+            x: Arc::new(x),
+            y: self.y.clone(),
+            roles,
+            doubts: Vec::new(),
+            history: self.history.clone(),
+            select_columns: Z::select_columns,
+        })
+    }
+
+    /// All that belongs to these rows but their features.
+    pub(crate) fn without_features(&self) -> Dataset<Vec<()>, Y> {
+        self.with_features(vec![(); self.len()]).expect("there is one for each row")
     }
 
     /// The same rows with other targets. The features are shared, not copied.
@@ -150,6 +172,7 @@ impl<X, Y> Dataset<X, Y> {
             y,
             roles: self.roles.clone(),
             doubts: self.doubts.clone(),
+            history: None,
             select_columns: self.select_columns,
         })
     }
@@ -260,6 +283,14 @@ impl<X, Y> Dataset<X, Y> {
         let roles = |data: &Self| (address(data.groups()), address(data.times()), address(data.weights()), data.seed());
         let same_ends = address(self.label_ends()) == address(other.label_ends());
         self.shares_x_with(other) && Arc::ptr_eq(&self.y, &other.y) && roles(self) == roles(other) && same_ends
+    }
+
+    pub(crate) fn history(&self) -> Option<&History<Y>> {
+        self.history.as_ref()
+    }
+
+    pub(crate) fn with_history(self, history: Option<History<Y>>) -> Self {
+        Self { history, ..self }
     }
 
     pub(crate) fn doubts(&self) -> &[Doubt<X>] {
@@ -377,7 +408,8 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let (x, y, roles) = spare.map_or_else(Default::default, |spare| (Some(spare.x), Some(spare.y), spare.roles));
         let (x, y, roles) = (select(&self.x, rows, x), select(&self.y, rows, y), self.roles.select(rows, roles));
-        Self { x, y, roles, doubts: self.doubts.clone(), select_columns: self.select_columns }
+        let history = self.history.as_ref().map(|history| history.select(rows));
+        Self { x, y, roles, history, doubts: self.doubts.clone(), select_columns: self.select_columns }
     }
 }
 
@@ -400,7 +432,14 @@ fn exactly<T>(count: usize, values: impl IntoIterator<Item = T>) -> Result<Vec<T
 
 impl<X, Y> Clone for Dataset<X, Y> {
     fn clone(&self) -> Self {
-        Self { x: self.x.clone(), y: self.y.clone(), roles: self.roles.clone(), doubts: self.doubts.clone(), ..*self }
+        Self {
+            x: self.x.clone(),
+            y: self.y.clone(),
+            roles: self.roles.clone(),
+            doubts: self.doubts.clone(),
+            history: self.history.clone(),
+            ..*self
+        }
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) struct Roles {
     /// The numbers of the rows that the caller last selected.
     pub(super) part: Option<Arc<Vec<usize>>>,
     pub(super) groups: Option<Arc<Vec<usize>>>,
+    /// How many groups were first given.
+    pub(super) group_count: usize,
     pub(super) times: Option<Arc<Vec<i64>>>,
     /// Only with times, and none before its own.
     pub(super) label_ends: Option<Arc<Vec<i64>>>,
@@ -48,6 +50,7 @@ impl Roles {
             built_rows: self.built_rows,
             part: self.part.clone(),
             groups: self.groups.as_ref().map(|all| select(all, rows, spare.groups)),
+            group_count: self.group_count,
             times: self.times.as_ref().map(|all| select(all, rows, spare.times)),
             label_ends: self.label_ends.as_ref().map(|all| select(all, rows, spare.label_ends)),
             weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),

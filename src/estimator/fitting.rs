@@ -4,7 +4,7 @@
 
 use std::sync::Mutex;
 
-use super::{Estimator, Fold, Folds, Model, Scaling};
+use super::{Estimator, Fold, Folds, Scaling};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::parallel::lock;
@@ -71,6 +71,7 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     folds: Folds<'_, Y>,
 ) {
     let groups = partition(all, E::shares_work_with);
+    let folds = folds.over(data);
     let offer = |index: usize, folds: Folds<'_, Y>| {
         let group = pick(all, &groups[index]);
         let can_scale = scaling == Scaling::None || group.iter().all(|estimator| estimator.applies(scaling));
@@ -96,7 +97,7 @@ pub fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Data
     let groups = partition(all, E::shares_work_with);
     let copier = SideCopier::new(data, folds.splits());
     let splits = folds.splits().len();
-    folds.for_each_job(groups.len() * splits, &|unit, folds| {
+    folds.over(data).for_each_job(groups.len() * splits, &|unit, folds| {
         let members = &groups[unit / splits];
         folds.among(members, |folds| {
             folds.visit(unit % splits, &|fold| {
@@ -132,7 +133,7 @@ fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Datas
     }
     fold.for_each_job(group.len(), &|candidate, fold| {
         if fold.is_due(candidate) {
-            let predict = || fit_checked(group[candidate], train)?.predict_all(test, fold.wants());
+            let predict = || fold.predicted_by(&fit_checked(group[candidate], train)?, test);
             let predicted = fold.timed_for(candidate, predict);
             fold.emit(candidate, predicted.map_err(|error| train.name_column(error)));
         }

@@ -3,7 +3,7 @@
 use super::{Named, figures, numbers, tables, texts};
 use crate::inference::{
     BootstrapDistribution, Comparison, ComparisonTable, ConfidenceInterval, ErrorDecomposition, JackknifeEstimate,
-    McNemar, Optimism, OutOfBagScores, PermutationOutcome, PermutationScores, PredictionIntervals,
+    McNemar, Optimism, OutOfBagScores, PermutationOutcome, PermutationScores, PredictionIntervals, SubgroupScores,
 };
 
 fn comparisons<'a>(all: impl Iterator<Item = &'a Comparison> + Clone) -> [Named; 6] {
@@ -34,6 +34,20 @@ tables! {
     /// One row: the `estimate`, the `low` and `high` bounds, and the `level`.
     impl[] ConfidenceInterval: |this| {
         figures([("estimate", this.estimate()), ("low", this.low()), ("high", this.high()), ("level", this.level())])
+    };
+
+    /// One row a `subgroup` or `horizon`: its `rows`, its score, the `low` and `high` bounds, and a `note` if it lacks any.
+    impl[] SubgroupScores: |this| {
+        let rows = this.rows().iter();
+        let figure = |name: &str, index: usize| numbers(name, rows.clone().map(|row| row.figures()[index]));
+        [
+            texts(this.kind, rows.clone().map(|row| Some(row.name()))),
+            numbers("rows", rows.clone().map(|row| row.n_rows() as f64)),
+            figure(&this.title, 0),
+            figure("low", 1),
+            figure("high", 2),
+            texts("note", rows.clone().map(|row| row.note())),
+        ]
     };
 
     /// One row a prediction, with its `low` and `high` bounds.

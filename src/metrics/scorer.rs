@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::TestSides;
+use super::{RelativeScorer, TestSides};
 use crate::data::{Predictions, Wants};
 use crate::error::{Result, ensure};
 
@@ -106,6 +106,12 @@ pub trait Scorer<Y>: Send + Sync {
         sides.have_rows(2)
     }
 
+    /// If it judges rows against their fold's training targets, how. Held-out rows are then scored
+    /// that way, and [`score`](Self::score) is left with rows that have no training side. By default, `None`.
+    fn relative(&self) -> Option<&dyn RelativeScorer<Y>> {
+        None
+    }
+
     /// The score of these rows. The fold loop turns a NaN or an infinity into an error.
     ///
     /// # Errors
@@ -174,6 +180,10 @@ macro_rules! scorer_behind {
 
             fn pooling(&self) -> Pooling {
                 (**self).pooling()
+            }
+
+            fn relative(&self) -> Option<&dyn RelativeScorer<Y>> {
+                (**self).relative()
             }
 
             fn holds_on(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {

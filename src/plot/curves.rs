@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::Picture;
-use super::canvas::palette::{BLUE, ORANGE};
+use super::canvas::palette::{BLUE, Colour, ORANGE};
 use super::canvas::{Axis, Frame, Key, Mark, Point, WIDTH, spans_decades};
 use super::levels::{Levels, as_numbers};
 use super::scores::metric_label;
@@ -73,18 +73,27 @@ fn draw_sides(title: &'static str, name: &str, values: &[String], scores: &[[&Sc
     let y = Axis::around(metric_label(scores[0][1]), sides.iter().flatten().flatten().map(|point| point.1));
     let mut frame = Frame::new(title, x, y, (WIDTH, HEIGHT));
     for ([low, mean, high], (colour, side)) in sides.into_iter().zip([(BLUE, "training"), (ORANGE, "held out")]) {
-        let outline: Vec<Point> = low.into_iter().chain(high.into_iter().rev()).collect();
-        frame.marks.push(match mean.len() {
-            1 => Mark::Line { points: outline, colour, width: 12, opacity: 0.2 },
-            _ => Mark::Area { outline, colour, opacity: 0.2 },
-        });
-        frame.marks.push(Mark::line(mean.clone(), colour));
-        frame.marks.extend((mean.len() <= MOST_DOTS).then_some(Mark::Dots { points: mean, colour, opacity: 1.0 }));
+        frame.marks.push(band(low.into_iter().chain(high.into_iter().rev()).collect(), colour));
+        frame.marks.extend(dotted_line(mean, colour));
         frame.keys.push(Key::line(colour, side));
     }
     let folds = scores[0][1].values().len();
     frame.keys.extend((folds > 1).then(|| Key::note(format!("mean ± sd of {folds} folds"))));
     frame.draw()
+}
+
+/// A pale band, from its lower edge and then its upper one backwards. That of a single point is a bar.
+pub(super) fn band(outline: Vec<Point>, colour: Colour) -> Mark {
+    match outline.len() {
+        2 => Mark::Line { points: outline, colour, width: 12, opacity: 0.2 },
+        _ => Mark::Area { outline, colour, opacity: 0.2 },
+    }
+}
+
+/// A line, with a dot at each point if they are few.
+pub(super) fn dotted_line(points: Vec<Point>, colour: Colour) -> impl Iterator<Item = Mark> {
+    let line = Mark::line(points.clone(), colour);
+    [line].into_iter().chain((points.len() <= MOST_DOTS).then_some(Mark::Dots { points, colour, opacity: 1.0 }))
 }
 
 /// The axis for these values, and where each lies on it.

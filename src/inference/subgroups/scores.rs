@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::data::{Column, Table};
 use crate::error::{Error, Result};
 use crate::inference::ConfidenceInterval;
 use crate::inference::interval::percent;
@@ -58,12 +57,12 @@ impl SubgroupRow {
     }
 
     /// The score and its bounds, where there are any.
-    fn figures(&self) -> [Option<f64>; 3] {
+    pub(crate) fn figures(&self) -> [Option<f64>; 3] {
         let interval = self.interval.as_ref().ok();
         [self.score().ok(), interval.map(ConfidenceInterval::low), interval.map(ConfidenceInterval::high)]
     }
 
-    fn note(&self) -> Option<String> {
+    pub(crate) fn note(&self) -> Option<String> {
         self.interval.as_ref().err().map(Error::to_string)
     }
 }
@@ -82,20 +81,6 @@ impl SubgroupScores {
     /// Which way is better.
     pub fn goal(&self) -> Goal {
         self.goal
-    }
-
-    /// The columns that it prints, at full precision, with gaps where there is no score or interval.
-    pub fn to_table(&self) -> Table {
-        let figures = |index: usize| Column::numbers(self.rows.iter().map(|row| row.figures()[index]));
-        let columns = [
-            Column::categories(self.rows.iter().map(SubgroupRow::name)),
-            Column::numbers(self.rows.iter().map(|row| row.n_rows as f64)),
-            figures(0),
-            figures(1),
-            figures(2),
-            Column::categories_with_gaps(self.rows.iter().map(SubgroupRow::note)),
-        ];
-        Table::of_result([self.kind, "rows", &self.title, "low", "high", "note"].into_iter().zip(columns))
     }
 
     /// `95% interval`.
