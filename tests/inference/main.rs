@@ -5,8 +5,8 @@ mod common;
 
 mod chance;
 mod compare;
-#[expect(dead_code, reason = "the coverage benchmark uses the rest")]
 mod dependent;
+#[expect(dead_code, reason = "the coverage benchmark uses the rest")]
 mod designs;
 mod estimates;
 mod generalization;
