@@ -24,10 +24,10 @@ const ROUNDS_A_STEP: usize = 20;
 const MOST_CUT_SHORT: usize = 20;
 
 /// The last step changes no score by more than this, relative to scores above 1, and leaves a small share of that.
-const LAST_STEP: f64 = 1e-4;
+const LAST_STEP: f64 = 3e-4;
 
 /// The root mean square error that may be left in the scores at the very worst, weighted by curvature.
-const WORST_ERROR: f64 = 1e-6;
+const WORST_ERROR: f64 = 1e-5;
 
 /// Over a step of this size the loss is close enough to the quadratic to fall with it.
 const SHORT: f64 = 0.25;
@@ -46,8 +46,16 @@ pub(super) struct Newton<Y> {
     weight: f64,
     parameters: Vec<f64>,
     scores: Vec<f64>,
+    /// The solutions for the last few squared penalties, oldest first.
+    path: Vec<Solved>,
     /// Whether rounding has ended a fit, so that where it ended depends on where it began.
     pub(super) has_settled: bool,
+}
+
+struct Solved {
+    log_alpha: f64,
+    parameters: Vec<f64>,
+    scores: Vec<f64>,
 }
 
 impl<Y: Label> Newton<Y> {
@@ -60,7 +68,7 @@ impl<Y: Label> Newton<Y> {
         let parameters = intercepts_only(&classes.codes, &x.shares, outputs, x.width());
         let intercepts = parameters.chunks_exact(x.width()).map(|output| output[x.width() - 1]);
         let scores = intercepts.flat_map(|intercept| std::iter::repeat_n(intercept, x.rows())).collect();
-        Ok(Self { x, classes, weight: weights.iter().sum(), parameters, scores, has_settled: false })
+        Ok(Self { x, classes, weight: weights.iter().sum(), parameters, scores, path: Vec::new(), has_settled: false })
     }
 
     fn outputs(&self) -> usize {
@@ -75,6 +83,7 @@ impl<Y: Label> Newton<Y> {
         let weakest = penalty[..self.x.width() - 1].iter().map(|term| term.l2).fold(1.0, f64::min);
         let proven = WORST_ERROR * weakest.sqrt();
         let tolerance = Tolerance { share: FORCING, least: 0.0, rounds: ROUNDS_A_STEP };
+        self.extrapolate(alpha.ln());
         let (mut is_creeping, mut cut_short) = (false, 0);
         for _ in 0..max_iterations {
             let (slopes, _) = self.slopes_and_loss(&self.scores, false);
@@ -99,10 +108,32 @@ impl<Y: Label> Newton<Y> {
             self.parameters = self.partway(&parameters, length);
             add_scaled(&mut self.scores, length, &effect);
             if let Some(solution) = solution {
+                if l1_ratio == 0.0 {
+                    let (parameters, scores) = (self.parameters.clone(), self.scores.clone());
+                    self.path.drain(..self.path.len().saturating_sub(2));
+                    self.path.push(Solved { log_alpha: alpha.ln(), parameters, scores });
+                }
                 return Ok(solution);
             }
         }
         Err(Failure::OutOfIterations)
+    }
+
+    /// Moves to the polynomial through the last solutions, unless the penalties are far from evenly spaced.
+    fn extrapolate(&mut self, log_alpha: f64) {
+        let share = |own: usize| -> f64 {
+            let others = (0..self.path.len()).filter(|&other| other != own).map(|other| self.path[other].log_alpha);
+            others.map(|other| (log_alpha - other) / (self.path[own].log_alpha - other)).product()
+        };
+        let shares: Vec<f64> = (0..self.path.len()).map(share).collect();
+        if shares.len() > 1 && shares.iter().all(|share| share.abs() < 5.0) {
+            self.parameters.fill(0.0);
+            self.scores.fill(0.0);
+            for (solved, share) in self.path.iter().zip(shares) {
+                add_scaled(&mut self.parameters, share, &solved.parameters);
+                add_scaled(&mut self.scores, share, &solved.scores);
+            }
+        }
     }
 
     /// The mean loss's slope in each score, and the loss if it is wanted.

@@ -1,12 +1,15 @@
 //! The training rows, column by column, scaled to variance 1 without filling in their zeros.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use ndarray::Array2;
 
 use super::Term;
+use super::column::Column;
 use crate::data::{Real, ensure_finite_matrix};
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
-use crate::models::vectors::{add_scaled, dot};
 use crate::stats::{binary_unit, is_rounding_noise, largest_magnitude};
 
 /// A matrix that can list its values.
@@ -39,79 +42,6 @@ impl<F: Real> Entries for Array2<F> {
     }
 }
 
-pub(super) struct Column {
-    /// Empty if there is a value for every row.
-    rows: Vec<u32>,
-    values: Vec<f64>,
-}
-
-impl Column {
-    #[inline]
-    pub(super) fn dot(&self, by_row: &[f64]) -> f64 {
-        if self.rows.is_empty() {
-            return dot(&self.values, by_row);
-        }
-        // Two sums, so that each addition need not wait for the last.
-        let ((rows, last_row), (values, last_value)) = (self.rows.as_chunks::<2>(), self.values.as_chunks::<2>());
-        let mut sums = [last_row.first().map_or(0.0, |&row| last_value[0] * by_row[row as usize]), 0.0];
-        for (rows, values) in rows.iter().zip(values) {
-            sums = [0, 1].map(|lane| sums[lane] + values[lane] * by_row[rows[lane] as usize]);
-        }
-        sums[0] + sums[1]
-    }
-
-    #[inline]
-    pub(super) fn add_to(&self, by_row: &mut [f64], factor: f64) {
-        if self.rows.is_empty() {
-            add_scaled(by_row, factor, &self.values);
-        } else {
-            self.for_each(|row, value| by_row[row] += factor * value);
-        }
-    }
-
-    #[inline]
-    pub(super) fn for_each(&self, mut visit: impl FnMut(usize, f64)) {
-        if self.rows.is_empty() {
-            self.values.iter().enumerate().for_each(|(row, &value)| visit(row, value));
-        } else {
-            self.rows.iter().zip(&self.values).for_each(|(&row, &value)| visit(row as usize, value));
-        }
-    }
-
-    /// The weighted sums of the values and of their squares.
-    pub(super) fn moments(&self, weights: &[f64]) -> (f64, f64) {
-        let (mut sum, mut squares) = (0.0, 0.0);
-        self.for_each(|row, value| {
-            let weighted = weights[row] * value;
-            (sum, squares) = (sum + weighted, squares + weighted * value);
-        });
-        (sum, squares)
-    }
-
-    /// Gives the mean that it had and, unless it is constant, its factor and its new value at that mean.
-    ///
-    /// A column whose zeros have most of the weight has a mean below its deviation, so leaving it
-    /// uncentred costs no digits. Any other is filled in and centred.
-    fn standardize<F: Real>(&mut self, shares: &[f64]) -> (f64, Option<(f64, f64)>) {
-        let per_unit = 1.0 / binary_unit(largest_magnitude(&self.values));
-        self.values.iter_mut().for_each(|value| *value *= per_unit);
-        let mut origin = 0.0;
-        if self.rows.iter().map(|&row| shares[row as usize]).sum::<f64>() > 0.5 {
-            origin = self.moments(shares).0;
-            let mut values = vec![-origin; shares.len()];
-            self.for_each(|row, value| values[row] += value);
-            *self = Self { rows: Vec::new(), values };
-        }
-        let (offset, squares) = self.moments(shares);
-        let (mean, deviation) = (origin + offset, (squares - offset * offset).max(0.0).sqrt());
-        if is_rounding_noise::<F>(deviation, mean) {
-            return (mean / per_unit, None);
-        }
-        self.values.iter_mut().for_each(|value| *value /= deviation);
-        (mean / per_unit, Some(((per_unit / deviation).min(f64::MAX), (mean - origin) / deviation)))
-    }
-}
-
 /// How a column came from the user's.
 struct Source {
     position: usize,
@@ -121,8 +51,10 @@ struct Source {
 }
 
 pub(in crate::models) struct Columns {
-    /// Those that vary, and then one of ones.
-    pub(super) all: Vec<Column>,
+    /// The places in `rows` and in `values` of each column that varies, and then of one of ones.
+    spans: Vec<[Range<usize>; 2]>,
+    rows: Vec<u32>,
+    values: Vec<f64>,
     sources: Vec<Source>,
     /// Of each of the user's columns.
     pub(in crate::models) means: Vec<f64>,
@@ -139,29 +71,77 @@ impl Columns {
         let (rows, total) = (weights.len(), weights.iter().sum::<f64>());
         ensure!(total.is_finite(), InvalidData, "the total weight overflows; scale the weights down");
         ensure!(u32::try_from(rows).is_ok(), TooLarge, "{rows} rows are more than {}; use fewer", u32::MAX);
-        ensure_fits::<Column>(&[x.width()], &format!("a fit to {} columns", x.width()), "make fewer")?;
+        ensure_fits::<[f64; 4]>(&[x.width()], &format!("a fit to {} columns", x.width()), "make fewer")?;
         let mut counts = vec![0; x.width()];
         x.for_each_entry(|_, column, _| counts[column] += 1);
-        let with_room = |&count| Column { rows: Vec::with_capacity(count), values: Vec::with_capacity(count) };
-        let mut given: Vec<Column> = counts.iter().map(with_room).collect();
+        // Where columns of one length stand together, the processor foresees the end of each.
+        let mut order: Vec<usize> = (0..x.width()).filter(|&column| counts[column] > 0).collect();
+        order.sort_by_key(|&column| Reverse(counts[column]));
+        let (mut ends, mut stored) = (vec![0; x.width()], 0);
+        order.iter().for_each(|&column| (ends[column], stored) = (stored, stored + counts[column]));
+        let (mut places, mut given) = (vec![0; stored], vec![0.0; stored]);
         x.for_each_entry(|row, column, value| {
-            given[column].rows.push(row as u32);
-            given[column].values.push(value);
+            (places[ends[column]], given[ends[column]]) = (row as u32, value);
+            ends[column] += 1;
         });
 
-        let shares: Vec<f64> = weights.iter().map(|weight| weight / total).collect();
-        let (mut all, mut sources, mut means) = (Vec::new(), Vec::new(), vec![0.0; x.width()]);
-        for (position, mut column) in given.into_iter().enumerate().filter(|(_, column)| !column.rows.is_empty()) {
-            let (mean, scale) = column.standardize::<X::Value>(&shares);
-            means[position] = mean.clamp(f64::MIN, f64::MAX);
-            if let Some((factor, at_mean)) = scale {
-                all.push(column);
-                sources.push(Source { position, factor, at_mean });
-            }
+        let mut all = Self {
+            spans: Vec::new(),
+            rows: places,
+            values: Vec::with_capacity(stored + rows),
+            sources: Vec::new(),
+            means: vec![0.0; x.width()],
+            shares: weights.iter().map(|weight| weight / total).collect(),
+            rounding: 4.0 * f64::EPSILON * ((1000 + stored + rows) as f64).sqrt(),
+        };
+        for column in order {
+            let places = ends[column] - counts[column]..ends[column];
+            all.push::<X::Value>(column, places.clone(), &mut given[places]);
         }
-        all.push(Column { rows: Vec::new(), values: vec![1.0; rows] });
-        let values: usize = all.iter().map(|column| column.values.len()).sum();
-        Ok(Self { all, sources, means, shares, rounding: 4.0 * f64::EPSILON * (1000.0 + values as f64).sqrt() })
+        let first = all.values.len();
+        all.values.resize(first + rows, 1.0);
+        all.spans.push([0..0, first..first + rows]);
+        Ok(all)
+    }
+
+    /// Adds the user's column at `position`, unless it is constant. `places` are those of its rows.
+    ///
+    /// A column whose zeros have most of the weight has a mean below its deviation, so leaving it
+    /// uncentred costs no digits. Any other is filled in and centred.
+    fn push<F: Real>(&mut self, position: usize, mut places: Range<usize>, given: &mut [f64]) {
+        let per_unit = 1.0 / binary_unit(largest_magnitude(&*given));
+        given.iter_mut().for_each(|value| *value *= per_unit);
+        let is_uniform = given.iter().all(|&value| value == given[0]);
+        let given = Column { rows: &self.rows[places.clone()], values: if is_uniform { &given[..1] } else { given } };
+        let (first, mut origin) = (self.values.len(), 0.0);
+        if given.rows.iter().map(|&row| self.shares[row as usize]).sum::<f64>() > 0.5 {
+            (origin, places) = (given.dot(&self.shares), 0..0);
+            self.values.resize(first + self.shares.len(), -origin);
+            given.add_to(&mut self.values[first..], 1.0);
+        } else {
+            self.values.extend(given.values);
+        }
+        let column = Column { rows: &self.rows[places.clone()], values: &self.values[first..] };
+        let (offset, squares) = column.moments(&self.shares);
+        let (mean, deviation) = (origin + offset, (squares - offset * offset).max(0.0).sqrt());
+        self.means[position] = (mean / per_unit).clamp(f64::MIN, f64::MAX);
+        if is_rounding_noise::<F>(deviation, mean) {
+            return self.values.truncate(first);
+        }
+        self.values[first..].iter_mut().for_each(|value| *value /= deviation);
+        self.spans.push([places, first..self.values.len()]);
+        let (factor, at_mean) = ((per_unit / deviation).min(f64::MAX), (mean - origin) / deviation);
+        self.sources.push(Source { position, factor, at_mean });
+    }
+
+    #[inline]
+    pub(super) fn column(&self, index: usize) -> Column<'_> {
+        let [rows, values] = self.spans[index].clone();
+        Column { rows: &self.rows[rows], values: &self.values[values] }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Column<'_>> {
+        (0..self.width()).map(|index| self.column(index))
     }
 
     pub(in crate::models) fn rows(&self) -> usize {
@@ -170,7 +150,7 @@ impl Columns {
 
     /// The number of parameters of one output.
     pub(in crate::models) fn width(&self) -> usize {
-        self.all.len()
+        self.spans.len()
     }
 
     /// The terms of the penalty `l1 |β| + (root β)² / 2` on the coefficients in the user's units.

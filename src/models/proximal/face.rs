@@ -58,7 +58,7 @@ impl<'a> Face<'a> {
         scores.fill(0.0);
         for (output, (places, scores)) in self.outputs.iter().zip(scores.chunks_exact_mut(self.x.rows())).enumerate() {
             for place in places.clone().filter(|&place| steps[place] != 0.0) {
-                self.x.all[self.members[place] - output * self.x.width()].add_to(scores, steps[place]);
+                self.x.column(self.members[place] - output * self.x.width()).add_to(scores, steps[place]);
             }
         }
     }
@@ -68,7 +68,7 @@ impl<'a> Face<'a> {
         let mut slopes = Vec::with_capacity(self.members.len());
         for (output, (places, by_row)) in self.outputs.iter().zip(by_row.chunks_exact(self.x.rows())).enumerate() {
             let columns = self.members[places.clone()].iter().map(|member| member - output * self.x.width());
-            slopes.extend(columns.map(|column| self.x.all[column].dot(by_row)));
+            slopes.extend(columns.map(|column| self.x.column(column).dot(by_row)));
         }
         slopes
     }

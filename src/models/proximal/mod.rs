@@ -8,6 +8,7 @@
 //! Parameters are one flat vector: for each output, a coefficient a column and then the intercept.
 //! Values for each row are held one output after another.
 
+mod column;
 mod columns;
 mod curvature;
 mod face;

@@ -45,8 +45,7 @@ impl<'a> Quadratic<'a> {
         parameters: Vec<f64>,
         slopes: Vec<f64>,
     ) -> Self {
-        let moments =
-            curvature.own.chunks_exact(x.rows()).flat_map(|own| x.all.iter().map(|column| column.moments(own)));
+        let moments = curvature.own.chunks_exact(x.rows()).flat_map(|own| x.all().map(|column| column.moments(own)));
         let diagonal = moments.map(|(mixed, own)| Diagonal { mixed, own: own.max(1e-150) }).collect();
         Self { x, curvature, diagonal, parameters, moved: vec![0.0; slopes.len()], slopes }
     }
@@ -88,7 +87,7 @@ impl<'a> Quadratic<'a> {
     /// The quadratic's slope in each parameter.
     pub(super) fn gradient(&self) -> Vec<f64> {
         let outputs = self.slopes.chunks_exact(self.x.rows());
-        outputs.flat_map(|slopes| self.x.all.iter().map(|column| column.dot(slopes))).collect()
+        outputs.flat_map(|slopes| self.x.all().map(|column| column.dot(slopes))).collect()
     }
 
     /// What [`moved`](Self::moved) has added to the slopes.
@@ -170,7 +169,7 @@ impl<'a> Quadratic<'a> {
             let mut effect = vec![0.0; self.slopes.len()];
             let moved = &mut effect[scores];
             for &index in members {
-                let (column, old) = (&self.x.all[index - output * width], self.parameters[index]);
+                let (column, old) = (self.x.column(index - output * width), self.parameters[index]);
                 let new = penalty[index].best(old, column.dot(&slopes), self.diagonal[index].own);
                 if new != old {
                     signs_changed |= new * old <= 0.0 && !penalty[index].is_smooth();

@@ -42,7 +42,11 @@ pub(in crate::models) fn least_norm(x: &Columns, optimum: &Quadratic<'_>, penalt
         1 => Curvature::of_one_output(&x.shares[..]),
         _ => Curvature::of_softmax(vec![1.0 / outputs as f64; outputs * x.rows()], &x.shares),
     };
-    let mut least = Quadratic::new(x, even, found.clone(), vec![0.0; outputs * x.rows()]);
+    let mut start = found.clone();
+    if outputs % 2 == 0 && penalty[0].selects() {
+        (0..x.width() - 1).for_each(|column| shift_classes(&mut start[column..], x.width()));
+    }
+    let mut least = Quadratic::new(x, even, start, vec![0.0; outputs * x.rows()]);
     for _ in 0..MOST_ROUNDS {
         if least.minimize(&ridge, Tolerance { share: 0.0, least: 0.0, rounds: 100 }).is_none() {
             break;
@@ -59,4 +63,14 @@ pub(in crate::models) fn least_norm(x: &Columns, optimum: &Quadratic<'_>, penalt
         add_scaled(&mut least.slopes, 1.0, &change);
     }
     found.clone()
+}
+
+/// With an even number of classes, a column's coefficients, which stand `width` apart, can all move
+/// together until one of the middle two is 0. There is such a tie for many columns, and this settles it at once.
+fn shift_classes(parameters: &mut [f64], width: usize) {
+    let mut sorted: Vec<f64> = parameters.iter().step_by(width).copied().collect();
+    sorted.sort_by(f64::total_cmp);
+    let (mean, half) = (sorted.iter().sum::<f64>() / sorted.len() as f64, sorted.len() / 2);
+    let shift = mean.max(sorted[half - 1]).min(sorted[half]);
+    parameters.iter_mut().step_by(width).for_each(|parameter| *parameter -= shift);
 }
