@@ -3,6 +3,8 @@
 #[cfg(feature = "models")]
 pub(crate) mod algebra;
 mod baseline;
+#[cfg(all(feature = "models", feature = "sparse"))]
+mod borrowed;
 #[cfg(feature = "models")]
 mod knn;
 #[cfg(feature = "models")]

@@ -143,3 +143,11 @@ fn a_value_that_is_not_finite_is_named() -> Result<()> {
     assert_error(model.predict(&CsMat::zero((1, 5))), ErrorKind::InvalidData, &["5 columns"]);
     Ok(())
 }
+
+#[test]
+fn a_spare_reference_to_an_array_still_compiles() -> Result<()> {
+    let data = foldwise::datasets::diabetes();
+    let model = Ridge::new(1.0).fit(&data)?;
+    assert_eq!(model.predict(&data.x())?, model.predict(data.x())?);
+    Ok(())
+}
