@@ -52,7 +52,7 @@ fn models_survive() {
             classify(d, MostFrequentBaseline.boxed())?,
             classify(d, KnnClassifier::new(d.count(3)).distance(distance(d)).weighting(weighting(d)).boxed())?,
             classify(d, LogisticRegression::new(d.real(1.0)).max_iterations(d.count(100)).boxed())?,
-            classify(d, LogisticRegression::new(d.real(1.0)).l1_ratio(d.real(1.0)).boxed())?,
+            classify(d, LogisticRegression::new(d.real(1.0)).l1_ratio(d.real(1.0)).max_iterations(30).boxed())?,
             classify(d, TreeClassifier::new().max_depth(d.count(3)).impurity(d.pick(&[Impurity::Gini, Impurity::Entropy])).boxed())?,
             classify(d, ThresholdTuner::new(TreeClassifier::new(), 1, KFold::new(d.count(2)), Accuracy).boxed())?,
         ],
