@@ -5,10 +5,9 @@
 mod floats;
 mod input;
 mod jobs;
+mod measure;
 
-use std::fs;
 use std::path::Path;
-use std::time::Instant;
 
 use foldwise::prelude::*;
 
@@ -16,33 +15,10 @@ use input::Input;
 
 type Failure = Box<dyn std::error::Error>;
 
-fn peak_bytes() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM"))?;
-    Some(line.split_whitespace().nth(1)?.parse::<u64>().ok()? * 1024)
-}
-
 fn measure<F: Real>(job: &str, folder: &Path, budget: f64, column_major: bool) -> Result<(), Failure> {
     let input = Input::<F>::read(folder, column_major)?;
-    let (mut seconds, mut spent, mut runs) = (f64::MAX, 0.0, 0);
-    let outcome = loop {
-        let start = Instant::now();
-        let outcome = jobs::run(job, &input)?;
-        let time = start.elapsed().as_secs_f64();
-        (seconds, spent, runs) = (seconds.min(time), spent + time, runs + 1);
-        if spent >= if runs < 3 { 10.0 * budget } else { budget } {
-            break outcome;
-        }
-    };
-    let (score, threads) = (outcome.score, rayon::current_num_threads());
-    println!("{}", serde_json::json!({ "score": score, "seconds": seconds, "peak": peak_bytes(), "threads": threads }));
-
-    let mut fold_of_row = vec![0.0; input.numbers.len()];
-    for (fold, split) in (0u8..).zip(&jobs::ten_folds().split(&input.numbers)?) {
-        split.test().iter().for_each(|&row| fold_of_row[row] = fold.into());
-    }
-    floats::write(&folder.join("folds"), &fold_of_row)?;
-    Ok(floats::write(&folder.join("scores"), &outcome.fold_scores)?)
+    let job = || jobs::run(job, &input).map(|outcome| (outcome.score, outcome.fold_scores));
+    measure::measure(folder, budget, || jobs::ten_folds().split(&input.numbers), job)
 }
 
 fn main() -> Result<(), Failure> {

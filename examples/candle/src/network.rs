@@ -1,5 +1,7 @@
 //! A multilayer perceptron in candle, as a foldwise estimator.
 
+use std::collections::BTreeSet;
+
 use candle_core::{Device, Module, Tensor, Var};
 use candle_nn::{AdamW, Linear, Optimizer, loss, ops};
 use foldwise::ndarray::{Array1, Array2};
@@ -8,12 +10,9 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const MOST_EPOCHS: usize = 40;
-/// Training stops after this many epochs without a better validation loss.
-const PATIENCE: usize = 3;
-
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Perceptron {
+    pub epochs: usize,
     pub learning_rate: f64,
     pub hidden_layers: usize,
     pub width: usize,
@@ -23,64 +22,72 @@ pub struct Perceptron {
 pub struct FittedPerceptron<Y> {
     network: Network,
     classes: Vec<Y>,
-    pub best_epoch: usize,
+}
+
+/// A fit between two epochs.
+pub struct Training {
+    network: Network,
+    optimizer: AdamW,
+    rows: Batch,
+    random: ChaCha8Rng,
 }
 
 impl<Y: Label> Estimator<Array2<f64>, Y> for Perceptron {
     type Model = FittedPerceptron<Y>;
 
-    fn fit(&self, train: &Dataset<Array2<f64>, Y>) -> Result<Self::Model> {
+    foldwise::fit_by_growing!(Array2<f64>, Y);
+}
+
+/// Saying how to run one epoch is all that early stopping, and one fit for every count of epochs, need.
+impl<Y: Label> Grow<Array2<f64>, Y> for Perceptron {
+    type Progress = Training;
+
+    fn rounds(&self) -> usize {
+        self.epochs
+    }
+
+    fn with_rounds(&self, epochs: usize) -> Self {
+        Self { epochs, ..*self }
+    }
+
+    fn grows_like(&self, other: &Self) -> bool {
+        Self { epochs: other.epochs, ..*self } == *other
+    }
+
+    fn start(&self, train: &Dataset<Array2<f64>, Y>) -> Result<Training> {
         if self.width == 0 || self.batch_size == 0 {
             return Err(Error::custom("the width and the batch size must be at least 1"));
         }
-        let mut classes = train.y().to_vec();
-        classes.sort();
-        classes.dedup();
+        let classes = classes_of(train);
+        let widths = [vec![train.x().ncols()], vec![self.width; self.hidden_layers], vec![classes.len()]].concat();
+        // candle's CPU generator cannot be seeded, so every draw comes from this one.
+        let mut random = ChaCha8Rng::seed_from_u64(train.seed());
+        let (network, variables) = Network::new(&widths, &mut random).map_err(Error::custom)?;
+        let optimizer = AdamW::new_lr(variables, self.learning_rate).map_err(Error::custom)?;
+        Ok(Training { network, optimizer, rows: Batch::new(train, &classes).map_err(Error::custom)?, random })
+    }
 
-        // The rows that stop training are cut from the training fold, so the test fold has no say.
-        let (learning, stopping) = train.cut(HoldOut::new(0.2).stratified().seed(train.seed()))?;
-        let trained = Batch::new(&learning, &classes)
-            .and_then(|learning| self.train(&learning, &Batch::new(&stopping, &classes)?, classes.len(), train.seed()));
-        let (network, best_epoch) = trained.map_err(Error::custom)?;
-        Ok(FittedPerceptron { network, classes, best_epoch })
+    fn grow(&self, training: &mut Training, train: &Dataset<Array2<f64>, Y>) -> Result<()> {
+        let mut order: Vec<u32> = (0..train.len() as u32).collect();
+        order.shuffle(&mut training.random);
+        let step =
+            |rows: &[u32]| training.optimizer.backward_step(&training.network.loss(&training.rows.select(rows)?)?);
+        order.chunks(self.batch_size).try_for_each(step).map_err(Error::custom)
+    }
+
+    fn model(&self, training: &Training, train: &Dataset<Array2<f64>, Y>) -> Result<Self::Model> {
+        Ok(FittedPerceptron { network: training.network.frozen().map_err(Error::custom)?, classes: classes_of(train) })
+    }
+
+    /// The rows, and each weight with the optimiser's two moments.
+    fn bytes(&self, training: &Training) -> usize {
+        let weights: usize = training.network.0.iter().map(|layer| layer.weight().elem_count()).sum();
+        size_of::<f32>() * (training.rows.x.elem_count() + 3 * weights)
     }
 }
 
-impl Perceptron {
-    /// The network with the lowest loss on the `stopping` rows, and its epoch.
-    fn train(
-        &self,
-        learning: &Batch,
-        stopping: &Batch,
-        classes: usize,
-        seed: u64,
-    ) -> candle_core::Result<(Network, usize)> {
-        // candle's CPU generator cannot be seeded, so every draw comes from this one.
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let (rows, columns) = learning.x.dims2()?;
-        let widths = [vec![columns], vec![self.width; self.hidden_layers], vec![classes]].concat();
-        let (network, variables) = Network::new(&widths, &mut random)?;
-        let mut optimizer = AdamW::new_lr(variables, self.learning_rate)?;
-
-        let mut order: Vec<u32> = (0..rows as u32).collect();
-        let (mut best, mut best_epoch, mut best_loss) = (network.frozen()?, 0, f32::INFINITY);
-        for epoch in 1..=MOST_EPOCHS {
-            order.shuffle(&mut random);
-            for rows in order.chunks(self.batch_size) {
-                optimizer.backward_step(&network.loss(&learning.select(rows)?)?)?;
-            }
-            let loss = network.loss(stopping)?.to_scalar::<f32>()?;
-            if !loss.is_finite() {
-                candle_core::bail!("the loss is {loss} in epoch {epoch}; lower the learning rate");
-            }
-            if loss < best_loss {
-                (best, best_epoch, best_loss) = (network.frozen()?, epoch, loss);
-            } else if epoch - best_epoch >= PATIENCE {
-                break;
-            }
-        }
-        Ok((best, best_epoch))
-    }
+fn classes_of<Y: Label>(data: &Dataset<Array2<f64>, Y>) -> Vec<Y> {
+    BTreeSet::from_iter(data.y()).into_iter().cloned().collect()
 }
 
 impl<Y: Label> Model<Array2<f64>, Y> for FittedPerceptron<Y> {
