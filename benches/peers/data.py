@@ -3,6 +3,7 @@
 import os
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from typing import Optional
 
 import numpy as np
@@ -33,7 +34,8 @@ class Data:
             if values is not None:
                 values.ravel("K").astype(float, copy=False).tofile(FOLDER / name)
         options = ["f32"] * (self.x.dtype == np.float32) + ["column-major"] * np.isfortran(arrays["x"])
-        return environment.run_rust("workloads", job, FOLDER, budget, *options)
+        run = environment.run_lightgbm if job == "boost-grid" else partial(environment.run_rust, "workloads")
+        return run(job, FOLDER, budget, *options)
 
     def bytes(self):
         """The size of the features and the target. In Rust, a sparse value and its index take 16 bytes."""

@@ -34,6 +34,13 @@ def run_rust(bench, *arguments):
     return run_cargo("bench", "--features", "sparse", "--bench", bench, "--", *arguments)
 
 
+def run_lightgbm(*arguments):
+    """Likewise for the LightGBM adapter, whose first build takes minutes."""
+    os.environ["CMAKE"] = str(Path(sys.executable).with_name("cmake"))
+    manifest = ROOT / "crates" / "foldwise-lightgbm" / "Cargo.toml"
+    return run_cargo("run", "--manifest-path", manifest, "--all-features", "--example", "boost_grid", "--", *arguments)
+
+
 def run_cargo(verb, *arguments):
     command = ["cargo", verb, "--quiet", *map(str, arguments)]
     return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)

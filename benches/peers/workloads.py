@@ -9,10 +9,12 @@ from typing import Callable, Optional
 
 import numpy as np
 from cvmatrix.cvmatrix import CVMatrix
+from lightgbm import LGBMRegressor
 from scipy import sparse
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import (
     Lasso,
     LassoCV,
@@ -182,6 +184,7 @@ def one_hot_ridge():
     return make_pipeline(make_column_transformer(*parts), Ridge())
 
 
+NOT_RUN = dict.fromkeys(["linfa", "smartcore"], "not run")
 DENSE_ONLY = dict.fromkeys(["linfa", "smartcore"], "dense only")
 
 WORKLOADS = {
@@ -221,6 +224,22 @@ WORKLOADS = {
         20_000, 20, 2,
         partial(search, DecisionTreeClassifier(random_state=0), {"max_depth": range(1, 21)}, "accuracy"), 50,
         tolerance=1e-3,
+    ),
+    "forest-grid": Workload(
+        5_000, 20, 2,
+        partial(
+            search, RandomForestClassifier(random_state=0),
+            {"n_estimators": range(20, 101, 20), "max_features": [2, 4, 8]}, "accuracy",
+        ),
+        10, tolerance=1e-2, left_out=NOT_RUN,
+    ),
+    "boost-grid": Workload(
+        10_000, 20, 0,
+        partial(
+            search, LGBMRegressor(n_jobs=1, verbose=-1),
+            {"n_estimators": range(50, 401, 50), "num_leaves": [7, 15, 31]}, MSE,
+        ),
+        3.5, tolerance=1e-6, left_out=NOT_RUN,
     ),
     "onehot-ridge": Workload(
         30_000, 8, 0, partial(score, one_hot_ridge(), MSE), 3, tolerance=1e-4, left_out=DENSE_ONLY, make=make_fields

@@ -44,6 +44,11 @@ pub fn run<F: Real>(name: &str, input: &Input<F>) -> Result<Outcome> {
         "lasso-grid" => search(powers_of_ten(-4.0, 0.0, 100), lasso, numbers, Mse),
         "logistic-grid" => search(powers_of_ten(-2.0, 4.0, 20), logistic, classes, LogLoss),
         "tree-grid" => search((1..=20).collect(), tree, classes, Accuracy),
+        "forest-grid" => {
+            let counts = |columns| (20..=100).step_by(20).map(move |trees| (trees, columns));
+            let build = |&(trees, columns): &_| ForestClassifier::new(trees).columns_per_split(columns);
+            search([2, 4, 8].into_iter().flat_map(counts).collect(), build, classes, Accuracy)
+        }
         "onehot-ridge" => {
             let prepare = Join::new(
                 Pipeline::new(Columns::at(0..4)).then(StandardScaler::new()),

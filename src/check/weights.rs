@@ -140,6 +140,9 @@ impl<X: Rows, Y: Target + PartialEq> Probe<'_, X, Y> {
         let pairs = repeated(self.train, &vec![2; counts.len()])?;
         let halves: Vec<usize> = counts.iter().flat_map(|&count| [count + 1, count + 1]).collect();
         let lopsided: Vec<usize> = counts.iter().flat_map(|&count| [1, 2 * count + 1]).collect();
-        Ok(self.change(&reweighted(&pairs, &lopsided)?, &reweighted(&pairs, &halves)?).is_none())
+        let [lopsided, halves] =
+            [reweighted(&pairs, &lopsided)?, reweighted(&pairs, &halves)?].map(|it| self.after(&it));
+        // Boosters round each row's weighted gradient to `f32`, so two ways to part a weight differ by that much.
+        Ok(difference(&lopsided, &halves, self.tolerance.max(f32::EPSILON.into())).is_none())
     }
 }

@@ -31,6 +31,10 @@ macro_rules! knn_estimator {
                 Fitted::new(self.0, train).map($model)
             }
 
+            fn likeness(&self, other: &Self) -> $crate::estimator::Likeness {
+                $crate::estimator::Likeness::of_equal(self, other)
+            }
+
             fn uses_weights(&self) -> bool {
                 true
             }

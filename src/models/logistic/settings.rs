@@ -197,6 +197,10 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
         self.solve(&training, &mut Solver::new(&training.design.problem))
     }
 
+    fn likeness(&self, other: &Self) -> crate::estimator::Likeness {
+        crate::estimator::Likeness::of_equal(self, other)
+    }
+
     fn uses_weights(&self) -> bool {
         true
     }
