@@ -38,7 +38,9 @@ def run_lightgbm(*arguments):
     """Likewise for the LightGBM adapter, whose first build takes minutes."""
     os.environ["CMAKE"] = str(Path(sys.executable).with_name("cmake"))
     manifest = ROOT / "crates" / "foldwise-lightgbm" / "Cargo.toml"
-    return run_cargo("run", "--manifest-path", manifest, "--all-features", "--example", "boost_grid", "--", *arguments)
+    # LightGBM itself is optimised in every profile, and `--release` would build it a second time.
+    build = ["--manifest-path", manifest, "--all-features", "--config", "profile.dev.package.foldwise-lightgbm.opt-level=2"]
+    return run_cargo("run", *build, "--example", "boost_grid", "--", *arguments)
 
 
 def run_cargo(verb, *arguments):
