@@ -89,10 +89,11 @@ impl CategoryColumn {
 
     fn of_numbers<F: Real>(values: impl Iterator<Item = F>) -> Self {
         // These keys are ordered as the numbers are, with NaN first and both zeros alike. Flipping
-        // a negative number's other bits is its own inverse.
+        // a negative number's other bits is its own inverse, and makes a NaN of the least key.
         let flip = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
-        let key = |value: F| (!value.is_nan()).then(|| flip((value.widen() + 0.0).to_bits().cast_signed()));
-        let number = |key: Option<i64>| key.map_or(f64::NAN, |key| f64::from_bits(flip(key).cast_unsigned()));
+        let key =
+            |value: F| if value.is_nan() { i64::MIN } else { flip((value.widen() + 0.0).to_bits().cast_signed()) };
+        let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
         let Coded { distinct, codes } = Coded::new(&values.map(key).collect::<Vec<_>>());
         Self { texts: distinct.into_iter().map(|key| F::narrow(number(key)).to_string()).collect(), codes }
     }
