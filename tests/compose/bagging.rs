@@ -105,7 +105,7 @@ fn a_forest_is_the_bagging_of_its_trees_on_any_number_of_threads() -> Result<()>
     let forests = on(1);
     assert_eq!(forests, on(3));
     assert_eq!(forests.0, Bagging::new(TreeClassifier::new().columns_per_split(2), 20).fit(&classes)?);
-    let bagged = Bagging::new(TreeRegressor::new().max_depth(4), 9).fit(&numbers)?;
+    let bagged = Bagging::new(TreeRegressor::new().max_depth(4).columns_per_split(10), 9).fit(&numbers)?;
     assert_close(&forests.1.predict(numbers.x())?, &bagged.predict(numbers.x())?, 1e-12);
     let shares = forests.0.feature_importances();
     assert!(shares[2] + shares[3] > 0.6 && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-12);

@@ -78,6 +78,10 @@ macro_rules! linear_estimator {
                     LinearModel::fit(self.penalty(), &Sample::new(train)?, train.column_names())
                 }
 
+                fn likeness(&self, other: &Self) -> $crate::estimator::Likeness {
+                    $crate::estimator::Likeness::of_equal(self, other)
+                }
+
                 fn uses_weights(&self) -> bool {
                     true
                 }

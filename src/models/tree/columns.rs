@@ -9,7 +9,8 @@ pub(super) struct ColumnDraw {
 
 impl ColumnDraw {
     pub(super) fn new(columns: usize, per_split: usize) -> Self {
-        Self { order: vec![0; columns], is_random: per_split < columns }
+        // Even with every column in the draw, a forest's trees should not all break ties toward the first.
+        Self { order: vec![0; columns], is_random: per_split != usize::MAX }
     }
 
     /// Every column, shuffled as far as it is read. It follows from the node's seed alone, so a shallower

@@ -21,7 +21,7 @@ macro_rules! limit_methods {
         }
 
         /// Has each split choose among this many columns, drawn by the data's [seed](Dataset::seed) from those
-        /// that vary in its node. By default it looks at all.
+        /// that vary in its node. Of tied columns the first drawn wins. By default it looks at all, in order.
         #[must_use]
         #[doc(alias = "max_features")]
         pub fn columns_per_split(mut self, columns: usize) -> Self {
