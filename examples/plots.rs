@@ -40,7 +40,15 @@ fn tuning() -> Result<Pictures> {
         Rmse,
     );
     let tuned = search.fit_without_refit(&data)?;
+
+    let space = |draw: &mut Draw| (draw.log_integer("k", 1..=500), draw.integer("components", 1..=10));
+    let build = |&(k, components): &(usize, usize)| {
+        Pipeline::new(StandardScaler::new()).then(Pca::new(components)).then(KnnRegressor::new(k))
+    };
+    let adaptive = BayesSearch::new(25, space, build, folds, Rmse).fit_without_refit(&data)?;
     Ok(vec![
+        ("best-so-far.svg", plot::best_so_far(&adaptive)?),
+        ("setting-scores.svg", plot::setting_scores(&adaptive, "k", |p| Some(p.0))?),
         ("validation-curve.svg", plot::validation_curve(&by_leaf, "least rows in a leaf")?),
         ("learning-curve.svg", plot::learning_curve(&by_rows)?),
         ("heat-map.svg", plot::heat_map(&tuned, ["k", "components"], |p| (p.k, p.components))?),

@@ -43,7 +43,9 @@ fn equal_results(cluster: &Cluster, _: &Path) -> Result<()> {
     let everything = |data: &Table| -> Result<String> {
         let ridge = |&alpha: &f64| Pipeline::new(StandardScaler::new()).then(Ridge::new(alpha));
         let (train, _) = train_test_split(data.clone(), HoldOut::new(0.2))?;
+        let alpha = |draw: &mut Draw| draw.log_uniform("alpha", 0.01, 100.0);
         Ok([
+            outcome(&BayesSearch::new(9, alpha, ridge, KFold::new(4), Mse).batch(2).racing().fit(data)?),
             outcome(&search(&OFFSETS, &quietly).racing().also_report(Pooled(R2)).fit(data)?),
             outcome(&GridSearch::new([-1.0, 0.1, 10.0], ridge, KFold::new(4).repeats(2), Pooled(R2)).fit(&train)?),
             format!("{:?}", cross_val_score(&LinearRegression::new(), data, LeaveOneOut, Mse)?),

@@ -4,6 +4,13 @@ use ndarray::{Array, ArrayView, Axis, RemoveAxis};
 
 use crate::pages::in_huge_pages;
 
+/// A guess at the memory behind a row or an item whose size cannot be seen.
+const UNSEEN_BYTES: usize = 4096;
+
+fn bytes_of<T>(items: usize) -> usize {
+    items.saturating_mul(size_of::<T>() + if std::mem::needs_drop::<T>() { UNSEEN_BYTES } else { 0 })
+}
+
 /// Features, held row by row: an `Array2`, a `Vec` of structs or texts, or a type of your own.
 ///
 /// ```
@@ -42,6 +49,12 @@ pub trait Rows: Sized + Send + Sync {
     /// with those that a model was fitted on.
     fn select_columns(&self, _columns: &[usize]) -> Option<Self> {
         None
+    }
+
+    /// About how much memory it holds, which bounds how many transformed folds a search keeps. By
+    /// default, 4 KiB a row.
+    fn approximate_bytes(&self) -> usize {
+        self.n_rows().saturating_mul(UNSEEN_BYTES)
     }
 
     /// The groups, times and weights of a `Dataset`, for resampling.
@@ -104,6 +117,10 @@ impl<T: Clone + Send + Sync> Rows for Vec<T> {
         self.len()
     }
 
+    fn approximate_bytes(&self) -> usize {
+        bytes_of::<T>(self.len())
+    }
+
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let mut selected = emptied(spare, rows.len());
         selected.extend(rows.iter().map(|&row| self[row].clone()));
@@ -114,6 +131,10 @@ impl<T: Clone + Send + Sync> Rows for Vec<T> {
 impl<T: Clone + Send + Sync, D: RemoveAxis> Rows for Array<T, D> {
     fn n_rows(&self) -> usize {
         self.shape().first().copied().unwrap_or(0)
+    }
+
+    fn approximate_bytes(&self) -> usize {
+        bytes_of::<T>(self.len())
     }
 
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {

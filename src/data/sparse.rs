@@ -79,6 +79,10 @@ impl Rows for CsMat<f64> {
         self.rows()
     }
 
+    fn approximate_bytes(&self) -> usize {
+        self.nnz() * size_of::<(usize, f64)>() + self.outer_dims() * size_of::<usize>()
+    }
+
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let all = by_rows(self);
         let starts = all.indptr();

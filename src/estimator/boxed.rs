@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Estimator, Fold, Folds, Likeness, Model, Scaling, Until, forward_model};
+use super::boxed_memory::{ByType, Unboxing};
+use super::{AnyMemory, Estimator, Fold, Folds, Likeness, Model, Scaling, Until, forward_model};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
 
@@ -22,6 +23,15 @@ impl<X: Rows, Y: Target> BoxedEstimator<X, Y> {
 impl<X, Y> BoxedEstimator<X, Y> {
     pub(crate) fn as_any(&self) -> &dyn Any {
         self.0.as_any()
+    }
+
+    /// For boxes that hold this one's type.
+    pub(super) fn inner_memory<'m>(&self) -> AnyMemory<'m, Self, X, Y>
+    where
+        X: 'm,
+        Y: 'm,
+    {
+        self.0.memory_erased()
     }
 }
 
@@ -50,6 +60,10 @@ trait ErasedEstimator<X, Y>: Send + Sync {
     fn fit_until_erased(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<BoxedModel<X, Y>>;
     fn round_count_erased(&self) -> Option<usize>;
     fn likeness_erased(&self, other: &dyn Any) -> Likeness;
+    fn memory_erased<'m>(&self) -> AnyMemory<'m, BoxedEstimator<X, Y>, X, Y>
+    where
+        X: 'm,
+        Y: 'm;
     fn name_erased(&self) -> String;
     fn uses_weights_erased(&self) -> bool;
     fn is_deterministic_erased(&self) -> bool;
@@ -87,6 +101,14 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send + Sync + 'static> + Send
 
     fn likeness_erased(&self, other: &dyn Any) -> Likeness {
         other.downcast_ref().map_or(Likeness::Unknown, |other| self.likeness(other))
+    }
+
+    fn memory_erased<'m>(&self) -> AnyMemory<'m, BoxedEstimator<X, Y>, X, Y>
+    where
+        X: 'm,
+        Y: 'm,
+    {
+        Some(Box::new(Unboxing(self.memory()?)))
     }
 
     fn name_erased(&self) -> String {
@@ -171,6 +193,15 @@ impl<X: Rows, Y: Target> Estimator<X, Y> for BoxedEstimator<X, Y> {
 
     fn shares_work_with(&self, other: &Self) -> bool {
         self.0.shares_work_with_erased(other.0.as_any())
+    }
+
+    fn memory<'m>(&self) -> AnyMemory<'m, Self, X, Y>
+    where
+        Self: 'm,
+        X: 'm,
+        Y: 'm,
+    {
+        Some(Box::new(ByType(Default::default())))
     }
 
     fn across_candidates(all: &[&Self], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {

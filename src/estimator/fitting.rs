@@ -91,6 +91,19 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
 
 /// Runs whatever is pending, one fold of one group of sharing candidates at a time.
 pub fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Dataset<X, Y>, folds: Folds<'_, Y>) {
+    cut_folds(all, data, folds, &|members, train, test, fold| run_group(&pick(all, members), train, test, fold));
+}
+
+/// Takes the indices of a group of candidates, and one fold's training set and test features.
+type OnFold<'a, X, Y> = &'a (dyn Fn(&[usize], &Dataset<X, Y>, &X, Fold<'_, Y>) + Sync);
+
+/// Hands `work` each fold of each group of sharing candidates that has a result pending.
+pub(crate) fn cut_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
+    all: &[&E],
+    data: &Dataset<X, Y>,
+    folds: Folds<'_, Y>,
+    work: OnFold<'_, X, Y>,
+) {
     if !folds.has_pending() {
         return;
     }
@@ -101,7 +114,7 @@ pub fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Data
         let members = &groups[unit / splits];
         folds.among(members, |folds| {
             folds.visit(unit % splits, &|fold| {
-                let run = |train: &Dataset<X, Y>, test: &X| run_group(&pick(all, members), train, test, fold);
+                let run = |train: &Dataset<X, Y>, test: &X| work(members, train, test, fold);
                 let done = copier.with_sides(fold.index(), data.x(), run);
                 if let Err(error) = done {
                     (0..members.len()).for_each(|candidate| fold.emit(candidate, Err(error.clone())));

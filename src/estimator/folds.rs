@@ -219,7 +219,7 @@ impl<Y> Fold<'_, Y> {
         self.folds.for_each_job(count, &|index, folds| job(index, Fold { folds, index: self.index }));
     }
 
-    pub(super) fn timed(&self, work: impl FnOnce(Fold<'_, Y>)) {
+    pub(crate) fn timed(&self, work: impl FnOnce(Fold<'_, Y>)) {
         self.folds.timed(|folds| work(Fold { folds, index: self.index }));
     }
 

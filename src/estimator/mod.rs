@@ -5,12 +5,14 @@
 //! [`tools`] has what the built-in ones are made with.
 
 mod boxed;
+mod boxed_memory;
 mod boxed_step;
 mod fitting;
 mod folds;
 mod grow;
 mod ignore_weights;
 mod likeness;
+mod memory;
 mod model;
 mod one_fold;
 mod pointers;
@@ -23,13 +25,15 @@ mod wrapper;
 pub use boxed::{BoxedEstimator, BoxedModel};
 pub use boxed_step::{BoxedStep, FittedBoxedStep};
 pub(crate) use fitting::{
-    SideCopier, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, pick, run_candidates, run_folds,
+    SideCopier, cut_folds, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, pick,
+    run_candidates, run_folds,
 };
 pub(crate) use folds::Sink;
 pub use folds::{Adapt, Fold, Folds, Scaling};
 pub use grow::Grow;
 pub use ignore_weights::IgnoreWeights;
 pub use likeness::Likeness;
+pub(crate) use memory::{Allowance, AnyMemory, Entrants, Memory};
 pub use model::Model;
 pub(crate) use model::forward_model;
 pub(crate) use one_fold::predict_each;
@@ -45,5 +49,8 @@ pub mod tools {
     pub use super::fitting::{fit_checked, offer_folds, partition, run_candidates, run_folds};
     pub use super::transformer::share_steps;
     #[doc(hidden)]
-    pub use super::unlike::{FirstStep, Unlike};
+    pub use super::{
+        memory::{Entrants, Memory},
+        unlike::{FirstStep, Unlike},
+    };
 }

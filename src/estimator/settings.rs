@@ -1,7 +1,7 @@
 //! The trait for a model's settings: its hyperparameters.
 
 use super::tools::FirstStep;
-use super::{BoxedEstimator, Fold, Folds, Likeness, Model, Scaling, Until};
+use super::{AnyMemory, BoxedEstimator, Fold, Folds, Likeness, Model, Scaling, Until};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, error};
 use crate::text::short_type_name;
@@ -208,6 +208,17 @@ pub trait Estimator<X, Y>: Sync {
         Self: Sized + 'static,
         X: Rows + 'static,
         Y: Target + 'static,
+    {
+        None
+    }
+
+    /// What keeps a pipeline's transformed folds between the passes of a search.
+    #[doc(hidden)]
+    fn memory<'m>(&self) -> AnyMemory<'m, Self, X, Y>
+    where
+        Self: Sized + 'm,
+        X: Rows + 'm,
+        Y: Target + 'm,
     {
         None
     }

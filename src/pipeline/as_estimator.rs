@@ -2,6 +2,7 @@
 //!
 //! It declares that it uses weights because it refuses them itself, naming the step.
 
+use super::memory::KeptSteps;
 use super::steps::{first_steps, rests};
 use super::unlike::Opener;
 use super::{FittedPipeline, Pipeline};
@@ -9,8 +10,8 @@ use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::Result;
 use crate::estimator::tools::{FirstStep, Unlike};
 use crate::estimator::{
-    Estimator, Fold, Folds, Likeness, Model, Scaling, Transform, Transformed, Transformer, Until, fit_checked,
-    may_shortcut, offer_folds, partition, run_candidates, run_folds,
+    AnyMemory, Estimator, Fold, Folds, Likeness, Model, Scaling, Transform, Transformed, Transformer, Until,
+    fit_checked, may_shortcut, offer_folds, partition, run_candidates, run_folds,
 };
 
 impl<E> Pipeline<E> {
@@ -134,6 +135,15 @@ where
 
     fn max_concurrent_fits(&self) -> Option<usize> {
         self.rest.max_concurrent_fits()
+    }
+
+    fn memory<'m>(&self) -> AnyMemory<'m, Self, X, Y>
+    where
+        Self: 'm,
+        X: Rows + 'm,
+        Y: Target + 'm,
+    {
+        Some(Box::new(KeptSteps::<Pipeline<Next, Rest>, Transformed<T, X, Y>, Y>(Default::default())))
     }
 
     /// The first step's `defer` decides.

@@ -3,6 +3,7 @@
 mod as_estimator;
 mod as_transformer;
 mod fitted;
+mod memory;
 mod steps;
 #[cfg(feature = "serde")]
 mod stored;

@@ -10,7 +10,7 @@ use super::scores::metric_label;
 use crate::error::{Result, ensure};
 use crate::evaluate::{Curve, Scores};
 
-const HEIGHT: i32 = 300;
+pub(super) const HEIGHT: i32 = 300;
 /// More dots than this would merge into the line.
 const MOST_DOTS: usize = 60;
 
@@ -97,7 +97,7 @@ pub(super) fn dotted_line(points: Vec<Point>, colour: Colour) -> impl Iterator<I
 }
 
 /// The axis for these values, and where each lies on it.
-fn place(name: &str, values: &[String]) -> (Axis, Vec<f64>) {
+pub(super) fn place(name: &str, values: &[String]) -> (Axis, Vec<f64>) {
     // A zero rules out a log axis, and a linear one would heap the small values on it.
     let would_heap = |numbers: &[f64]| {
         let others: Vec<f64> = numbers.iter().copied().filter(|&number| number != 0.0).collect();

@@ -25,6 +25,7 @@ mod search;
 mod split_diagram;
 mod subgroups;
 mod thresholds;
+mod trials;
 
 pub use confusion::confusion_matrix;
 pub use curves::{learning_curve, validation_curve};
@@ -36,3 +37,4 @@ pub use search::heat_map;
 pub use split_diagram::splits;
 pub use subgroups::{horizons, subgroups};
 pub use thresholds::{calibration, precision_recall, roc};
+pub use trials::{best_so_far, setting_scores};

@@ -15,6 +15,8 @@ use crate::limits::ensure_fits;
 use crate::parallel;
 use crate::split::Splits;
 
+pub(crate) type Shortcut<'a, X, Y> = &'a (dyn Fn(&Dataset<X, Y>, Folds<'_, Y>) + Sync);
+
 /// One pass, which gives a `T` for each candidate and split that is wanted.
 pub(crate) struct FoldLoop<'a, T> {
     pub(crate) run: &'a Arc<Run>,
@@ -89,6 +91,18 @@ impl<Y: Target> FoldLoop<'_, Predictions<Y>> {
         splits: &Splits,
         wants: Wants,
     ) -> Result<Times> {
+        self.predict_after(&|_, _| (), candidates, data, splits, wants)
+    }
+
+    /// As [`predict`](Self::predict), with a shortcut that goes before the candidates' own.
+    pub(crate) fn predict_after<X: Rows, E: Estimator<X, Y>>(
+        &self,
+        shortcut: Shortcut<'_, X, Y>,
+        candidates: &[&E],
+        data: &Dataset<X, Y>,
+        splits: &Splits,
+        wants: Wants,
+    ) -> Result<Times> {
         let (run, count) = (self.run, candidates.len());
         let take = |candidate, split: usize, result: Result<Predictions<Y>>| {
             let test = splits.test_rows(split..split + 1);
@@ -114,6 +128,7 @@ impl<Y: Target> FoldLoop<'_, Predictions<Y>> {
             while due < count && !run.is_stopped() {
                 due += smallest_wave.max(due / 2);
                 results.due.store(due, Relaxed);
+                shortcut(&data, folds);
                 offer_folds(candidates, &data, Scaling::None, folds);
                 run_folds(candidates, &data, folds);
             }

@@ -21,7 +21,7 @@ pub(crate) use checkpoint::{Checkpoint, Identity, Stored};
 #[cfg(feature = "mpi")]
 pub use cluster::Cluster;
 pub(crate) use failures::Failures;
-pub(crate) use fold_loop::FoldLoop;
+pub(crate) use fold_loop::{FoldLoop, Shortcut};
 pub(crate) use message::{Local, Message};
 pub use observer::{CancelHandle, FinishedFit};
 pub(crate) use options::{RunOptions, run_option_methods};

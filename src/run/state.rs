@@ -44,6 +44,8 @@ pub(crate) struct Run {
     fault: OnceLock<Error>,
     passes: AtomicUsize,
     planned: AtomicUsize,
+    /// The fits that a strategy expects beyond those that are planned.
+    expected: AtomicUsize,
     finished: AtomicUsize,
     best_score: Mutex<Option<f64>>,
     paused: PausedFits,
@@ -164,12 +166,20 @@ impl Run {
         self.advance(0);
     }
 
+    pub(crate) fn expect(&self, fits: usize) {
+        self.expected.store(fits, Relaxed);
+    }
+
+    fn planned(&self) -> usize {
+        self.planned.load(Relaxed).saturating_add(self.expected.load(Relaxed))
+    }
+
     /// Counts finished fits, and gives the total.
     pub(crate) fn advance(&self, fits: usize) -> usize {
         let finished = self.finished.fetch_add(fits, Relaxed) + fits;
         #[cfg(feature = "progress")]
         if let Some(bar) = self.bar.get() {
-            bar.show(finished, self.planned.load(Relaxed), *lock(&self.best_score));
+            bar.show(finished, self.planned(), *lock(&self.best_score));
         }
         finished
     }
@@ -187,7 +197,7 @@ impl Run {
         if !self.is_watched() {
             return;
         }
-        let (finished, planned) = (self.advance(1), self.planned.load(Relaxed));
+        let (finished, planned) = (self.advance(1), self.planned());
         let (score, error) = (outcome.ok().flatten(), outcome.err());
         let (outer_folds, best_score) = (&self.outer_folds[..], *lock(&self.best_score));
         let (candidate, is_refit) = (self.refitted.unwrap_or(candidate), self.refitted.is_some());

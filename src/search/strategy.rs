@@ -72,6 +72,9 @@ pub trait Trials<P> {
     /// Gives up on a candidate, until it is scored again. The table says how far it got.
     fn dismiss(&mut self, id: usize);
 
+    /// Says how many more candidates will be added, at most, so that the progress shown is of the whole search.
+    fn expect(&mut self, candidates: usize);
+
     /// Has what follows use this share, above 0 and at most 1, of each training side, or of the budget
     /// if the search has one. Scores and failures are then those at that share. A search starts at 1, and
     /// must end there.

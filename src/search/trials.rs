@@ -11,7 +11,7 @@ use super::table::{Circumstances, Standing};
 use super::{Dropped, SearchTable, Trials};
 use crate::data::{Dataset, EnclosingRun, Rows, Target};
 use crate::error::{Error, Result, ensure, error};
-use crate::estimator::{Estimator, Likeness};
+use crate::estimator::{AnyMemory, Entrants, Estimator, Folds, Likeness};
 use crate::evaluate::{SearchLog, Setup, TrialScores};
 use crate::metrics::{Goal, Scorer};
 use crate::run::RunOptions;
@@ -31,11 +31,20 @@ struct Stage<'a, X, Y, E> {
     estimators: BTreeMap<usize, E>,
     /// How many folds each candidate has been run on.
     progress: Vec<usize>,
+    /// What passes keep for later ones, once there may be a candidate to come.
+    memory: AnyMemory<'a, E, X, Y>,
 }
 
 impl<'a, X: Rows, Y: Target, E> Stage<'a, X, Y, E> {
     fn new(scores: TrialScores<'a, X, Y>, budget: usize, name: Option<String>) -> Self {
-        Self { scores: scores.at_budget(budget), budget, name, estimators: BTreeMap::new(), progress: Vec::new() }
+        Self {
+            scores: scores.at_budget(budget),
+            budget,
+            name,
+            estimators: BTreeMap::new(),
+            progress: Vec::new(),
+            memory: None,
+        }
     }
 
     fn grow(&mut self, candidates: usize) -> Result<()> {
@@ -193,12 +202,21 @@ impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> Trials<P> for SearchRun<'
         let run = self.options.run(self.data)?;
         ids.iter().filter(|&&id| !self.can_resume(id)).for_each(|&id| run.paused().forget(id));
         let stage = &mut self.stages[self.current];
+        let is_waiting = |(id, &folds): (usize, &usize)| folds == 0 && !self.dismissed.contains_key(&id);
+        if stage.memory.is_none() && (self.parts.list.is_none() || stage.progress.iter().enumerate().any(is_waiting)) {
+            stage.memory = stage.estimators.values().next().and_then(|estimator| estimator.memory());
+        }
         by_start.range(..end).try_for_each(|(&start, members)| {
             run.paused().begin_pass(members, self.parts.budget.is_some_and(|whole| stage.budget < whole));
             let splits = stage.splits_of(start..end);
             let estimators: Vec<&E> = members.iter().map(|id| &stage.estimators[id]).collect();
             let _turn = self.parts.take_turn(&estimators);
-            stage.scores.run(&estimators, members, splits, self.options, Some(&self.log))
+            let (built, memory) = (&stage.estimators, &stage.memory);
+            let entrants = Entrants { ids: members.clone(), find: Arc::new(move |id| built.get(&id)) };
+            let recall = |data: &Dataset<X, Y>, folds: Folds<'_, Y>| {
+                memory.iter().for_each(|memory| memory.across_folds(&entrants, data, folds));
+            };
+            stage.scores.run(&estimators, members, splits, self.options, Some((&self.log, &recall)))
         })
     }
 
@@ -215,6 +233,11 @@ impl<X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> Trials<P> for SearchRun<'
     fn dismiss(&mut self, id: usize) {
         self.dismissed.insert(id, self.dropped(id));
         self.options.run(self.data).iter().for_each(|run| run.paused().forget(id));
+    }
+
+    fn expect(&mut self, candidates: usize) {
+        let fits = candidates.saturating_mul(self.stage().scores.splits().len());
+        self.options.run(self.data).iter().for_each(|run| run.expect(fits));
     }
 
     fn use_share(&mut self, share: f64) -> Result<bool> {

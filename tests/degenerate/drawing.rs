@@ -52,6 +52,8 @@ fn pictures_survive() {
             svg(plot::fold_scores(vec![("", &held_out(d)?.fold_scores(first_target())?); d.below(3)]))?,
             svg(plot::validation_curve(&validation_curve(settings(d), |_| MeanBaseline, &d.numbers()?, d.folds(), first_target())?, ""))?,
             svg(plot::learning_curve(&learning_curve(&MeanBaseline, &d.numbers()?, KFold::new(2), Mae)?))?,
+            svg(plot::best_so_far(&GridSearch::new(settings(d), |&alpha| Ridge::new(alpha), KFold::new(2), Mae).fit(&d.numbers()?)?))?,
+            svg(plot::setting_scores(&GridSearch::new(settings(d), |&alpha| Ridge::new(alpha), KFold::new(2), Mae).fit(&d.numbers()?)?, "", |&alpha| Some(alpha)))?,
             svg(plot::heat_map(&GridSearch::new(settings(d), |&alpha| Ridge::new(alpha), KFold::new(2), Mae).fit(&d.numbers()?)?, ["", ""], |&alpha| (alpha, d.count(1))))?,
             svg(plot::confusion_matrix(&ConfusionMatrix::weighted(&d.labels(), &d.labels(), &d.weights())?))?,
             svg(plot::roc([("", vec![&RocCurve::weighted(&0, &d.labels(), &d.values(d.rows), &d.weights())?; d.below(3)])]))?,

@@ -33,6 +33,26 @@ fn candidate_lists_survive() {
 }
 
 #[test]
+fn bayesian_searches_survive() {
+    fn search(d: &Draw) -> BayesSearch<'static, foldwise::ndarray::Array2<f64>, f64, f64, Ridge> {
+        let (ends, most, items) = ((d.real(0.1), d.real(10.0)), d.count(9), d.below(5));
+        let space = move |draw: &mut foldwise::search::Draw| match draw.choice("kind", 0..items) {
+            0 => draw.log_uniform("log", ends.0, ends.1),
+            1 => draw.uniform("plain", ends.0, ends.1),
+            _ => draw.log_integer("whole", 1..=most) as f64,
+        };
+        BayesSearch::new(d.count(10).min(10), space, ridge, KFold::new(d.count(3)), Mse)
+    }
+    assert_all_survive(
+        15,
+        entries![d;
+            shown(search(d).batch(d.count(1)).fit(&d.numbers()?)?.table()),
+            shown(search(d).racing().start_from(&[("log", &d.real(1.0))]).fit(&d.numbers()?)?.table()),
+        ],
+    );
+}
+
+#[test]
 fn searches_and_curves_survive() {
     assert_all_survive(
         60,

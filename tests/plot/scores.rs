@@ -163,3 +163,22 @@ fn a_heat_map_holds_from_one_value_of_a_setting_to_a_hundred() {
     assert_eq!(Svg::of(draw(100)).marks("text", "").iter().map(|text| &text.text).collect::<Vec<_>>(), ["×"]);
     assert_error(draw(101), ErrorKind::TooLarge, &["101 values of `a`"]);
 }
+
+#[test]
+fn a_search_shows_its_best_so_far_and_its_scores_by_setting() -> Result<()> {
+    // The error is twice the factor.
+    let factors = [4.0, 5.0, f64::NAN, 2.0, 1e9, 3.0, 1.0];
+    let candidates = (1..).map(f64::from).zip(factors).map(|(a, factor)| (a, 0.0, factor)).collect::<Vec<_>>();
+    let search = GridSearch::new(candidates, |p: &(f64, f64, f64)| Times(p.2), KFold::new(3), Mae);
+    let tuned = search.fit_without_refit(&rows(3))?;
+    let svg = Svg::of(plot::best_so_far(&tuned));
+    svg.assert_at(&svg.marks("circle", BLUE), &[(1.0, 8.0), (2.0, 10.0), (4.0, 4.0), (6.0, 6.0), (7.0, 2.0)]);
+    svg.assert_at(&svg.marks("circle", GREY), &[(3.0, 10.8), (5.0, 10.8)]);
+    svg.assert_at(&svg.marks("polyline", VERMILION), &[(1.0, 8.0), (4.0, 8.0), (4.0, 4.0), (7.0, 4.0), (7.0, 2.0)]);
+
+    let svg = Svg::of(plot::setting_scores(&tuned, "a", |p| (p.0 > 5.0).then_some(10.0 - p.0)));
+    svg.assert_at(&svg.marks("circle", BLUE), &[(3.0, 2.0), (4.0, 6.0)]);
+    svg.assert_at(&svg.marks("circle", VERMILION), &[(3.0, 2.0)]);
+    assert_error(plot::setting_scores(&tuned, "b", |_| None::<f64>), ErrorKind::InvalidSetting, &["`b`"]);
+    Ok(())
+}

@@ -62,6 +62,19 @@ fn neither_the_unit_of_the_loss_nor_a_wild_one_misleads_it() -> Result<()> {
 }
 
 #[test]
+fn it_settles_on_the_better_family() -> Result<()> {
+    let space = |draw: &mut Draw| match draw.choice("family", [0, 1, 2]) {
+        0 => vec![0.0, draw.uniform("a", 0.0, 1.0)],
+        1 => vec![1.0, draw.log_integer("b", 1..=1000) as f64],
+        _ => vec![2.0],
+    };
+    let loss = |p: &[f64]| if p[0] == 1.0 { (p[1] / 40.0).ln().abs() } else { 1.0 + p.iter().sum::<f64>() };
+    let tuned = toy(24, space, loss).fit(&zeros(FOLDS))?;
+    assert!(loss(tuned.best_params()) < 0.06, "{tuned}");
+    Ok(())
+}
+
+#[test]
 fn failures_steer_it_away() -> Result<()> {
     let all = tried(&toy(26, square, |p| if p[0] < 0.0 { f64::NAN } else { bowl(p) }))?;
     // Blind draws would fail 8 times.
@@ -175,4 +188,25 @@ fn bad_input_is_refused_before_any_fit() {
         ErrorKind::TooLarge,
         &["`a`"],
     );
+}
+
+#[test]
+fn progress_is_of_the_whole_search() -> Result<()> {
+    let planned = Arc::new(std::sync::Mutex::new(BTreeSet::new()));
+    let seen = planned.clone();
+    tried(&toy(3, square, bowl).observe(move |fit| _ = seen.lock().unwrap().insert(fit.planned)))?;
+    assert_eq!(*planned.lock().unwrap(), BTreeSet::from([3 * FOLDS]));
+    Ok(())
+}
+
+#[test]
+fn nested_on_noise_it_scores_chance() -> Result<()> {
+    // A candidate guesses at random, so only the choice of a lucky one can look like skill.
+    let guess = |salt: f64, row: usize| ((salt * 1e4 + 1.0) * (row * row + 1) as f64).sin().signum();
+    let build = |p: &Params| ByFold((0..200).map(|row| guess(p[0], row)).collect());
+    let search = BayesSearch::new(16, square as fn(&mut Draw) -> Params, build, KFold::new(4), gain()).racing();
+    // The mean of 200 guesses of ±1 has a standard deviation of 0.07.
+    assert!(search.fit(&zeros(200))?.best_scores().mean() > 0.07);
+    assert!(cross_val_score(&search, &zeros(200), KFold::new(4), gain())?.mean().abs() < 0.15);
+    Ok(())
 }

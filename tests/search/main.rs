@@ -10,6 +10,7 @@ mod fixtures;
 mod grid_search;
 mod halving;
 mod importance;
+mod kept_steps;
 mod leaks;
 mod nested;
 mod racing;

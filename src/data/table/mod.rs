@@ -204,6 +204,10 @@ impl Rows for Table {
         self.rows
     }
 
+    fn approximate_bytes(&self) -> usize {
+        self.rows * self.n_columns() * size_of::<Option<i64>>()
+    }
+
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let mut spares = spare.into_iter().flat_map(|spare| spare.columns);
         let columns = self.columns.iter().map(|column| column.select_rows(rows, spares.next())).collect();

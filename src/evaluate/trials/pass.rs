@@ -11,7 +11,7 @@ use crate::evaluate::Scores;
 use crate::metrics::Scorer;
 use crate::parallel::lock;
 use crate::random::digest_of;
-use crate::run::{Checkpoint, FoldLoop, RankShare, Record, Run, RunOptions};
+use crate::run::{Checkpoint, FoldLoop, RankShare, Record, Run, RunOptions, Shortcut};
 use crate::split::{Splits, Splitter};
 use crate::stats;
 
@@ -43,8 +43,10 @@ impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
         members: &[usize],
         range: Range<usize>,
         options: &RunOptions,
-        log: Option<&SearchLog<Y>>,
+        search: Option<(&SearchLog<Y>, Shortcut<'_, X, Y>)>,
     ) -> Result<()> {
+        let (log, shortcut) = search.unzip();
+        let shortcut = shortcut.unwrap_or(&|_, _| ());
         let data = self.data;
         let share = RankShare::agree(data.context(), || {
             let scorers: Vec<String> = self.columns.iter().map(|column| column.metric.scorer.name()).collect();
@@ -65,7 +67,7 @@ impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
         }
         let spent = Mutex::new(Vec::new());
         let predict: Predict<'_, Y> = &|it, splits, wants| {
-            it.predict(estimators, data, splits, wants)
+            it.predict_after(shortcut, estimators, data, splits, wants)
                 .map(|times| lock(&spent).extend(members.iter().zip(times.by_candidate)))
         };
         let pass = Pass { scores: self, predict, members, range, run: options.run(data)?, share, log };

@@ -1,6 +1,7 @@
 //! Looking for the points where a bound on the loss is lowest: at random, and then by shrinking steps.
 
 use super::domain::{Domain, Point};
+use super::region::Region;
 use super::space::AnySpace;
 use crate::error::Result;
 use crate::random::Random;
@@ -15,12 +16,17 @@ const STEPS: (f64, f64) = (0.6, 0.02);
 /// The points that were met, the most promising first. `trials` come best first.
 pub(super) fn promising(
     space: &mut AnySpace<'_>,
+    region: Option<Region>,
     trials: &[Point],
     bound: &dyn Fn(&[Point]) -> Vec<f64>,
 ) -> Result<Vec<Point>> {
     let domains = space.domains();
+    let complete = |space: &mut AnySpace<'_>, point: Point| {
+        let point = region.into_iter().fold(point, |point, region| region.confine(point, space.random()));
+        space.complete(point)
+    };
     let children = (2 * domains.len()).clamp(2, 14);
-    let mut points = (0..children * 20).map(|_| space.complete(Point::new())).collect::<Result<Vec<_>>>()?;
+    let mut points = (0..children * 20).map(|_| complete(space, Point::new())).collect::<Result<Vec<_>>>()?;
     let drawn = points.len();
     points.extend(trials.iter().take(STARTS).cloned());
     let mut bounds = bound(&points);
@@ -32,7 +38,7 @@ pub(super) fn promising(
         let first = points.len();
         for child in 0..parents.len() * children {
             let moved = moved(&points[parents[child / children]], &domains, step, space.random());
-            points.push(space.complete(moved)?);
+            points.push(complete(space, moved)?);
         }
         bounds.extend(bound(&points[first..]));
         for child in first..points.len() {

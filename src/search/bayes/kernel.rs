@@ -33,6 +33,7 @@ impl Parameter {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Kernel {
     domains: Vec<Domain>,
     pub(super) lengths: Vec<Parameter>,

@@ -8,6 +8,7 @@ mod kernel;
 mod optimiser;
 mod outcomes;
 mod process;
+mod region;
 mod settings;
 mod space;
 mod strategy;

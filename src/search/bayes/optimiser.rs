@@ -1,17 +1,25 @@
 //! Proposing the next candidate, from the outcomes so far.
+//!
+//! The constants here and in the model were compared on YAHPO Gym (Pfisterer and others, 2022), on other
+//! instances than those whose scores the guide reports.
 
 use super::acquisition::promising;
-use super::domain::{Point, position_in};
+use super::domain::{Domain, Point, position_in};
 use super::halton::halton;
 use super::kernel::Kernel;
 use super::outcomes::{Outcome, sample_of};
-use super::process::Process;
+use super::process::{Process, Sample};
+use super::region::Region;
 use super::space::AnySpace;
 use crate::error::Result;
 
 /// Steps that the kernel takes for each batch, from where the last left it.
 const KERNEL_STEPS: usize = 5;
-
+/// Trials take turns to minimise the predicted loss less this many standard deviations. Smaller values
+/// stayed in local optima.
+const BOLDNESS: [f64; 3] = [4.0, 3.0, 2.0];
+/// One trial in this many goes to another family than the leader's, if there is one.
+const RIVALS_TURN: usize = 4;
 /// A candidate this close to a trial in every setting, as a share of its range, only polishes that trial.
 const NEAR: f64 = 0.02;
 
@@ -21,6 +29,41 @@ pub(super) enum Sampling {
     Model,
     Random,
     SpaceFilling,
+}
+
+/// What is known when a candidate is proposed.
+#[derive(Clone, Copy)]
+pub(super) struct Evidence<'a> {
+    pub(super) outcomes: &'a [Outcome],
+    /// Taken, and not yet scored.
+    pub(super) pending: &'a [Point],
+    /// The standard error of a difference between good candidates.
+    pub(super) noise: f64,
+}
+
+impl Evidence<'_> {
+    fn count(&self) -> usize {
+        self.outcomes.len() + self.pending.len()
+    }
+
+    /// Whether the nearest trial failed. The bound alone would go on probing among failures, as it is unsure of them.
+    fn would_fail(&self, point: &[f64], domains: &[Domain]) -> bool {
+        let distance = |outcome: &Outcome| -> f64 {
+            let square = |(setting, domain)| match (position_in(point, setting), position_in(&outcome.point, setting)) {
+                (Some(one), Some(other)) if !matches!(domain, &Domain::Choice(_)) => (one - other).powi(2),
+                (one, other) => f64::from(one != other),
+            };
+            domains.iter().enumerate().map(square).sum()
+        };
+        let nearest =
+            |failed: bool| self.outcomes.iter().filter(|it| it.loss.is_none() == failed).map(distance).reduce(f64::min);
+        nearest(true).is_some_and(|failure| nearest(false).is_none_or(|success| failure < success))
+    }
+
+    fn neighbours(&self, point: &[f64]) -> usize {
+        let tried = self.outcomes.iter().map(|outcome| &outcome.point).chain(self.pending);
+        tried.filter(|tried| is_near(tried, point)).count()
+    }
 }
 
 pub(super) struct Optimiser {
@@ -36,34 +79,17 @@ impl Optimiser {
         Self { sampling, seed, kernel: Kernel::new(Vec::new()), spread: 0 }
     }
 
-    /// Takes a new candidate from the space, unless it is used up. `pending` are those that are taken and
-    /// not yet scored, and `noise` is the standard error of a difference between good candidates.
-    pub(super) fn propose(
-        &mut self,
-        space: &mut AnySpace<'_>,
-        outcomes: &[Outcome],
-        pending: &[Point],
-        noise: f64,
-    ) -> Result<Option<Point>> {
+    /// Takes a new candidate from the space, unless it is used up.
+    pub(super) fn propose(&mut self, space: &mut AnySpace<'_>, evidence: Evidence<'_>) -> Result<Option<Point>> {
         let domains = space.domains();
         // Enough to meet each item of a choice about twice.
         let items = domains.iter().map(|domain| domain.width()).max().unwrap_or(0);
         let first_trials = (3 + (4 * domains.len()).isqrt()).max((2 * items).min(20));
-        if self.sampling == Sampling::Model && outcomes.len() + pending.len() >= first_trials {
-            // A model that polishes one optimum may be wrong about the rest, so it gets only every other trial for that.
-            let may_polish = (outcomes.len() + pending.len()) % 2 == 0;
-            let tried = || outcomes.iter().map(|outcome| &outcome.point).chain(pending);
-            for point in self.promising(space, outcomes, pending, noise)? {
-                if space.is_taken(&point) {
-                    continue;
-                }
-                if !may_polish && tried().any(|tried| is_near(tried, &point)) {
-                    break;
-                }
-                if let Some(point) = space.take(point)? {
-                    return Ok(Some(point));
-                }
-            }
+        if self.sampling == Sampling::Model
+            && evidence.count() >= first_trials
+            && let Some(point) = self.by_model(space, evidence)?
+        {
+            return Ok(Some(point));
         }
         if self.sampling != Sampling::Random {
             self.spread += 1;
@@ -74,39 +100,93 @@ impl Optimiser {
         space.take_any()
     }
 
-    /// None if the outcomes give the model nothing to go by.
-    fn promising(
-        &mut self,
-        space: &mut AnySpace<'_>,
-        outcomes: &[Outcome],
-        pending: &[Point],
-        noise: f64,
-    ) -> Result<Vec<Point>> {
-        let Some(mut sample) = sample_of(outcomes, noise) else { return Ok(Vec::new()) };
+    /// `None` if the outcomes give the model nothing to go by, or it finds nothing new.
+    fn by_model(&mut self, space: &mut AnySpace<'_>, evidence: Evidence<'_>) -> Result<Option<Point>> {
+        let Evidence { outcomes, pending, noise } = evidence;
+        let Some(sample) = sample_of(&Vec::from_iter(outcomes), noise) else { return Ok(None) };
         let mut steps = if pending.is_empty() { KERNEL_STEPS } else { 0 };
         if self.kernel.domains() != space.domains() {
             (self.kernel, steps) = (Kernel::new(space.domains()), 2 * KERNEL_STEPS);
         }
-        let mut process = Process::new(&self.kernel, &sample);
-        for _ in 0..steps {
-            process.iter().for_each(|process| process.improve(&mut self.kernel, &sample));
-            process = Process::new(&self.kernel, &sample);
+        let rival = Region::of_rival_family(space, outcomes);
+        let count = evidence.count();
+        if rival.is_some()
+            && count % RIVALS_TURN == 0
+            && let Some(point) = self.within(space, evidence, rival)?
+        {
+            return Ok(Some(point));
         }
-        // Those that are pending are believed to score as predicted, though no better than the best.
-        if let Some(fitted) = process.as_ref().filter(|_| !pending.is_empty()) {
-            let (pending, best) = (&pending[pending.len().saturating_sub(100)..], sample.values[0]);
-            sample.values.extend(fitted.predict(&self.kernel, pending).iter().map(|(mean, _)| mean.max(best)));
-            sample.points.extend_from_slice(pending);
-            sample.variances.resize(sample.points.len(), 0.0);
-            process = Process::new(&self.kernel, &sample);
+        let points = ranked(space, (&mut self.kernel, steps), sample, evidence, None)?;
+        for point in points.into_iter().filter(|point| !evidence.would_fail(point, self.kernel.domains())) {
+            // Polishing gets every other trial at most, and one spot only a share of them all.
+            let (neighbours, settings) = (evidence.neighbours(&point), point.iter().filter(|it| !it.is_nan()).count());
+            if neighbours > settings + count / 10 || (neighbours > 0 && count % 2 == 1) {
+                let region = rival.or_else(|| Region::of_other_half(space, outcomes));
+                if region.is_some() {
+                    return self.within(space, evidence, region);
+                }
+            }
+            if let Some(point) = space.take(point)? {
+                return Ok(Some(point));
+            }
         }
-        let Some(process) = process else { return Ok(Vec::new()) };
-
-        let boldness = [4.0, 3.0, 2.0][(outcomes.len() + pending.len()) % 3];
-        promising(space, &sample.points, &|points| {
-            process.predict(&self.kernel, points).iter().map(|(mean, deviation)| mean - boldness * deviation).collect()
-        })
+        Ok(None)
     }
+
+    /// Takes the most promising point of a region that is not near a trial, by a model of that region alone.
+    fn within(
+        &self,
+        space: &mut AnySpace<'_>,
+        evidence: Evidence<'_>,
+        region: Option<Region>,
+    ) -> Result<Option<Point>> {
+        let Some(region) = region else { return Ok(None) };
+        let inside: Vec<&Outcome> =
+            evidence.outcomes.iter().filter(|outcome| region.contains(&outcome.point)).collect();
+        let points = match sample_of(&inside, evidence.noise) {
+            Some(sample) => ranked(space, (&mut self.kernel.clone(), KERNEL_STEPS), sample, evidence, Some(region))?,
+            None => vec![region.confine(Point::new(), space.random())],
+        };
+        let is_open =
+            |point: &Point| evidence.neighbours(point) == 0 && !evidence.would_fail(point, self.kernel.domains());
+        for point in points.into_iter().filter(is_open) {
+            if let Some(point) = space.take(point)? {
+                return Ok(Some(point));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Improves the kernel by some steps, and gives points that are not taken, the most promising first.
+fn ranked(
+    space: &mut AnySpace<'_>,
+    (kernel, steps): (&mut Kernel, usize),
+    mut sample: Sample,
+    evidence: Evidence<'_>,
+    region: Option<Region>,
+) -> Result<Vec<Point>> {
+    let mut process = Process::new(kernel, &sample);
+    for _ in 0..steps {
+        process.iter().for_each(|process| process.improve(kernel, &sample));
+        process = Process::new(kernel, &sample);
+    }
+    // The latest that are pending are believed to score as predicted, though no better than the best.
+    let (pending, best) = (&evidence.pending[evidence.pending.len().saturating_sub(100)..], sample.values[0]);
+    if let Some(fitted) = process.as_ref().filter(|_| !pending.is_empty()) {
+        sample.values.extend(fitted.predict(kernel, pending).iter().map(|(mean, _)| mean.max(best)));
+        sample.points.extend_from_slice(pending);
+        sample.variances.resize(sample.points.len(), 0.0);
+        process = Process::new(kernel, &sample);
+    }
+    let Some(process) = process else { return Ok(Vec::new()) };
+
+    let boldness = BOLDNESS[evidence.count() % BOLDNESS.len()];
+    let mut points = promising(space, region, &sample.points, &|points| {
+        process.predict(kernel, points).iter().map(|(mean, deviation)| mean - boldness * deviation).collect()
+    })?;
+    points.retain(|point| !space.is_taken(point));
+    Ok(points)
 }
 
 fn is_near(one: &[f64], other: &[f64]) -> bool {

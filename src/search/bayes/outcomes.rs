@@ -7,6 +7,12 @@ use crate::stats::{self, order_of, sorted_quantile};
 /// The process is fitted to no more trials than this, so that a proposal's cost stops growing.
 const MOST_MODELLED: usize = 300;
 
+/// Gaps to the best loss are measured by this quantile of them. It is high, so that it does not shrink as
+/// trials gather at one optimum. In that unit, the model tells apart gaps from `NARROWEST` to `WIDEST`.
+const TYPICAL: f64 = 0.65;
+const NARROWEST: f64 = 0.02;
+const WIDEST: f64 = 100.0;
+
 pub(super) struct Outcome {
     pub(super) point: Point,
     /// `None` if the candidate failed.
@@ -17,16 +23,16 @@ pub(super) struct Outcome {
 
 /// The log of each loss's gap to the best, best first. That spreads out the good and tames the very bad.
 /// Gaps well below `noise` count as none, and a failure as the worst. `None` if all are alike.
-pub(super) fn sample_of(outcomes: &[Outcome], noise: f64) -> Option<Sample> {
+pub(super) fn sample_of(outcomes: &[&Outcome], noise: f64) -> Option<Sample> {
     let best = outcomes.iter().filter_map(|outcome| outcome.loss).reduce(f64::min)?;
     // Halved, so that no difference overflows.
     let gaps: Vec<f64> =
         outcomes.iter().map(|it| it.loss.map_or(f64::INFINITY, |loss| loss / 2.0 - best / 2.0)).collect();
     let order = order_of(gaps.len(), &|a, b| gaps[a].total_cmp(&gaps[b]));
     let above: Vec<f64> = order.iter().map(|&trial| gaps[trial]).filter(|gap| *gap > 0.0 && gap.is_finite()).collect();
-    let unit = if above.is_empty() { 1.0 } else { sorted_quantile(&above, 0.5) };
-    let worst = above.last().map_or(1.0, |gap| (gap / unit).min(100.0));
-    let offset = (noise / 2.0 / unit).clamp(0.03, 1.0);
+    let unit = if above.is_empty() { 1.0 } else { sorted_quantile(&above, TYPICAL) };
+    let worst = above.last().map_or(1.0, |gap| (gap / unit).min(WIDEST));
+    let offset = (noise / 2.0 / unit).clamp(NARROWEST, 1.0);
 
     let mut sample = Sample::default();
     for trial in modelled(&order) {

@@ -32,6 +32,8 @@ pub(super) struct Space<C: ?Sized> {
     taken: BTreeSet<u64>,
     /// The settings that were seen to change how a candidate prints. `Debug` may leave others out.
     shown: BTreeSet<usize>,
+    /// The choices that were seen to decide which settings are drawn.
+    pub(super) branching: BTreeSet<usize>,
     /// Where the walk goes on, if it has not ended.
     walk: Option<Point>,
     pub(super) closure: C,
@@ -41,8 +43,8 @@ pub(super) type AnySpace<'a> = Space<dyn Closure + 'a>;
 
 impl<C> Space<C> {
     pub(super) fn new(closure: C, seed: u64) -> Self {
-        let (taken, shown) = Default::default();
-        Self { draw: Draw::new(Random::new(seed, 0)), taken, shown, walk: Some(Point::new()), closure }
+        let (taken, shown, branching) = Default::default();
+        Self { draw: Draw::new(Random::new(seed, 0)), taken, shown, branching, walk: Some(Point::new()), closure }
     }
 }
 
@@ -88,12 +90,15 @@ impl AnySpace<'_> {
         }
         let mut setting = 0;
         while setting < reached.len() {
-            let last = self.draw.settings[setting].domain.width().max(2) - 1;
+            let domain = self.draw.settings[setting].domain;
+            let (last, mut drawn) = (domain.width().max(2) - 1, BTreeSet::new());
             for step in 0..=last {
                 let mut asked = reached[setting].clone();
                 asked[setting] = step as f64 / last as f64;
                 visit(self, &mut reached, asked)?;
+                drawn.insert(self.draw.order.clone());
             }
+            self.branching.extend((drawn.len() > 1 && matches!(domain, Domain::Choice(_))).then_some(setting));
             setting += 1;
         }
         for given in starts {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Draw;
 use super::domain::Point;
-use super::optimiser::{Optimiser, Sampling};
+use super::optimiser::{Evidence, Optimiser, Sampling};
 use super::outcomes::Outcome;
 use super::space::{AnySpace, Closure, Space};
 use crate::error::{Result, ensure};
@@ -72,7 +72,11 @@ impl<P: Debug> Strategy<P> for Bayes<'_, P> {
                         None => continue,
                         point => point,
                     },
-                    None => optimiser.propose(&mut space, &history.outcomes, &points, history.noise())?,
+                    None => {
+                        let evidence =
+                            Evidence { outcomes: &history.outcomes, pending: &points, noise: history.noise() };
+                        optimiser.propose(&mut space, evidence)?
+                    }
                 };
                 let Some((point, candidate)) = point.zip(space.closure.last.take()) else { break };
                 ids.push(trials.add(candidate)?);
@@ -81,6 +85,7 @@ impl<P: Debug> Strategy<P> for Bayes<'_, P> {
             if ids.is_empty() {
                 return Ok(());
             }
+            trials.expect(count - history.outcomes.len() - ids.len());
             match racing.zip(history.best.first()) {
                 Some((racing, leader)) => racing.challenge(trials, &ids, leader.id)?,
                 None => trials.score(&ids, trials.folds())?,
