@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::PerTarget;
 use crate::data::{Dataset, Label, Predictions, Probabilities, Real, Rows, Target, Wants, ensure_finite_matrix};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::estimator::{BoxedEstimator, Estimator};
 use crate::limits::ensure_fits;
 use crate::models::{MeanBaseline, MostFrequentBaseline};
@@ -52,6 +52,10 @@ impl<Y: Label> Combinable<ForClassification> for Y {
         } else if holds.decision_scores && any_scale {
             predicted.decision_scores().map(|table| (table.classes(), table.values()))?
         } else {
+            if let Some(unseen) = labels.iter().find(|label| classes.binary_search(label).is_err()) {
+                let remedy = "for several labels a row, put the combination inside `PerTarget`";
+                return Err(error!(InvalidOutput, "{unseen:?} is predicted, but no training row is of it; {remedy}"));
+            }
             let shape = (labels.len(), classes.len());
             return Ok(Array2::from_shape_fn(shape, |(row, class)| f64::from(labels[row] == classes[class])));
         };

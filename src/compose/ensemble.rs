@@ -14,7 +14,7 @@ use crate::metrics::{Scorer, ensure_ranks};
 use crate::search::ranked;
 use crate::split::Splitter;
 
-/// The weights come in steps of 4% at the finest. It is AutoGluon's default.
+/// Weights then come in steps of 4%, at 25 scorings of each member. It was not tuned.
 pub(super) const DEFAULT_ROUNDS: usize = 25;
 const MOST_ROUNDS: usize = 10_000;
 

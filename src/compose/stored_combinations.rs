@@ -108,6 +108,7 @@ stored! {
         ensure_filled("kept", &kept).and(ensure_ascending("kept", &kept))?;
         ensure_below("kept", kept.iter().copied(), inputs).and(ensure_below("order", order.iter().copied(), inputs))?;
         input_names.iter().try_for_each(|names| ensure_length("input_names", names, inputs))?;
+        scores.iter().try_for_each(|&(_, score)| ensure_numbers("scores", &[score]))?;
         Ok(Self { inputs, input_names, kept, order, scores })
     }
     widths |this| Widths::of_step(this.inputs, this.kept.len())

@@ -155,21 +155,3 @@ fn a_closure_scores_probabilities() -> Result<()> {
     assert_eq!(total.score(&[0, 1], &said, Some(&[2.0, 1.0]))?, 0.5);
     Ok(())
 }
-
-#[cfg(feature = "serde")]
-#[test]
-fn they_are_saved_and_loaded() -> Result<()> {
-    fn assert_returns<T: serde::Serialize + serde::de::DeserializeOwned + PartialEq + std::fmt::Debug>(model: T) {
-        assert_eq!(serde_json::from_str::<T>(&serde_json::to_string(&model).unwrap()).unwrap(), model);
-    }
-    let (data, folds, members) = (diabetes(), KFold::new(3), [1.0, 1e6].map(Ridge::new));
-    assert_returns(Ensemble::new(members, folds, Mse).fit(&data)?);
-    assert_returns(Stack::new(members, Ridge::new(1.0), folds).fit(&data)?);
-    assert_returns(ForwardSelection::new(members[0], folds, Mse).keep(2).fit(&data)?);
-    assert_returns(PerTarget::new(members[0]).fit(&data.with_y(data.y().iter().map(|&y| [y, -y]))?)?);
-    let classes = data.with_y(data.y().iter().map(|&y| y > 130.0))?;
-    for calibrate in [Calibrated::sigmoid, Calibrated::isotonic] {
-        assert_returns(calibrate(TreeClassifier::new().max_depth(3), folds).fit(&classes)?);
-    }
-    Ok(())
-}

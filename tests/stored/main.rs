@@ -4,6 +4,7 @@
 
 mod binary;
 mod closures;
+mod combinations;
 #[path = "../common/mod.rs"]
 mod common;
 mod models;

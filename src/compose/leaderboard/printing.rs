@@ -44,7 +44,7 @@ impl<X, Y: Target> Standings<'_, X, Y> {
             cells.push(row.time().map_or_else(dash, |time| format!("{:.3}", time.as_secs_f64())));
             cells.push(String::from(match row.may_be_best() {
                 _ if position == 0 => "best",
-                Some(true) => "may be best",
+                Some(true) => "cannot tell",
                 Some(false) => "worse",
                 None if row.failure().is_some() => "failed",
                 None => "",

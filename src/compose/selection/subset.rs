@@ -24,6 +24,13 @@ impl<T: Clone + Send + Sync> Columnar for Array2<T> {
     }
 }
 
+#[cfg(feature = "sparse")]
+impl Columnar for sprs::CsMat<f64> {
+    fn n_columns(&self) -> usize {
+        self.cols()
+    }
+}
+
 impl Columnar for Table {
     fn n_columns(&self) -> usize {
         self.n_columns()

@@ -9,7 +9,7 @@ use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model, fit_checked};
 use crate::evaluate::{FoldScorer, Scores, score_on};
 use crate::limits::ensure_fits;
-use crate::metrics::Scorer;
+use crate::metrics::{Scorer, ensure_ranks};
 use crate::random::{DEFAULT_SEED, Random, mix};
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
@@ -107,6 +107,7 @@ impl<M, F> PermutationImportance<M, F> {
         F: FeatureSet<X>,
     {
         let names = self.checked_names(data)?;
+        ensure_ranks(&self.scorer)?;
         let scorer = FoldScorer::new(data, data.checked_splits(&splitter)?, &self.scorer);
         let size = [names.len(), self.repeats, scorer.splits().len()];
         ensure_fits::<Predictions<Y>>(&size, "the shuffled folds' results", "use fewer repeats or folds")?;
@@ -150,6 +151,7 @@ impl<M, F> PermutationImportance<M, F> {
     {
         let names = self.checked_names(held_out)?;
         let (donors, rows) = (Donors::new(held_out)?, Vec::from_iter(0..held_out.len()));
+        ensure_ranks(&self.scorer)?;
         let baseline = score_on(model, held_out, &self.scorer)?;
         // Each job's own seed is not used, so that every feature gets the same shuffles.
         let by_feature = self.options.map(held_out, names.len(), None, &|feature, _| {
