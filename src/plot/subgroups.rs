@@ -1,7 +1,7 @@
 //! Scores by subgroup and by horizon, with their intervals.
 
 use super::Picture;
-use super::canvas::palette::{BLUE, SERIES};
+use super::canvas::palette::{BLUE, ORANGE, SERIES};
 use super::canvas::{Axis, Frame, Key, Mark, Point, WIDTH, ensure_few_names, short_name};
 use super::curves::{band, dotted_line};
 use super::scores::goal_label;
@@ -28,7 +28,8 @@ pub fn subgroups(scores: &SubgroupScores) -> Result<Picture> {
     let y = Axis::of_names(format!("{} (rows)", scores.kind), &names).reversed();
     let height = rows.len() as i32 * (300 / rows.len() as i32).clamp(18, 48);
     let mut frame = Frame::new("Scores by subgroup", score_axis([scores]), y, (WIDTH, height));
-    let mut dots = Vec::new();
+    // A lone dot would pass for a very narrow interval.
+    let (mut dots, mut unsure) = (Vec::new(), Vec::new());
     for (index, row) in rows.iter().enumerate() {
         let at = |score: f64| (score, index as f64 + 0.5);
         frame.marks.extend(bounds(row).map(|bounds| Mark::Line {
@@ -37,10 +38,13 @@ pub fn subgroups(scores: &SubgroupScores) -> Result<Picture> {
             width: 2,
             opacity: 0.55,
         }));
+        let dots = if row.interval().is_ok() { &mut dots } else { &mut unsure };
         dots.extend(row.score().ok().map(at));
     }
     frame.marks.push(Mark::Dots { points: dots, colour: BLUE, opacity: 1.0 });
     frame.keys = vec![Key::dot(BLUE, "score"), Key::line(BLUE, scores.interval_label())];
+    frame.keys.extend((!unsure.is_empty()).then(|| Key::dot(ORANGE, "no interval")));
+    frame.marks.push(Mark::Dots { points: unsure, colour: ORANGE, opacity: 1.0 });
     frame.draw()
 }
 
