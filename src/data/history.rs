@@ -46,9 +46,12 @@ pub(crate) struct History<Y> {
 struct Source<Y> {
     data: Dataset<Vec<()>, Y>,
     sides: Arc<dyn Sides>,
-    /// By a measure's name and a split. Every candidate and every resample asks for the same ones.
-    measured: Mutex<BTreeMap<(String, usize), Arc<[f64]>>>,
+    /// Every candidate and every resample asks for the same ones.
+    measured: Mutex<Measured>,
 }
+
+/// By a measure's name and a split.
+type Measured = BTreeMap<(String, usize), Arc<[f64]>>;
 
 impl<Y> History<Y> {
     pub(crate) fn new<X>(data: &Dataset<X, Y>, sides: Arc<dyn Sides>) -> Self {
