@@ -6,6 +6,10 @@ macro_rules! pages {
     ($($(#[$only_with:meta])? $name:ident: $path:literal,)+) => {$(
         $(#[$only_with])?
         #[doc = include_str!(concat!("../", $path))]
+        // The pages link to each other as files, which rustdoc lays out as folders.
+        #[doc = "<script>for (const a of document.querySelectorAll('.docblock a')) { \
+                 const to = /^([a-z-]+)[.]md(#.*)?$/.exec(a.getAttribute('href')); \
+                 if (to) a.href = `../${to[1].replaceAll('-', '_')}/index.html${to[2] ?? ''}`; }</script>"]
         pub mod $name {}
     )+};
 }

@@ -20,6 +20,7 @@
 //! | Tune, then test once | [`GridSearch`], [`train_test_split`], [`search`] |
 //! | Bag a model, grow a forest, or stop early | [`compose`] |
 //! | Rank, calibrate or blend models, and choose columns | [`compose`] |
+//! | Bag, calibrate, blend and rank models | [`compose`] |
 //! | Say how sure a score is | [`inference`] |
 //! | Plug in your own model, step or wrapper | [`Estimator`], [`estimator`], [`interop`], [`check`] |
 //!
