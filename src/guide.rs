@@ -24,6 +24,7 @@ pages! {
     #[cfg(feature = "sparse")]
     sparse: "docs/sparse.md",
     tuning: "docs/tuning.md",
+    forests_and_boosting: "docs/forests-and-boosting.md",
     choosing: "docs/choosing.md",
     uncertainty: "docs/uncertainty.md",
     own_models: "docs/own-models.md",

@@ -2,6 +2,7 @@
 
 mod audit;
 mod checker;
+mod entry;
 mod estimator;
 mod growth;
 mod hints;
@@ -17,6 +18,7 @@ mod trials;
 mod weights;
 
 pub use audit::{LeakAudit, LeakFinding, audit_leaks};
-pub use checker::{Checker, check_estimator, check_splitter, check_transformer};
+pub use checker::Checker;
+pub use entry::{check_estimator, check_splitter, check_transformer};
 pub use inspect::{ColumnValues, Inspect, InspectTarget};
 pub use report::{Check, CheckReport};

@@ -1,10 +1,11 @@
 //! A stand-in value for a score whose denominator is 0.
 
-use super::{CohenKappa, ExplainedVariance, Mcc, R2, Scorer};
+use super::Scorer;
 use crate::error::{ErrorKind, Result, ensure};
 
 /// A metric that gives a value of your choice where it would be undefined. `zero_division` on
-/// [`Mcc`], [`CohenKappa`], [`R2`] or [`ExplainedVariance`] makes one. Of several outputs, it stands
+/// [`Mcc`](super::Mcc), [`CohenKappa`](super::CohenKappa), [`R2`](super::R2) or
+/// [`ExplainedVariance`](super::ExplainedVariance) makes one. Of several outputs, it stands
 /// in for the undefined ones alone.
 ///
 /// ```
@@ -24,15 +25,19 @@ macro_rules! offer_zero_division {
         impl $metric {
             /// Gives `value`, in place of an error, where the score is undefined.
             pub fn zero_division(self, value: f64) -> ZeroDivision<Self> {
-                ZeroDivision { scorer: self, value }
+                ZeroDivision::new(self, value)
             }
         }
     )+};
 }
 
-offer_zero_division!(Mcc, CohenKappa, R2, ExplainedVariance);
+pub(super) use offer_zero_division;
 
 impl<S> ZeroDivision<S> {
+    pub(super) fn new(scorer: S, value: f64) -> Self {
+        Self { scorer, value }
+    }
+
     pub(super) fn full_name<Y>(&self) -> String
     where
         S: Scorer<Y>,

@@ -9,6 +9,7 @@ mod deal;
 mod hold_out;
 mod inner;
 mod k_fold;
+mod known;
 mod layout;
 mod leave_out;
 mod overlap;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::known::Known;
 use super::strata::{Strata, starts};
-use super::summary::Known;
 use crate::data::{Exemptions, Sides};
 use crate::random::mix;
 

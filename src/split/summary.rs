@@ -1,8 +1,8 @@
 //! Splits as a table: sizes, groups and class balance.
 
 use std::fmt;
-use std::sync::Arc;
 
+use super::known::Known;
 use super::strata::Strata;
 use super::{Split, Splits};
 use crate::data::{Dataset, Label};
@@ -12,28 +12,6 @@ use crate::text::{TextTable, counted};
 /// Longer lists are cut short.
 const MOST_SPLITS: usize = 12;
 const MOST_CLASSES: usize = 10;
-
-/// What the splitter knew of the rows. It is only printed, so it has no part in equality.
-#[derive(Clone, Default)]
-pub(super) struct Known {
-    pub(super) groups: Option<Arc<[u32]>>,
-    pub(super) strata: Option<Arc<Strata>>,
-    pub(super) seed: Option<u64>,
-}
-
-impl PartialEq for Known {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Known {}
-
-impl fmt::Debug for Known {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Known").finish_non_exhaustive()
-    }
-}
 
 impl Splits {
     /// What printing the splits shows, with this data's classes and groups whether or not the

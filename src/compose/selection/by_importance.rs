@@ -1,6 +1,6 @@
 //! Removing the columns that a model itself rates least.
 
-use super::stepwise::{Settings, ensure_fitted};
+use super::stepwise::{RecursiveElimination, Settings, ensure_fitted};
 use super::subset::{ModelOnColumns, narrowed};
 use super::{Columnar, FittedSelection};
 use crate::data::{Dataset, Target};
@@ -11,7 +11,7 @@ use crate::metrics::Scorer;
 use crate::search::GridSearch;
 use crate::split::Splitter;
 
-/// The step that [`RecursiveElimination::by_importance`](super::RecursiveElimination::by_importance) makes.
+/// The step that [`RecursiveElimination::by_importance`] makes.
 #[derive(Debug, Clone)]
 pub struct ImportanceElimination<E, S, M, F> {
     pub(super) settings: Settings<E, S, M>,
@@ -136,5 +136,22 @@ where
         if let Err(error) = walked {
             (0..all.len()).for_each(|candidate| fold.emit(candidate, Err(error.clone())));
         }
+    }
+}
+
+impl<E, S, M> RecursiveElimination<E, S, M> {
+    /// Removes the column whose importance is nearest to 0, at one fit a round. It does so in each fold to learn
+    /// how many columns score best, and then on all the rows. `importances` reads one number a column from a model.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let elimination = RecursiveElimination::new(TreeRegressor::new().max_depth(3), KFold::new(5), Mse)
+    ///     .by_importance(|tree: &TreeRegressorModel| tree.feature_importances());
+    /// assert!(elimination.fit(&foldwise::datasets::diabetes())?.names().contains(&"bmi".into()));
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    #[doc(alias = "RFECV", alias = "RFE")]
+    pub fn by_importance<F>(self, importances: F) -> ImportanceElimination<E, S, M, F> {
+        ImportanceElimination { settings: self.0, importances }
     }
 }

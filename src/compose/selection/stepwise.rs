@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::subset::OnColumns;
-use super::{Columnar, FittedSelection, ImportanceElimination};
+use super::{Columnar, FittedSelection};
 use crate::data::{Dataset, Target};
 use crate::error::{ErrorKind, Result};
 use crate::estimator::{Estimator, Transformer};
@@ -50,7 +50,7 @@ pub struct ForwardSelection<E, S, M>(Settings<E, S, M>);
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 #[doc(alias = "BackwardSelection")]
-pub struct RecursiveElimination<E, S, M>(Settings<E, S, M>);
+pub struct RecursiveElimination<E, S, M>(pub(super) Settings<E, S, M>);
 
 macro_rules! stepwise {
     ($step:ident, is_forward: $is_forward:literal) => {
@@ -91,23 +91,6 @@ macro_rules! stepwise {
 
 stepwise!(ForwardSelection, is_forward: true);
 stepwise!(RecursiveElimination, is_forward: false);
-
-impl<E, S, M> RecursiveElimination<E, S, M> {
-    /// Removes the column whose importance is nearest to 0, at one fit a round. It does so in each fold to learn
-    /// how many columns score best, and then on all the rows. `importances` reads one number a column from a model.
-    ///
-    /// ```
-    /// # use foldwise::prelude::*;
-    /// let elimination = RecursiveElimination::new(TreeRegressor::new().max_depth(3), KFold::new(5), Mse)
-    ///     .by_importance(|tree: &TreeRegressorModel| tree.feature_importances());
-    /// assert!(elimination.fit(&foldwise::datasets::diabetes())?.names().contains(&"bmi".into()));
-    /// # Ok::<(), foldwise::Error>(())
-    /// ```
-    #[doc(alias = "RFECV", alias = "RFE")]
-    pub fn by_importance<F>(self, importances: F) -> ImportanceElimination<E, S, M, F> {
-        ImportanceElimination { settings: self.0, importances }
-    }
-}
 
 /// Some columns, which an error calls by the change that led to them.
 struct Candidate {

@@ -8,6 +8,7 @@ use crate::error::{Result, ensure};
 use crate::metrics::scorer::{range_and_needs, score_on_slices};
 use crate::metrics::sum::{RunningSum, pairwise};
 use crate::metrics::weights::Weights;
+use crate::metrics::zero_division::offer_zero_division;
 use crate::metrics::{Goal, Scorer, ZeroDivision};
 
 const MORE_CLASSES: &str = "score rows of several classes, as stratified splits give";
@@ -177,3 +178,5 @@ fn kappa(classes: &[ClassCounts]) -> Result<f64> {
 fn sum(classes: &[ClassCounts], term: impl Fn(&ClassCounts) -> f64) -> f64 {
     RunningSum::of(classes.iter().map(term))
 }
+
+offer_zero_division!(Mcc, CohenKappa);

@@ -2,8 +2,6 @@
 
 use std::ops::Add;
 
-use super::ratio::Ratio;
-use crate::error::Result;
 use crate::metrics::sum::RunningSum;
 use crate::metrics::weights::Weights;
 
@@ -33,54 +31,6 @@ impl ClassCounts {
     /// The rows that are truly of the class.
     pub fn support(&self) -> f64 {
         self.true_positives + self.false_negatives
-    }
-
-    /// TP / (TP + FP).
-    ///
-    /// # Errors
-    /// If no row is predicted as the class.
-    pub fn precision(&self) -> Result<f64> {
-        Ratio::Precision.of_counts(self)
-    }
-
-    /// TP / (TP + FN).
-    ///
-    /// # Errors
-    /// If no row is of the class.
-    pub fn recall(&self) -> Result<f64> {
-        Ratio::Recall.of_counts(self)
-    }
-
-    /// Another name for [`recall`](Self::recall).
-    ///
-    /// # Errors
-    /// If no row is of the class.
-    pub fn true_positive_rate(&self) -> Result<f64> {
-        self.recall()
-    }
-
-    /// FP / (FP + TN).
-    ///
-    /// # Errors
-    /// If every row is of the class.
-    pub fn false_positive_rate(&self) -> Result<f64> {
-        Ratio::FalsePositiveRate.of_counts(self)
-    }
-
-    /// TN / (FP + TN).
-    ///
-    /// # Errors
-    /// If every row is of the class.
-    pub fn specificity(&self) -> Result<f64> {
-        Ratio::Specificity.of_counts(self)
-    }
-
-    /// 2TP / (2TP + FP + FN).
-    ///
-    /// # Errors
-    /// If no row is of the class or predicted as it.
-    pub fn f1(&self) -> Result<f64> {
-        Ratio::FBeta(1.0).of_counts(self)
     }
 
     /// Counts one class straight from the rows, without listing the others.

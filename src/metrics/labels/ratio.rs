@@ -263,3 +263,53 @@ impl RatioScore<ClassAverage> {
         Ok(sum.value() / RunningSum::of(all_counts.iter().map(weight_of)))
     }
 }
+
+impl ClassCounts {
+    /// TP / (TP + FP).
+    ///
+    /// # Errors
+    /// If no row is predicted as the class.
+    pub fn precision(&self) -> Result<f64> {
+        Ratio::Precision.of_counts(self)
+    }
+
+    /// TP / (TP + FN).
+    ///
+    /// # Errors
+    /// If no row is of the class.
+    pub fn recall(&self) -> Result<f64> {
+        Ratio::Recall.of_counts(self)
+    }
+
+    /// Another name for [`recall`](Self::recall).
+    ///
+    /// # Errors
+    /// If no row is of the class.
+    pub fn true_positive_rate(&self) -> Result<f64> {
+        self.recall()
+    }
+
+    /// FP / (FP + TN).
+    ///
+    /// # Errors
+    /// If every row is of the class.
+    pub fn false_positive_rate(&self) -> Result<f64> {
+        Ratio::FalsePositiveRate.of_counts(self)
+    }
+
+    /// TN / (FP + TN).
+    ///
+    /// # Errors
+    /// If every row is of the class.
+    pub fn specificity(&self) -> Result<f64> {
+        Ratio::Specificity.of_counts(self)
+    }
+
+    /// 2TP / (2TP + FP + FN).
+    ///
+    /// # Errors
+    /// If no row is of the class or predicted as it.
+    pub fn f1(&self) -> Result<f64> {
+        Ratio::FBeta(1.0).of_counts(self)
+    }
+}

@@ -3,6 +3,7 @@
 use super::output::{Output, Quantity, regression_scorer};
 use crate::error::{Result, ensure};
 use crate::metrics::ZeroDivision;
+use crate::metrics::zero_division::offer_zero_division;
 use crate::stats::binary_unit;
 
 /// The mean squared error.
@@ -126,3 +127,5 @@ impl MeanSquare {
         self.scaled / other.scaled * units * units
     }
 }
+
+offer_zero_division!(R2, ExplainedVariance);

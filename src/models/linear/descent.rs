@@ -5,16 +5,13 @@
 
 use super::design::Design;
 use super::frame::Frame;
-use super::newton::Newton;
+use super::newton::{ENTRANTS, Newton};
 use super::penalty::Net;
 use super::ties::least_norm;
 use crate::models::vectors::dot;
 
 /// Sweeps before a Newton step, if signs keep changing.
 const MOST_SWEEPS: usize = 8;
-
-/// On wide data, how many features may enter at once, unless half of those in use is more.
-pub(super) const ENTRANTS: usize = 32;
 
 /// Cross-products leave an error of up to 2e-8 times the standardised coefficients' norm in the fit.
 /// Only columns that nearly cancel take that norm so high.

@@ -1,11 +1,13 @@
 //! The Newton system of the features that a lasso uses, kept factored as they come and go.
 
-use super::descent::ENTRANTS;
 use super::design::Design;
 use crate::models::algebra::{
     Matrix, add_to_cholesky, apply, cholesky, lower_gram, solve_cholesky, solve_lower, stacked, tabulate,
     triangular_factor,
 };
+
+/// On wide data, how many features may enter at once, unless half of those in use is more.
+pub(super) const ENTRANTS: usize = 32;
 
 pub(super) struct Newton<'a> {
     design: &'a Design,

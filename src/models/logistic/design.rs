@@ -8,9 +8,9 @@ use super::hessian::Hessian;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::products::Block;
-use super::training::ensure_room;
 use crate::data::Real;
 use crate::error::{Result, ensure, error};
+use crate::limits::ensure_fits;
 use crate::models::algebra::{product, thin_svd};
 use crate::pages::in_huge_pages;
 use crate::stats::Standardization;
@@ -140,4 +140,11 @@ fn standardised<F: Real>(x: ArrayView2<'_, F>, rows: &[usize], means: &[f64], fa
         terms.for_each(|slot, value, mean, factor| *slot = (value.widen() - mean) * factor);
     });
     values
+}
+
+/// The number of outputs, if there is room for this many values of each.
+pub(super) fn ensure_room(values: usize, classes: usize) -> Result<usize> {
+    let outputs = if classes == 2 { 1 } else { classes };
+    let remedy = "merge classes, or use a regressor if the target is a quantity";
+    ensure_fits::<f64>(&[values, outputs], "a value for every class", remedy).map(|()| outputs)
 }

@@ -2,12 +2,13 @@
 
 use ndarray::Array2;
 
+use super::design::ensure_room;
 use super::link::{self, Sums};
 use super::model::LogisticModel;
 use super::problem::{centre_classes, intercepts_only};
 use super::products::moved;
 use super::solver::Failure;
-use super::training::{Classes, ensure_room};
+use super::training::Classes;
 use crate::data::{Dataset, Label, Rows};
 use crate::error::Result;
 use crate::models::proximal::{Columns, Curvature, Entries, Quadratic, Term, Tolerance, least_norm};

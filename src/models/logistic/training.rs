@@ -8,7 +8,6 @@ use super::design::Design;
 use super::model::LogisticModel;
 use crate::data::{Coded, ColumnNames, Dataset, Label, Real};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
-use crate::limits::ensure_fits;
 
 /// The classes of a training set, and what else a model keeps of it.
 pub(super) struct Classes<Y> {
@@ -35,13 +34,6 @@ impl<Y: Label> Classes<Y> {
     pub(super) fn model(&self, means: Vec<f64>, parameters: Array2<f64>) -> LogisticModel<Y> {
         LogisticModel { classes: self.distinct.clone(), means, parameters, column_names: self.column_names.clone() }
     }
-}
-
-/// The number of outputs, if there is room for this many values of each.
-pub(super) fn ensure_room(values: usize, classes: usize) -> Result<usize> {
-    let outputs = if classes == 2 { 1 } else { classes };
-    let remedy = "merge classes, or use a regressor if the target is a quantity";
-    ensure_fits::<f64>(&[values, outputs], "a value for every class", remedy).map(|()| outputs)
 }
 
 pub(super) struct Training<Y> {

@@ -168,3 +168,10 @@ impl<Y> Transformer<Table, Y> for ColumnSubset {
         run_once(self, data, pending)
     }
 }
+
+impl ColumnSubset {
+    /// These columns of a table as a matrix, for a scaler or a model. One that does not hold numbers is an error.
+    pub fn numbers(self) -> ColumnsOfKind<Array2<f64>> {
+        ColumnsOfKind::new(ColumnKind::Numbers, Some(self))
+    }
+}

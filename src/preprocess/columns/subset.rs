@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ndarray::Array2;
 
-use super::ColumnsOfKind;
-use crate::data::{ColumnKind, Dataset, Real, Table, unknown_column};
+use crate::data::{Dataset, Real, Table, unknown_column};
 use crate::error::{Result, ensure, error};
 use crate::estimator::{Scaling, Transformer};
 use crate::preprocess::SelectedColumns;
@@ -55,11 +54,6 @@ impl ColumnSubset {
 
     pub(super) fn except(names: impl IntoIterator<Item: Into<String>>) -> Self {
         Self(listed(names.into_iter().map(Into::into)).map_or(Listed::TooMany, Listed::Except))
-    }
-
-    /// These columns of a table as a matrix, for a scaler or a model. One that does not hold numbers is an error.
-    pub fn numbers(self) -> ColumnsOfKind<Array2<f64>> {
-        ColumnsOfKind::new(ColumnKind::Numbers, Some(self))
     }
 
     pub(super) fn positions_in(&self, table: &Table) -> Result<Vec<usize>> {

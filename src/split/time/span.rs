@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::Timeline;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::split::layout::Layout;
 use crate::text::counted;
 
@@ -41,21 +40,6 @@ impl Span {
             InvalidSetting,
             "the {name} is {self}, but the data has no times; add them with `with_times`, or count rows"
         );
-        Ok(())
-    }
-
-    /// As [`ensure_valid`](Self::ensure_valid), for a length that keeps training away from the test rows.
-    pub(super) fn ensure_separates(self, name: &str, timeline: &Timeline<'_>) -> Result<()> {
-        self.ensure_valid(name, 0, timeline.layout())?;
-        if let Self::Bare(length @ 1..) = self
-            && let Some(time) = timeline.repeated_time()
-        {
-            return Err(error!(
-                InvalidSetting,
-                "the {name} of {length} is ambiguous, since several rows have the time {time}; write \
-                 `Span::Time({length})` for units of time, or `Span::Rows({length})` for rows"
-            ));
-        }
         Ok(())
     }
 }

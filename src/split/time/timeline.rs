@@ -235,3 +235,20 @@ fn rows_at(rows: &[u32], places: &[Range<usize>]) -> Vec<usize> {
     }
     ascending
 }
+
+impl Span {
+    /// As [`ensure_valid`](Self::ensure_valid), for a length that keeps training away from the test rows.
+    pub(super) fn ensure_separates(self, name: &str, timeline: &Timeline<'_>) -> Result<()> {
+        self.ensure_valid(name, 0, timeline.layout())?;
+        if let Self::Bare(length @ 1..) = self
+            && let Some(time) = timeline.repeated_time()
+        {
+            return Err(error!(
+                InvalidSetting,
+                "the {name} of {length} is ambiguous, since several rows have the time {time}; write \
+                 `Span::Time({length})` for units of time, or `Span::Rows({length})` for rows"
+            ));
+        }
+        Ok(())
+    }
+}
