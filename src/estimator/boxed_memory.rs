@@ -14,6 +14,7 @@ pub(super) struct ByType<'m, X, Y>(pub(super) Mutex<BTreeMap<TypeId, Arc<OfBoxes
 
 impl<'m, X: 'm, Y: 'm> ByType<'m, X, Y> {
     /// The positions of the entrants of each type, with its memory.
+    #[expect(clippy::type_complexity, reason = "the pair reads better than a name for it")]
     fn classes(&self, entrants: &Entrants<'_, BoxedEstimator<X, Y>>) -> Vec<(Vec<usize>, Arc<OfBoxes<'m, X, Y>>)> {
         let (all, mut memories) = (entrants.all(), lock(&self.0));
         let with_memory = |class: Vec<usize>| {

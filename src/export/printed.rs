@@ -20,7 +20,8 @@ pub(super) fn columns(name: &str, values: impl IntoIterator<Item: Debug>) -> Vec
 pub(super) fn of_printed(name: &str, printed: &[impl AsRef<str>]) -> Vec<Named> {
     let parsed: Vec<_> = printed.iter().map(|text| parse(text.as_ref())).collect();
     let heads: Vec<_> = parsed.iter().map(|(head, _)| Some(*head)).collect();
-    let (mut fields, mut places): (Vec<(String, Vec<Option<&str>>)>, _) = (Vec::new(), BTreeMap::new());
+    let mut fields: Vec<(String, Vec<Option<&str>>)> = Vec::new();
+    let mut places = BTreeMap::new();
     for (row, (_, own)) in parsed.iter().enumerate() {
         for (position, &(field, value)) in own.iter().enumerate() {
             let place = *places.entry(field.ok_or(position)).or_insert_with(|| {

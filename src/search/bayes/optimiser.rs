@@ -111,7 +111,7 @@ impl Optimiser {
         let rival = Region::of_rival_family(space, outcomes);
         let count = evidence.count();
         if rival.is_some()
-            && count % RIVALS_TURN == 0
+            && count.is_multiple_of(RIVALS_TURN)
             && let Some(point) = self.within(space, evidence, rival)?
         {
             return Ok(Some(point));

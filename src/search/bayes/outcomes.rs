@@ -52,6 +52,7 @@ pub(super) fn sample_of(outcomes: &[&Outcome], noise: f64) -> Option<Sample> {
 fn modelled(order: &[usize]) -> Vec<usize> {
     let (count, third) = (order.len(), MOST_MODELLED / 3);
     let stride = count.saturating_sub(2 * third).div_ceil(third).max(1);
-    let is_kept = |rank: usize| rank < third || order[rank] + third >= count || (count - 1 - rank) % stride == 0;
+    let is_kept =
+        |rank: usize| rank < third || order[rank] + third >= count || (count - 1 - rank).is_multiple_of(stride);
     (0..count).filter(|&rank| is_kept(rank)).map(|rank| order[rank]).collect()
 }
