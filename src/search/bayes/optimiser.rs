@@ -1,7 +1,7 @@
 //! Proposing the next candidate, from the outcomes so far.
 //!
-//! The constants here and in the model were compared on YAHPO Gym (Pfisterer and others, 2022), on other
-//! instances than those whose scores the guide reports.
+//! A few values of the boldness, the kernel's priors and the scaling of losses were compared on YAHPO Gym
+//! (Pfisterer and others, 2022), on other instances than the guide reports. The other constants are untuned.
 
 use super::acquisition::promising;
 use super::domain::{Domain, Point, position_in};
