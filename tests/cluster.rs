@@ -65,8 +65,10 @@ fn checkpoints(cluster: &Cluster, path: &Path) -> Result<()> {
     assert_eq!(outcome(&search(&OFFSETS, &quietly).checkpoint(path).fit(&shared)?), expected);
     assert_eq!(stored_scores(path), FITS);
     assert_eq!(outcome(&search(&OFFSETS, &counting(&count)).checkpoint(path).fit_without_refit(&shared)?), expected);
-    assert_eq!(count.load(SeqCst), usize::from(cluster.rank() == 0));
-    assert_error(search(&[7.0], &quietly).checkpoint(path).fit(&shared), ErrorKind::Storage, &["lacks"]);
+    // Only the rank that holds the file repeats any of its fits.
+    assert_fits(count.load(SeqCst), 0, if cluster.rank() == 0 { FITS } else { 0 });
+    let other_scorers = search(&OFFSETS, &quietly).also_report(Mae).checkpoint(path).fit(&shared);
+    assert_error(other_scorers, ErrorKind::Storage, &["other scorers"]);
 
     let nested = |data: &Table| cross_val_score(&search(&OFFSETS, &quietly).checkpoint(path), data, KFold::new(4), Mse);
     assert_eq!(nested(&shared)?, cross_val_score(&search(&OFFSETS, &quietly), &data(), KFold::new(4), Mse)?);

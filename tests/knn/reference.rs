@@ -84,7 +84,7 @@ fn leaving_a_group_out_takes_its_near_copies_too() -> Result<()> {
 fn one_row_folds_are_scored_together() -> Result<()> {
     let data = on_a_line([1.0, 2.0, 3.0, 4.0, 11.0, 12.0, 13.0, 14.0], [0, 0, 0, 0, 1, 1, 1, 1]);
     let held_out = cross_validate(&KnnClassifier::new(1), &data, LeaveOneOut)?;
-    assert_eq!(held_out.fold_scores(F1::of(1)).unwrap_err().kind(), ErrorKind::Undefined);
+    assert_eq!(held_out.fold_scores(F1::of(1))?.values(), [1.0]);
     assert_eq!((held_out.score(F1::of(1))?, held_out.score(Mcc)?), (1.0, 1.0));
     Ok(())
 }

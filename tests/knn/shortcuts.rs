@@ -216,6 +216,10 @@ impl Estimator<Array2<f64>, f64> for Counted<'_> {
         KnnRegressor::across_candidates(&all.iter().map(|one| &one.0).collect::<Vec<_>>(), train, test, fold);
     }
 
+    fn applies(&self, scaling: Scaling) -> bool {
+        scaling == Scaling::Standard
+    }
+
     fn across_folds(all: &[&Self], data: &Data<f64>, scaling: Scaling, folds: Folds<'_, f64>) {
         KnnRegressor::across_folds(&all.iter().map(|one| &one.0).collect::<Vec<_>>(), data, scaling, folds);
     }

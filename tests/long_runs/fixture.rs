@@ -87,6 +87,6 @@ pub fn stored_scores(path: &std::path::Path) -> usize {
 /// `fits` is `needed`, and the checks of `stored` fits: at least one, and at most half of them or 10, or else 2.
 #[track_caller]
 pub fn assert_fits(fits: usize, needed: usize, stored: usize) {
-    let checks = stored.min(1)..=(stored / 2).clamp(2, 10);
+    let checks = stored.min(1)..=(stored / 2).clamp(2, 10).min(stored);
     assert!(fits.checked_sub(needed).is_some_and(|extra| checks.contains(&extra)), "{fits} fits, {needed} needed");
 }
