@@ -10,6 +10,9 @@ use crate::interop::Answer;
 #[cfg(any(feature = "linfa", feature = "smartcore"))]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::interop::{IntoColumns, Library};
+#[cfg(feature = "sparse")]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::preprocess::Texts;
 #[cfg(feature = "serde")]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::search::__serde;

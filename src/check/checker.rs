@@ -4,7 +4,7 @@ use super::report::Outcome;
 use super::{Check, CheckReport};
 use crate::error::Result;
 
-/// [`check_estimator`] and [`check_transformer`], with options and for several candidates at once.
+/// [`check_estimator`](super::check_estimator) and [`check_transformer`](super::check_transformer), with options and for several candidates at once.
 ///
 /// ```
 /// # use foldwise::prelude::*;

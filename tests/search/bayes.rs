@@ -149,8 +149,11 @@ fn a_stopped_search_gives_its_best_so_far() -> Result<()> {
     let handle = CancelHandle::new();
     let (canceller, fits) = (handle.clone(), AtomicUsize::new(0));
     let search = toy(1000, square, bowl).cancel_with(&handle).time_budget(Duration::from_secs(600));
-    let search =
-        search.observe(move |_| (fits.fetch_add(1, Relaxed) == 3 * FOLDS).then(|| canceller.cancel()).unwrap_or(()));
+    let search = search.observe(move |_| {
+        if fits.fetch_add(1, Relaxed) == 3 * FOLDS {
+            canceller.cancel()
+        }
+    });
     let tuned = search.jobs(1).fit(&zeros(FOLDS))?;
     assert_eq!((tuned.is_partial(), tuned.candidates().len()), (true, 4));
     Ok(())

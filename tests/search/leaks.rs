@@ -109,6 +109,8 @@ impl Transformer<Array2<f64>, bool> for ByHand {
     }
 }
 
+type Route<'a> = &'a dyn Fn(&Table) -> Result<f64>;
+
 fn wide_noise(seed: u64) -> Table {
     Dataset::new(Noise(seed).matrix(40, 300), (0..40).map(|row| row % 2 == 0)).unwrap()
 }
@@ -125,7 +127,7 @@ where
     Fitted: Transform<Array2<f64>, Output = Array2<f64>> + Send + Sync + 'static,
 {
     let boxed = move || step().boxed_step();
-    let leaks: [&dyn Fn(&Table) -> Result<f64>; 10] = [
+    let leaks: [Route<'_>; 10] = [
         &|data| accuracy(&step().fit_transform(data)?.1),
         &|data| accuracy(&step().fit(data)?.transform_dataset(data)?),
         &|data| accuracy(&data.with_x(step().fit(data)?.transform(data.x())?)?),
@@ -144,7 +146,7 @@ where
     }
 
     let inside = Pipeline::new(boxed()).then(KnnClassifier::new(3));
-    let sound: [&dyn Fn(&Table) -> Result<f64>; 3] = [
+    let sound: [Route<'_>; 3] = [
         &|data| Ok(cross_val_score(&inside, data, StratifiedKFold::new(2), Accuracy)?.mean()),
         &|data| accuracy(data).and_then(|_| accuracy(&step().fit(&wide_noise(99))?.transform_dataset(data)?)),
         &|data| {

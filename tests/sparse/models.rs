@@ -49,7 +49,7 @@ where
     E: Estimator<Matrix, f64, Model = LinearModel> + Estimator<CsMat<f64>, f64, Model = LinearModel>,
 {
     let wide = too_wide_to_fill(data);
-    let wide = if data.len() % 2 == 0 { wide.with_x(wide.x().to_csc()).unwrap() } else { wide };
+    let wide = if data.len().is_multiple_of(2) { wide.with_x(wide.x().to_csc()).unwrap() } else { wide };
     let (expected, model) = (settings.fit(data).unwrap(), settings.fit(&wide).unwrap());
     let (used, empty) = model.coefficients().split_at(data.x().ncols());
     assert_close(used, expected.coefficients(), 1e-6);

@@ -185,7 +185,11 @@ fn bad_input_is_refused_before_linfa_sees_it() -> Result<()> {
     let svm = Linfa::binary_classifier(Svm::<_, bool>::params());
     let model = svm.fit(&line(10))?;
     assert_error(model.predict(&array![[1.0, 2.0]]), ErrorKind::InvalidData, "2 columns but the fit saw 1");
-    assert_error(model.predict(&array![[1.0], [f64::NAN]]), ErrorKind::InvalidData, "row 1, column 0: the value is NaN");
+    assert_error(
+        model.predict(&array![[1.0], [f64::NAN]]),
+        ErrorKind::InvalidData,
+        "row 1, column 0: the value is NaN",
+    );
     assert_error(svm.fit(&iris()), ErrorKind::InvalidData, "needs 2 classes but training has 3");
     Ok(())
 }

@@ -7,4 +7,4 @@ mod stored;
 mod tf_idf;
 
 pub use densify::Densify;
-pub use tf_idf::{FittedTfIdf, TfIdf};
+pub use tf_idf::{FittedTfIdf, Texts, TfIdf};
