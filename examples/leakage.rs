@@ -1,8 +1,8 @@
 //! Selecting features on pure noise, the wrong way and the right way.
 //!
 //! The classes are coin flips, so no model can beat 0.5 on new rows. Columns picked before
-//! splitting have seen the held-out classes, and cross-validation then reports a skill that is
-//! not there.
+//! splitting have seen the held-out classes, and cross-validation would report a skill that is
+//! not there, so it is refused.
 
 use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
@@ -30,6 +30,11 @@ fn main() -> Result<()> {
 
         // Wrong: every row helps to pick the columns, and only the model is cross-validated.
         let (_, picked) = select.fit_transform(&data)?;
+        if let (0, Err(refusal)) = (seed, cross_val_score(&nearest, &picked, folds, Accuracy)) {
+            println!("Refused: {refusal}\n");
+        }
+        // A data set built anew hides where its features came from, and shows what was refused.
+        let picked = Dataset::new(picked.x(), picked.y().to_vec())?;
         wrong += cross_val_score(&nearest, &picked, folds, Accuracy)?.mean();
 
         // Right: each fold picks its own columns, from its training rows.

@@ -53,8 +53,10 @@ pub(crate) use roles::ensure_valid_weights;
 pub use rows::{IntoRows, Rows};
 pub use series::RowKeys;
 pub(crate) use shared::SharedValues;
+#[cfg(all(feature = "sparse", feature = "models"))]
+pub(crate) use sparse::ensure_finite_sparse;
 #[cfg(feature = "sparse")]
-pub(crate) use sparse::{SparseRows, by_rows, ensure_finite_sparse, to_dense};
+pub(crate) use sparse::{SparseRows, by_rows, to_dense};
 #[cfg(feature = "csv")]
 pub use table::CsvReader;
 pub use table::{Column, ColumnKind, Number, Table};

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use ndarray::Array2;
 use sprs::CsMat;
 
+#[cfg(feature = "models")]
 use super::real::not_finite;
 use super::rows::emptied;
 use super::{Dataset, Fingerprint, Rows};
@@ -56,6 +57,7 @@ pub(crate) fn by_rows(x: &CsMat<f64>) -> Cow<'_, CsMat<f64>> {
 }
 
 /// Refuses NaN and infinity, naming the row and the column.
+#[cfg(feature = "models")]
 pub(crate) fn ensure_finite_sparse(x: &CsMat<f64>) -> Result<()> {
     if x.data().iter().all(|value| value.is_finite()) {
         return Ok(());

@@ -28,6 +28,7 @@ impl Widths {
         Self::Fixed(Some(inputs), Some(outputs))
     }
 
+    #[cfg(feature = "models")]
     pub(crate) fn of_model(inputs: usize) -> Self {
         Self::Fixed(Some(inputs), None)
     }
