@@ -71,6 +71,10 @@ def by_tpe(width, seed):
         return results[-1]["cv"]
 
     optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed)).optimize(objective, FITS // FOLDS)
+    return {"tpe": best_of(results), "tpe, half": best_of(results[: len(results) // 2])}
+
+
+def best_of(results):
     best = min(results, key=lambda result: result["cv"])
     return {**best, "fits": sum(result["fits"] for result in results), "trials": len(results)}
 
@@ -78,12 +82,13 @@ def by_tpe(width, seed):
 runs = []
 for package, name, target, unused in DATA:
     rows = load(package, name, target, unused)
-    for seed in range(int(sys.argv[1]) if len(sys.argv) > 1 else 10):
+    for seed in range(int(sys.argv[1]) if len(sys.argv) > 1 else 20):
         shuffled, cut = np.random.default_rng(seed).permutation(rows), min(len(rows) // 2, 300)
         ask(load=[shuffled[:cut].tolist(), shuffled[cut : cut + 1000].tolist()])
-        tpe = by_tpe(rows.shape[1] - 1, seed)
-        results = {method: ask(search={"method": method, "fits": fits, "seed": seed}) for method, fits in METHODS.items()}
-        for method, result in {"tpe": tpe, **results}.items():
+        results = by_tpe(rows.shape[1] - 1, seed)
+        results |= {method: ask(search={"method": method, "fits": fits, "seed": seed}) for method, fits in METHODS.items()}
+        tpe = results["tpe"]
+        for method, result in results.items():
             excess = {score: 100 * np.log(result[score] / tpe[score]) for score in ["cv", "test"]}
             runs.append({**result, **excess, "data": name, "method": method, "rmse": result["test"]})
 
@@ -91,5 +96,14 @@ runs = pd.DataFrame(runs)
 print("The test RMSE of TPE's winner, and by how many percent the others' is higher (100 × the mean log ratio)")
 table = runs.pivot_table("test", "data", "method")
 print(table.assign(tpe=runs.pivot_table("rmse", "data", "method")["tpe"]).round(3))
-print("\nOver all the data sets, with standard errors")
-print(runs.groupby("method").agg({"fits": "mean", "trials": "mean", "cv": ["mean", "sem"], "test": ["mean", "sem"]}).round(2))
+print("\nThe same for the winner's cross-validated RMSE, which is what each method minimises")
+print(runs.pivot_table("cv", "data", "method").round(1))
+
+methods = runs.groupby("method")
+print("\nMean cost")
+print(methods[["fits", "trials"]].mean().round(1))
+for score in ["test", "cv"]:
+    print(f"\nOver all the data sets, {score}: the excess over TPE, and counts of runs")
+    counts = {"ahead": lambda it: (it < 0).sum(), "behind": lambda it: (it > 0).sum()}
+    counts |= {"far_ahead": lambda it: (it < -20).sum(), "far_behind": lambda it: (it > 20).sum()}
+    print(methods[score].agg(mean="mean", standard_error="sem", median="median", **counts).round(2))

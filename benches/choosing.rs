@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use foldwise::compose::Combinable;
 use foldwise::prelude::*;
 
 /// Prints the best of five times on one thread, and then the columns.

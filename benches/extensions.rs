@@ -1,10 +1,12 @@
 //! Leave-one-out through wrappers, beside the same call without them: `cargo bench --bench extensions`.
 
-use std::time::Instant;
+mod timing;
 
 use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
 use foldwise::rand::RngExt;
+
+use timing::{report, time};
 
 struct NotNegative<E>(E);
 
@@ -20,15 +22,6 @@ impl<X, E: Estimator<X, f64>> Wrapper<X, f64> for NotNegative<E> {
     }
 }
 
-/// The best of seven runs, in seconds.
-fn time<T>(run: impl Fn() -> Result<T>) -> Result<f64> {
-    let once = |_| {
-        let start = Instant::now();
-        run().map(|_| start.elapsed().as_secs_f64())
-    };
-    (0..7).map(once).try_fold(f64::INFINITY, |best, time| Ok(best.min(time?)))
-}
-
 fn main() -> Result<()> {
     const ROWS: usize = 5000;
     let mut random = Dataset::new(vec![()], [()])?.rng();
@@ -36,9 +29,6 @@ fn main() -> Result<()> {
     let y: Vec<f64> = x.rows().into_iter().map(|row| row[0] + row[1] + random.random::<f64>()).collect();
     let classes = Dataset::new(&x, y.iter().map(|&y| y > 1.8))?;
     let numbers = Dataset::new(x, y)?;
-    let report = |name: &str, time: f64, base_name: &str, base: f64| {
-        println!("{name}: {time:.4} s, {:.2} times {base_name}", time / base);
-    };
 
     let knn = Pipeline::new(StandardScaler::new()).then(KnnClassifier::new(19));
     let tuner = ThresholdTuner::new(&knn, true, LeaveOneOut::new(), F1::of(true));

@@ -1,4 +1,4 @@
-//! A short manual, by task. Start with the [`tutorial`].
+//! A short manual, by task. Start with the [`tutorial`], or look up [`which_call`] answers your question.
 //!
 //! The pages are those of the repository's `docs` folder, and their programs run as tests.
 
@@ -14,14 +14,16 @@ macro_rules! pages {
     )+};
 }
 
+// A page is always shown, so that links to it hold. Its programs run only with the feature that they need.
 pages! {
     tutorial: "docs/tutorial.md",
+    which_call: "docs/which-call.md",
     splitting: "docs/splitting.md",
     metrics: "docs/metrics.md",
     tables: "docs/tables.md",
-    #[cfg(feature = "csv")]
+    #[cfg(any(not(doctest), feature = "csv"))]
     csv: "docs/csv.md",
-    #[cfg(feature = "sparse")]
+    #[cfg(any(not(doctest), feature = "sparse"))]
     sparse: "docs/sparse.md",
     tuning: "docs/tuning.md",
     forests_and_boosting: "docs/forests-and-boosting.md",
@@ -29,15 +31,15 @@ pages! {
     uncertainty: "docs/uncertainty.md",
     own_models: "docs/own-models.md",
     checks: "docs/checks.md",
-    #[cfg(feature = "plot")]
+    #[cfg(any(not(doctest), feature = "plot"))]
     plots: "docs/plots.md",
-    #[cfg(feature = "serde")]
+    #[cfg(any(not(doctest), feature = "serde"))]
     saving: "docs/saving.md",
     long_runs: "docs/long-runs.md",
     from_scikit_learn: "docs/from-scikit-learn.md",
     speed: "docs/speed.md",
     limits: "docs/limits.md",
     architecture: "docs/architecture.md",
-    #[cfg(doctest)]
+    #[cfg(all(doctest, feature = "csv"))]
     readme: "README.md",
 }

@@ -13,6 +13,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Learn the crate | [`guide`] |
+//! | Find the call for your data and question | [`guide::which_call`] |
 //! | Hold data, with its groups, times and weights | [`Dataset`], [`data`] |
 //! | Score a model | [`cross_val_score`], [`cross_validate`], [`evaluate`] |
 //! | Choose a split, a metric or a model | [`split`], [`metrics`], [`models`] |
@@ -20,7 +21,6 @@
 //! | Tune, then test once | [`GridSearch`], [`train_test_split`], [`search`] |
 //! | Bag a model, grow a forest, or stop early | [`compose`] |
 //! | Rank, calibrate or blend models, and choose columns | [`compose`] |
-//! | Bag, calibrate, blend and rank models | [`compose`] |
 //! | Say how sure a score is | [`inference`] |
 //! | Plug in your own model, step or wrapper | [`Estimator`], [`estimator`], [`interop`], [`check`] |
 //!
@@ -54,9 +54,12 @@ pub mod split;
 mod error;
 mod export;
 mod limits;
+mod order;
 mod pages;
 mod parallel;
+mod precompiled;
 mod random;
+mod simd;
 mod stats;
 #[cfg(feature = "serde")]
 mod stored;

@@ -17,8 +17,12 @@ const COPIES: usize = 3;
 
 /// Refuses an array of `T` with these dimensions if it is past the limit, or if the system would refuse it.
 pub(crate) fn ensure_fits<T>(dimensions: &[usize], what: &str, remedy: &str) -> Result<()> {
+    ensure_items_fit(size_of::<T>(), dimensions, what, remedy)
+}
+
+fn ensure_items_fit(item_bytes: usize, dimensions: &[usize], what: &str, remedy: &str) -> Result<()> {
     let items: f64 = dimensions.iter().map(|&length| length as f64).product();
-    let bytes = items * size_of::<T>() as f64;
+    let bytes = items * item_bytes as f64;
     let gib = bytes / f64::from(1 << 30);
     ensure!(
         gib <= MAX_GIB,

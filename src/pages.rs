@@ -23,3 +23,9 @@ pub(crate) fn in_huge_pages<T>(buffer: Vec<T>) -> Vec<T> {
     }
     buffer
 }
+
+/// Has glibc keep up to 10 MiB of freed memory a thread. It keeps twice the largest block freed so far, so folds of
+/// many smaller buffers would give their pages back and fault them in again, which was a fifth of a sparse run.
+pub(crate) fn keep_freed_pages() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(5 << 20)));
+}

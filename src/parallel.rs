@@ -11,6 +11,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::pages::keep_freed_pages;
+
 /// A fit may use 8 MiB, as on a main thread, at any depth of nesting. Untouched pages cost nothing.
 const STACK_BYTES: usize = 16 << 20;
 
@@ -92,8 +94,11 @@ impl Lease {
         let mut idle = lock(&IDLE_POOLS);
         let found = idle.iter().rposition(|pool| pool.current_num_threads() == threads).map(|index| idle.remove(index));
         drop(idle);
-        let builder = || ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        let pool = found.or_else(|| builder().start_handler(|_| IS_WORKER.set(true)).build().ok())?;
+        let pool = found.or_else(|| {
+            keep_freed_pages();
+            let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+            builder.start_handler(|_| IS_WORKER.set(true)).build().ok()
+        })?;
         Some(Self(Some(pool)))
     }
 

@@ -21,12 +21,12 @@ use crate::search::__serde;
 use crate::search::Bayes;
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::{
-    compose::{Averaged, BaggingProgress},
+    compose::{Averaged, BaggingProgress, Columnar, Combinable, ImportanceElimination},
     data::RowRoles,
     estimator::{Judge, Judgement, Until},
     evaluate::{EveryColumn, KeepModels},
     pipeline::{Append, End, Tail},
-    preprocess::{Categorical, CategoryColumn, Outcomes, TargetKind},
+    preprocess::{Beside, BranchOutput, Categorical, CategoryColumn, ColumnsOfKind, FromTable, Outcomes, TargetKind},
     search::{Dropped, ParamRange, ParamsRecord, Schedule, Search, Strategy, Trials},
 };
 

@@ -76,7 +76,10 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// A type's name without its path and parameters.
 pub(crate) fn short_type_name<T: ?Sized>() -> String {
-    let name = std::any::type_name::<T>();
+    last_word_of(std::any::type_name::<T>())
+}
+
+fn last_word_of(name: &str) -> String {
     let path = name.split('<').next().unwrap_or(name);
     path.rsplit("::").next().unwrap_or(path).to_owned()
 }
@@ -124,8 +127,11 @@ impl TextTable {
     }
 
     pub(crate) fn push(&mut self, cells: impl IntoIterator<Item: ToString>) {
-        let on_one_line = |cell: String| cell.replace(char::is_control, " ");
-        self.rows.push(cells.into_iter().map(|cell| on_one_line(cell.to_string())).collect());
+        self.push_texts(&mut cells.into_iter().map(|cell| cell.to_string()));
+    }
+
+    fn push_texts(&mut self, cells: &mut dyn Iterator<Item = String>) {
+        self.rows.push(cells.map(|cell| cell.replace(char::is_control, " ")).collect());
     }
 
     /// Keeps the latest row in sight.

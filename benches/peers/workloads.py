@@ -14,7 +14,9 @@ from scipy import sparse
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import (
     Lasso,
     LassoCV,
@@ -37,6 +39,8 @@ ODD_K = list(range(1, 50, 2))
 RIDGE_ALPHAS = np.logspace(-2, 5, 50)
 LASSO_ALPHAS = np.logspace(-4, 0, 100)
 LOGISTIC_ALPHAS = np.logspace(-2, 4, 20)
+MIXED_ALPHAS = np.logspace(-2, 4, 20)
+WIDE_ALPHAS = np.logspace(0, 6, 20)
 TEXT_ALPHAS = np.logspace(-1, 2, 10)
 
 
@@ -51,12 +55,27 @@ def make_data(rows, columns, classes):
     return x * np.logspace(-1, 2, columns) + random.uniform(-10, 10, columns), y
 
 
-def make_fields(rows, columns, classes):
-    """Half the columns are numbers. The rest are codes of 1,000 levels, each with its own effect on the target."""
+def make_fields(rows, columns, classes, levels=1000):
+    """Half the columns are numbers. The rest are codes, and each level has its own effect on the target."""
     random = np.random.default_rng(1)
     numbers, y = make_data(rows, columns // 2, classes)
-    codes = random.integers(1000, size=(rows, columns // 2))
-    return np.hstack([numbers, codes]), y + sum(0.5 * random.standard_normal(1000)[field] for field in codes.T)
+    codes = random.integers(levels, size=(rows, columns // 2))
+    return np.hstack([numbers, codes]), y + sum(0.5 * random.standard_normal(levels)[field] for field in codes.T)
+
+
+def with_gaps(x, y, columns=None):
+    """One value in twenty is missing from so many of the first columns."""
+    numbers = x[:, :columns]
+    numbers[np.random.default_rng(2).random(numbers.shape) < 0.05] = np.nan
+    return x, y
+
+
+def make_factors(rows, columns, classes):
+    """Ten factors with loadings of standard deviation 0.3, plus unit noise, and a target that is linear in them."""
+    random = np.random.default_rng(0)
+    factors = random.standard_normal((rows, 10))
+    x = factors @ random.normal(0, 0.3, (10, columns)) + random.standard_normal((rows, columns))
+    return x, factors @ random.standard_normal(10) + random.standard_normal(rows)
 
 
 def make_counts(rows, columns, classes):
@@ -122,6 +141,10 @@ def ridge_cv_leverages(x, y, folds, jobs):
     return -RidgeCV(alphas=[1e-10]).fit(StandardScaler().fit_transform(x), y).best_score_
 
 
+def ridge_cv_on_wide_data(x, y, folds, jobs):
+    return -RidgeCV(alphas=WIDE_ALPHAS).fit(x, y).best_score_
+
+
 def cvmatrix_with_eigh(x, y, folds, jobs):
     products = CVMatrix(center_X=True, center_Y=True, scale_X=True, scale_Y=False, ddof=0)
     products.fit(x, y[:, None])
@@ -184,6 +207,12 @@ def one_hot_ridge():
     return make_pipeline(make_column_transformer(*parts), Ridge())
 
 
+def mixed_ridge():
+    numbers = make_pipeline(SimpleImputer(), StandardScaler())
+    parts = (numbers, slice(0, 4)), (OneHotEncoder(handle_unknown="ignore"), slice(4, 8))
+    return make_pipeline(make_column_transformer(*parts), Ridge())
+
+
 NOT_RUN = dict.fromkeys(["linfa", "smartcore"], "not run")
 DENSE_ONLY = dict.fromkeys(["linfa", "smartcore"], "dense only")
 
@@ -193,7 +222,7 @@ WORKLOADS = {
         1_000_000, 20, 0, partial(score, PredictMean(), MSE), 1.8,
         left_out=dict.fromkeys(["linfa", "smartcore"], "no model to time"),
     ),
-    "knn-cv": Workload(20_000, 30, 2, knn(19), 3, order=2),
+    "knn-cv": Workload(20_000, 30, 2, knn(19), 8, order=2),
     "knn-grid": Workload(
         5_000, 30, 2,
         partial(
@@ -208,8 +237,8 @@ WORKLOADS = {
         leave_one_out=True,
     ),
     "ridge-grid": Workload(
-        100_000, 100, 0, partial(search, scaled(Ridge()), {"model__alpha": RIDGE_ALPHAS}, MSE), 500,
-        cvmatrix_with_eigh, 2, left_out={"linfa": "no direct solver"},
+        100_000, 100, 0, partial(search, scaled(Ridge()), {"model__alpha": RIDGE_ALPHAS}, MSE), 900,
+        cvmatrix_with_eigh, 3, left_out={"linfa": "no direct solver"},
     ),
     "lasso-grid": Workload(
         20_000, 200, 0, partial(search, scaled(Lasso()), {"model__alpha": LASSO_ALPHAS}, MSE), None,
@@ -218,7 +247,7 @@ WORKLOADS = {
     "logistic-grid": Workload(
         20_000, 50, 2,
         partial(search, scaled(LogisticRegression()), {"model__C": 1 / LOGISTIC_ALPHAS}, "neg_log_loss"), None,
-        logistic_cv, 3, tolerance=1e-4,
+        logistic_cv, 6, tolerance=1e-4,
     ),
     "tree-grid": Workload(
         20_000, 20, 2,
@@ -243,6 +272,22 @@ WORKLOADS = {
     ),
     "onehot-ridge": Workload(
         30_000, 8, 0, partial(score, one_hot_ridge(), MSE), 3, tolerance=1e-4, left_out=DENSE_ONLY, make=make_fields
+    ),
+    "mixed-grid": Workload(
+        100_000, 8, 0, partial(search, mixed_ridge(), {"ridge__alpha": MIXED_ALPHAS}, MSE), 50, tolerance=1e-4,
+        left_out=NOT_RUN, make=lambda *size: with_gaps(*make_fields(*size, levels=100), columns=4),
+    ),
+    "imputed-loo": Workload(
+        5_000, 20, 0, partial(score, make_pipeline(SimpleImputer(), StandardScaler(), Ridge()), MSE), 200,
+        leave_one_out=True, left_out=NOT_RUN, make=lambda *size: with_gaps(*make_data(*size)),
+    ),
+    "pca-wide": Workload(
+        3_000, 3_000, 0, partial(score, make_pipeline(PCA(10, random_state=0), Ridge()), MSE), 1.5, tolerance=1e-6,
+        left_out=NOT_RUN, make=make_factors,
+    ),
+    "wide-loo": Workload(
+        400, 4_000, 0, partial(search, Ridge(), {"alpha": WIDE_ALPHAS}, MSE), None, ridge_cv_on_wide_data, 1.5,
+        leave_one_out=True, order=3, left_out=NOT_RUN, make=make_factors,
     ),
     "text-grid": Workload(
         30_000, 8_000, 2, partial(search, LogisticRegression(), {"C": 1 / TEXT_ALPHAS}, "neg_log_loss"), None,

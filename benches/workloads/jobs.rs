@@ -38,16 +38,16 @@ pub fn run<F: Real>(name: &str, input: &Input<F>) -> Result<Outcome> {
         "knn-grid" => {
             let weightings = |k| [(k, Weighting::Uniform), (k, Weighting::Distance)];
             let build = |&(k, weighting): &_| scaled(KnnClassifier::new(k).weighting(weighting));
-            search((1..50).step_by(2).flat_map(weightings).collect(), build, classes, Accuracy)
+            search((1..50).step_by(2).flat_map(weightings).collect(), build, classes, ten_folds(), Accuracy)
         }
-        "ridge-grid" => search(powers_of_ten(-2.0, 5.0, 50), ridge, numbers, Mse),
-        "lasso-grid" => search(powers_of_ten(-4.0, 0.0, 100), lasso, numbers, Mse),
-        "logistic-grid" => search(powers_of_ten(-2.0, 4.0, 20), logistic, classes, LogLoss),
-        "tree-grid" => search((1..=20).collect(), tree, classes, Accuracy),
+        "ridge-grid" => search(powers_of_ten(-2.0, 5.0, 50), ridge, numbers, ten_folds(), Mse),
+        "lasso-grid" => search(powers_of_ten(-4.0, 0.0, 100), lasso, numbers, ten_folds(), Mse),
+        "logistic-grid" => search(powers_of_ten(-2.0, 4.0, 20), logistic, classes, ten_folds(), LogLoss),
+        "tree-grid" => search((1..=20).collect(), tree, classes, ten_folds(), Accuracy),
         "forest-grid" => {
             let counts = |columns| (20..=100).step_by(20).map(move |trees| (trees, columns));
             let build = |&(trees, columns): &_| ForestClassifier::new(trees).columns_per_split(columns);
-            search([2, 4, 8].into_iter().flat_map(counts).collect(), build, classes, Accuracy)
+            search([2, 4, 8].into_iter().flat_map(counts).collect(), build, classes, ten_folds(), Accuracy)
         }
         "onehot-ridge" => {
             let prepare = Join::new(
@@ -56,7 +56,23 @@ pub fn run<F: Real>(name: &str, input: &Input<F>) -> Result<Outcome> {
             );
             score(&Pipeline::new(prepare).then(Ridge::new(1.0)), numbers, ten_folds(), Mse)
         }
-        "text-grid" => search(powers_of_ten(-1.0, 2.0, 10), |&alpha| LogisticRegression::new(alpha), counts, LogLoss),
+        "mixed-grid" => {
+            let prepare = Join::new(
+                Pipeline::new(Columns::at(0..4)).then(Imputer::mean()).then(StandardScaler::new()),
+                Pipeline::new(Columns::at(4..8)).then(OneHotEncoder::new()),
+            );
+            let build = |&alpha: &f64| Pipeline::new(prepare.clone()).then(Ridge::new(alpha));
+            search(powers_of_ten(-2.0, 4.0, 20), build, numbers, ten_folds(), Mse)
+        }
+        "imputed-loo" => {
+            let model = Pipeline::new(Imputer::mean()).then(StandardScaler::new()).then(Ridge::new(1.0));
+            score(&model, numbers, LeaveOneOut, Mse)
+        }
+        "pca-wide" => score(&Pipeline::new(Pca::new(10)).then(Ridge::new(1.0)), numbers, ten_folds(), Mse),
+        "wide-loo" => search(powers_of_ten(0.0, 6.0, 20), |&alpha| Ridge::new(alpha), numbers, LeaveOneOut, Mse),
+        "text-grid" => {
+            search(powers_of_ten(-1.0, 2.0, 10), |&alpha| LogisticRegression::new(alpha), counts, ten_folds(), LogLoss)
+        }
         "knn-nested" => {
             let search = GridSearch::new([1, 5, 15, 45], |&k| knn(k), inner_folds, Accuracy);
             score(&search, classes, ten_folds(), Accuracy)
@@ -92,9 +108,10 @@ fn search<P: Clone + Send + Sync + std::fmt::Debug, X: Rows, Y: Target, E: Estim
     candidates: Vec<P>,
     build: impl Fn(&P) -> E + Send + Sync,
     data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
     scorer: impl Scorer<Y>,
 ) -> Result<Outcome> {
-    let tuned = GridSearch::new(candidates, build, ten_folds(), scorer).fit(data)?;
+    let tuned = GridSearch::new(candidates, build, splitter, scorer).fit(data)?;
     let mut fold_scores = Vec::new();
     for row in tuned.table().rows() {
         fold_scores.extend(row.scores()?.values());

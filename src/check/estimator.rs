@@ -1,12 +1,15 @@
 //! The checks of estimators.
 
+use std::any::Any;
 use std::fmt::Debug;
+
+use ndarray::Array2;
 
 use super::checker::place;
 use super::probe::{Fitted, Probe};
 use super::report::Outcome;
 use super::shortcuts::Shortcuts;
-use super::snapshot::{ReadTargets, Snapshot};
+use super::snapshot::{F32_TOLERANCE, ReadTargets, Snapshot};
 use super::trials::Schemes;
 use super::{Check, CheckReport, Checker, growth};
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
@@ -60,7 +63,11 @@ pub(super) fn check<X: Rows + 'static, Y: Target + PartialEq + Debug, E: Estimat
         uses_weights: all.iter().all(|estimator| estimator.uses_weights()),
         is_deterministic: all.iter().all(|estimator| estimator.is_deterministic()),
         read,
-        tolerance: checker.tolerance,
+        // A shortcut may leave out the rounding of `f32` features between steps.
+        tolerance: match (data.x() as &dyn Any).is::<Array2<f32>>() && checker.tolerance > 0.0 {
+            true => checker.tolerance.max(F32_TOLERANCE),
+            false => checker.tolerance,
+        },
     };
     shortcuts.run(checker, &mut report, data, &schemes)?;
     Ok(report)

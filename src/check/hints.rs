@@ -9,6 +9,8 @@
 
 use ndarray::Array1;
 
+#[cfg(feature = "models")]
+use crate::compose::{ForestClassifier, ForestRegressor};
 use crate::data::{Dataset, Rows};
 use crate::error::Result;
 #[cfg(feature = "models")]
@@ -62,7 +64,7 @@ macro_rules! wait_for_the_data {
 #[cfg(feature = "models")]
 wait_for_the_data!(Estimator, Model: LinearRegression, Ridge, Lasso, ElasticNet, LogisticRegression);
 #[cfg(feature = "models")]
-wait_for_the_data!(Estimator, Model: TreeClassifier, TreeRegressor);
+wait_for_the_data!(Estimator, Model: TreeClassifier, TreeRegressor, ForestClassifier, ForestRegressor);
 #[cfg(feature = "models")]
 wait_for_the_data!(Transformer, Fitted: Pca);
 wait_for_the_data!(Transformer, Fitted: StandardScaler, MinMaxScaler, RobustScaler, PolynomialFeatures, Elementwise);

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::stats::largest_magnitude;
 
 /// The least tolerance for numbers that were rounded to `f32`.
-const F32_TOLERANCE: f64 = 1e-5;
+pub(super) const F32_TOLERANCE: f64 = 1e-5;
 
 /// [`InspectTarget::target_values`](super::InspectTarget::target_values), for one type.
 pub(super) type ReadTargets<Y> = fn(&[Y]) -> Vec<ColumnValues>;

@@ -138,7 +138,8 @@ where
             for &pending in scalings(data.x()) {
                 // A pipeline drops an answer with other rows.
                 let deferred = step.defer(data, pending).filter(|(output, _)| output.len() == data.len());
-                let Some((output, scaling)) = deferred else { continue };
+                // Only built-in steps leave anything else, and `check_estimator` tries those with a model.
+                let Some((output, scaling @ (Scaling::None | Scaling::Standard))) = deferred else { continue };
                 for scheme in [&schemes.folds, &schemes.thinned] {
                     for split in 0..scheme.splits.len() {
                         let actual = self.snapshot(scaled(sides(&output, &scheme.splits, split), scaling));

@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use ndarray::Array2;
 
 use super::Combinable;
-use super::members::{self, declare_as_members, predict_by_predict_all};
+use super::declarations::declare_as_members;
+use super::members::{self};
 use crate::data::{ColumnNames, Dataset, Predictions, Rows, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, Model};
@@ -180,7 +181,7 @@ impl<X: Rows, Y: Combinable<Kind>, M: Model<X, Y>, Kind> Model<X, Y> for Ensembl
         Y::from_matrix(mean?, &self.classes, wants)
     }
 
-    predict_by_predict_all!();
+    crate::predict_by_predict_all!(X, Y);
 
     fn input_names(&self) -> Option<&[String]> {
         self.input_names.as_deref()

@@ -40,38 +40,3 @@ pub(super) fn predict<X: Rows, Y: Combinable<Kind>, Kind>(
     predicted.ensure_rows(x.n_rows())?;
     Y::to_matrix(&predicted, classes, any_scale)
 }
-
-/// The declarations of an estimator that cross-validates others, which are each held to the rule on weights.
-macro_rules! declare_as_members {
-    (|$this:ident| $members:expr) => {
-        fn uses_weights(&self) -> bool {
-            true
-        }
-
-        fn is_deterministic(&self) -> bool {
-            let $this = self;
-            $members.all(|member| member.is_deterministic())
-        }
-
-        /// One at a time, since each already runs as many fits as its members allow.
-        fn max_concurrent_fits(&self) -> Option<usize> {
-            let $this = self;
-            $members.find_map(|member| member.max_concurrent_fits()).map(|_| 1)
-        }
-    };
-}
-
-/// `predict` and `predict_proba`, for a model that has its own `predict_all`.
-macro_rules! predict_by_predict_all {
-    () => {
-        fn predict(&self, x: &X) -> Result<ndarray::Array1<Y>> {
-            Ok(self.predict_all(x, Wants::LABELS)?.labels()?.to_vec().into())
-        }
-
-        fn predict_proba(&self, x: &X) -> Result<$crate::data::Probabilities<Y>> {
-            self.predict_all(x, Wants::PROBABILITIES)?.probabilities().cloned()
-        }
-    };
-}
-
-pub(super) use {declare_as_members, predict_by_predict_all};

@@ -3,6 +3,7 @@
 mod bagging;
 mod calibrated;
 mod combinable;
+mod declarations;
 mod early_stopping;
 mod ensemble;
 mod leaderboard;

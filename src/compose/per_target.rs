@@ -1,8 +1,10 @@
 //! One model for each of several targets.
 
+use std::marker::PhantomData;
+
 use ndarray::Array1;
 
-use super::members::declare_as_members;
+use super::declarations::declare_as_members;
 use crate::data::{Dataset, Rows};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::tools::fit_checked;
@@ -38,7 +40,7 @@ impl<X: Rows, Y: Clone, All, E: Estimator<X, Y>> Estimator<X, All> for PerTarget
 where
     All: IntoIterator<Item = Y> + AsRef<[Y]> + TryFrom<Vec<Y>>,
 {
-    type Model = PerTargetModel<E::Model>;
+    type Model = PerTargetModel<E::Model, All>;
 
     fn fit(&self, train: &Dataset<X, All>) -> Result<Self::Model> {
         let y: Vec<&[Y]> = train.y().iter().map(All::as_ref).collect();
@@ -53,24 +55,30 @@ where
         let fit = |target: usize| {
             fit_checked(&self.0, &train.with_y(y.iter().map(|all| all[target].clone()))?).map_err(in_target(target))
         };
-        (0..count).map(fit).collect::<Result<_>>().map(PerTargetModel)
+        (0..count).map(fit).collect::<Result<_>>().map(PerTargetModel::new)
     }
 
     declare_as_members!(|this| [&this.0].into_iter());
 }
 
-/// A fitted [`PerTarget`].
+/// A fitted [`PerTarget`], which predicts an `All` for each row.
 #[derive(Debug, Clone, PartialEq)]
-pub struct PerTargetModel<M>(pub(super) Vec<M>);
+pub struct PerTargetModel<M, All>(pub(super) Vec<M>, PhantomData<fn() -> All>);
 
-impl<M> PerTargetModel<M> {
+impl<M, All> PerTargetModel<M, All> {
+    pub(super) fn new(models: Vec<M>) -> Self {
+        Self(models, PhantomData)
+    }
+
     /// Each target's model, which can give that target's probabilities.
     pub fn models(&self) -> &[M] {
         &self.0
     }
 }
 
-impl<X: Rows, Y, All: IntoIterator<Item = Y> + TryFrom<Vec<Y>>, M: Model<X, Y>> Model<X, All> for PerTargetModel<M> {
+impl<X: Rows, Y, All: IntoIterator<Item = Y> + TryFrom<Vec<Y>>, M: Model<X, Y>> Model<X, All>
+    for PerTargetModel<M, All>
+{
     fn predict(&self, x: &X) -> Result<Array1<All>> {
         let mut rows: Vec<Vec<Y>> = (0..x.n_rows()).map(|_| Vec::with_capacity(self.0.len())).collect();
         for (target, model) in self.0.iter().enumerate() {

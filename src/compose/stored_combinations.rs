@@ -90,9 +90,9 @@ stored! {
 }
 
 stored! {
-    PerTargetModel<M> holding M;
+    PerTargetModel<M, All> holding M;
     save |this| { models: Vec<M> = this.0 }
-    load { ensure_filled("models", &models).map(|()| Self(models)) }
+    load { ensure_filled("models", &models).map(|()| Self::new(models)) }
 }
 
 stored! {
@@ -122,9 +122,9 @@ impl<M: WithClosures<E>, Y, E, S> WithClosures<Calibrated<E, S>> for CalibratedM
     }
 }
 
-impl<M: WithClosures<E>, E> WithClosures<PerTarget<E>> for PerTargetModel<M> {
+impl<M: WithClosures<E>, E, All> WithClosures<PerTarget<E>> for PerTargetModel<M, All> {
     fn with_closures(self, settings: &PerTarget<E>) -> Result<Self> {
-        self.0.into_iter().map(|model| model.with_closures(&settings.0)).collect::<Result<_>>().map(Self)
+        self.0.into_iter().map(|model| model.with_closures(&settings.0)).collect::<Result<_>>().map(Self::new)
     }
 }
 

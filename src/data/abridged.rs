@@ -1,5 +1,6 @@
 //! What is kept of a table of very many classes: how the true class stands in each row.
 
+use super::cells::Cells;
 use super::per_class::PerClass;
 use super::{Rows, Target};
 
@@ -23,6 +24,20 @@ pub(crate) struct Standing {
     pub(crate) above_and_tied: Option<(usize, usize)>,
 }
 
+impl Standing {
+    /// `column` is the true class's, if the table has it.
+    fn new(cells: &Cells, row: usize, column: Option<usize>) -> Self {
+        let value = column.map_or(0.0, |column| cells.at(row, column));
+        let (mut above, mut tied, mut zeros) = (0, 0, cells.dim().1);
+        cells.row(row).for_each(|(_, other)| {
+            (above, tied, zeros) = (above + usize::from(other > value), tied + usize::from(other == value), zeros - 1);
+        });
+        // The cells that a row leaves out are probabilities of 0, which are above none.
+        let above_and_tied = column.map(|_| (above, if value == 0.0 { tied + zeros } else { tied }));
+        Self { value, squared_error: cells.squared_error(row, column), above_and_tied }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Abridged<Y> {
     /// The standings hold for this truth alone.
@@ -35,18 +50,7 @@ pub(crate) struct Abridged<Y> {
 impl<Y: Target> Abridged<Y> {
     /// `truth` has one class for each row of the table.
     pub(super) fn new(table: &PerClass<Y>, truth: &[Y], of_probabilities: bool) -> Self {
-        let standing = |(row, class)| {
-            let (cells, column) = (&table.cells, table.column_of(class));
-            let value = column.map_or(0.0, |column| cells.at(row, column));
-            let (mut above, mut tied, mut zeros) = (0, 0, table.classes.len());
-            cells.row(row).for_each(|(_, other)| {
-                (above, tied, zeros) =
-                    (above + usize::from(other > value), tied + usize::from(other == value), zeros - 1);
-            });
-            // The cells that a row leaves out are probabilities of 0, which are above none.
-            let above_and_tied = column.map(|_| (above, if value == 0.0 { tied + zeros } else { tied }));
-            Standing { value, squared_error: cells.squared_error(row, column), above_and_tied }
-        };
+        let standing = |(row, class)| Standing::new(&table.cells, row, table.column_of(class));
         Self { truth: truth.to_vec(), standings: truth.iter().enumerate().map(standing).collect(), of_probabilities }
     }
 
@@ -59,11 +63,12 @@ impl<Y: Target> Abridged<Y> {
     where
         Y: 'a,
     {
-        let parts: Vec<&Self> = parts.collect::<Option<_>>()?;
-        Some(Self {
-            truth: parts.iter().flat_map(|part| &part.truth).cloned().collect(),
-            standings: parts.iter().flat_map(|part| &part.standings).copied().collect(),
-            of_probabilities: parts.iter().all(|part| part.of_probabilities),
-        })
+        let mut all = Self { truth: Vec::new(), standings: Vec::new(), of_probabilities: true };
+        for part in parts {
+            all.truth.extend_from_slice(&part?.truth);
+            all.standings.extend_from_slice(&part?.standings);
+            all.of_probabilities &= part?.of_probabilities;
+        }
+        Some(all)
     }
 }

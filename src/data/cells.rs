@@ -23,12 +23,12 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    pub(super) fn new(width: usize) -> Self {
+    fn new(width: usize) -> Self {
         Self { width, rows: Vec::new(), cells: Vec::new(), dense: OnceLock::new() }
     }
 
     /// Adds a row, from cells in ascending order of column.
-    pub(super) fn push(&mut self, cells: impl Iterator<Item = (usize, f64)>) {
+    fn push(&mut self, cells: impl Iterator<Item = (usize, f64)>) {
         let start = self.cells.len();
         cells.filter(|&(_, value)| value != 0.0).for_each(|cell| self.cells.push(cell));
         let twin = self.rows.last().filter(|&last| self.cells[last.clone()] == self.cells[start..]).cloned();
@@ -44,6 +44,21 @@ impl Sparse {
 }
 
 impl Cells {
+    /// One table after another, `width` wide. `place` takes a part and its column to the whole's; the rest are `unseen`.
+    pub(super) fn stack(parts: &[&Self], width: usize, place: &dyn Fn(usize, usize) -> usize, unseen: f64) -> Self {
+        let rows = parts.iter().enumerate().flat_map(|(index, part)| {
+            (0..part.dim().0).map(move |row| part.row(row).map(move |(column, value)| (place(index, column), value)))
+        });
+        if parts.iter().any(|part| matches!(part, Self::Sparse(_))) {
+            let mut sparse = Sparse::new(width);
+            rows.for_each(|row| sparse.push(row));
+            return Self::Sparse(sparse);
+        }
+        let mut values = Array2::from_elem((parts.iter().map(|part| part.dim().0).sum(), width), unseen);
+        rows.enumerate().for_each(|(row, cells)| cells.for_each(|(column, value)| values[[row, column]] = value));
+        Self::Dense(values)
+    }
+
     /// The numbers of rows and of columns.
     pub(crate) fn dim(&self) -> (usize, usize) {
         match self {

@@ -1,7 +1,8 @@
 //! Labels as small integers.
 
-use std::cmp::Ordering;
 use std::hint::select_unpredictable;
+
+use crate::order::order_of;
 
 /// Values replaced by their rank among the distinct values.
 #[derive(Debug, Clone)]
@@ -23,6 +24,7 @@ const BUCKETS: usize = 2048;
 const LANES: usize = 16;
 
 impl<T: Ord + Clone> Coded<T> {
+    #[inline(never)]
     pub(crate) fn new(values: &[T]) -> Self {
         // Values that own memory are dear to clone, so references stand in for them. The `const`
         // spares a debug build from compiling both ways.
@@ -54,10 +56,10 @@ impl<T: Ord + Clone> Coded<T> {
                 codes.push(seen[place].1);
             });
             if !unseen.is_empty() {
-                number(&mut unseen, seen.len(), &mut codes, |value, code| seen.push((value, code)));
+                number(&unseen, seen.len(), &mut codes, &mut |value, code| seen.push((value, code)));
                 unseen.clear();
                 // The stable sort finds the two ascending runs, and merges them.
-                seen.sort_by(by_value);
+                seen = sorted(&seen);
             }
             if seen.len() > FEW {
                 return None;
@@ -73,8 +75,7 @@ impl<T: Ord + Clone> Coded<T> {
     /// matters most where each comparison follows a reference.
     fn by_sorting<'a, V>(values: &'a [V], key: impl Fn(&'a V) -> T + Copy) -> Self {
         let sample = values.iter().step_by(values.len().div_ceil(BUCKETS));
-        let mut bounds: Vec<(T, usize)> = sample.map(key).zip(0..).collect();
-        bounds.sort_unstable_by(by_value);
+        let bounds = sorted(&Vec::from_iter(sample.map(key).zip(0..)));
         let (mut codes, mut sizes) = (Vec::with_capacity(values.len()), vec![0; bounds.len()]);
         search(&bounds, values, key, |_, bucket| {
             codes.push(bucket);
@@ -84,27 +85,21 @@ impl<T: Ord + Clone> Coded<T> {
         values.iter().enumerate().for_each(|(row, value)| buckets[codes[row]].push((key(value), row)));
 
         let mut distinct = Vec::new();
-        for mut bucket in buckets {
-            number(&mut bucket, distinct.len(), &mut codes, |value, _| distinct.push(value));
+        for bucket in buckets {
+            number(&bucket, distinct.len(), &mut codes, &mut |value, _| distinct.push(value));
         }
         Self { distinct, codes }
     }
 }
 
-fn by_value<T: Ord>(one: &(T, usize), other: &(T, usize)) -> Ordering {
-    one.0.cmp(&other.0)
+fn sorted<T: Ord + Clone>(pairs: &[(T, usize)]) -> Vec<(T, usize)> {
+    order_of(pairs.len(), &|a, b| pairs[a].0.cmp(&pairs[b].0)).into_iter().map(|it| pairs[it].clone()).collect()
 }
 
 /// Numbers the distinct values of `(value, row)` pairs in ascending order from `first`, writes each
 /// row's code, and reports each value with its own.
-fn number<T: Ord + Clone>(
-    pairs: &mut [(T, usize)],
-    first: usize,
-    codes: &mut [usize],
-    mut report: impl FnMut(T, usize),
-) {
-    pairs.sort_unstable_by(by_value);
-    for (equal, code) in pairs.chunk_by(|one, next| one.0 == next.0).zip(first..) {
+fn number<T: Ord + Clone>(pairs: &[(T, usize)], first: usize, codes: &mut [usize], report: &mut dyn FnMut(T, usize)) {
+    for (equal, code) in sorted(pairs).chunk_by(|one, next| one.0 == next.0).zip(first..) {
         equal.iter().for_each(|&(_, row)| codes[row] = code);
         report(equal[0].0.clone(), code);
     }
@@ -130,3 +125,5 @@ fn search<'a, V, T: Ord>(
         keys.into_iter().zip(places).take(lanes.len()).for_each(|(key, place)| report(key, place));
     }
 }
+
+crate::precompiled::precompiled!(for Y in &'static str, String: [Coded::<Y>::new]);

@@ -1,12 +1,12 @@
 //! Features, targets and everything else that belongs to a row, sliced together.
 
 use std::borrow::Borrow;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::roles::{ColumnNames, Roles, ensure_valid_weights, select};
-use super::{Coded, Context, History, IntoRows, RowRoles, Rows, Target};
+use super::features::Features;
+use super::roles::{ColumnNames, Roles, ensure_valid_weights, positions_among, select};
+use super::{Block, Coded, Context, Expansion, History, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 
 /// Features and targets, with optional groups, times and weights.
@@ -28,8 +28,8 @@ use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 pub struct Dataset<X, Y> {
-    x: Arc<X>,
-    y: Arc<Vec<Y>>,
+    pub(super) x: Features<X>,
+    pub(super) y: Arc<Vec<Y>>,
     pub(super) roles: Roles,
     doubts: Vec<Doubt<X>>,
     /// What these rows were held out from, if they were.
@@ -40,6 +40,16 @@ pub struct Dataset<X, Y> {
 
 /// Two versions of some rows' features that a closure should have made alike, but whose type cannot be compared.
 type Doubt<X> = Arc<[X; 2]>;
+
+/// For code that needs only what belongs to the rows. Not being generic, it is not compiled again in each program.
+pub(crate) type BareRows = Dataset<Vec<()>, ()>;
+
+impl<Y> Dataset<Vec<()>, Y> {
+    pub(super) fn of_targets(y: Arc<Vec<Y>>, roles: &Roles) -> Self {
+        let (x, select_columns) = (Features::new(Arc::new(vec![(); y.len()])), Rows::select_columns);
+        Self { x, y, roles: roles.clone(), doubts: Vec::new(), history: None, select_columns }
+    }
+}
 
 impl<X: Rows, Y> Dataset<X, Y> {
     /// Pairs features with one target a row.
@@ -52,7 +62,7 @@ impl<X: Rows, Y> Dataset<X, Y> {
         let y = one_a_row(y, x.n_rows(), "y", "target")?;
         let roles = Roles { built_rows: y.len(), ..Roles::default() };
         Ok(Self {
-            x: Arc::new(x),
+            x: Features::new(Arc::new(x)),
             y: Arc::new(y),
             roles,
             doubts: Vec::new(),
@@ -147,7 +157,7 @@ impl<X, Y> Dataset<X, Y> {
         );
         let roles = Roles { column_names: None, ..self.roles.clone() };
         Ok(Dataset {
-            x: Arc::new(x),
+            x: Features::new(Arc::new(x)),
             y: self.y.clone(),
             roles,
             doubts: Vec::new(),
@@ -156,9 +166,32 @@ impl<X, Y> Dataset<X, Y> {
         })
     }
 
+    /// What stands for the features, if anything does.
+    pub(crate) fn expansion(&self) -> Option<&Expansion> {
+        self.x.expansion()
+    }
+
+    /// A copy whose expansion, if it has one, shows whether its features are read.
+    pub(crate) fn unwritten(&self) -> Self {
+        Self { x: self.x.clone().unwritten(), ..self.clone() }
+    }
+
+    /// Takes blocks, which are written out when [`x`](Self::x) is first read, for an `Array2` without columns.
+    pub(crate) fn expanding(self, blocks: Vec<Block>) -> Self
+    where
+        X: 'static,
+    {
+        Self { x: self.x.expanding(self.y.len(), blocks), ..self }
+    }
+
     /// All that belongs to these rows but their features.
     pub(crate) fn without_features(&self) -> Dataset<Vec<()>, Y> {
         self.with_features(vec![(); self.len()]).expect("there is one for each row")
+    }
+
+    /// The same rows in the same run, without features or targets.
+    pub(crate) fn bare(&self) -> BareRows {
+        Dataset::of_targets(Arc::new(vec![(); self.len()]), &self.roles)
     }
 
     /// The same rows with other targets. The features are shared, not copied.
@@ -185,7 +218,7 @@ impl<X, Y> Dataset<X, Y> {
 
     /// The features.
     pub fn x(&self) -> &X {
-        &self.x
+        self.x.get()
     }
 
     /// The targets. A step that reads them is taken to have learned from them, so the rows that it
@@ -262,7 +295,7 @@ impl<X, Y> Dataset<X, Y> {
 
     /// [`row_number`](Self::row_number), for a position known to be in range.
     pub(crate) fn number_of(&self, position: usize) -> usize {
-        self.roles.numbers.as_ref().map_or(position, |numbers| numbers[position])
+        self.roles.number_of(position)
     }
 
     /// Whether the two have the same rows in the same order, as a step's input and output may.
@@ -272,7 +305,7 @@ impl<X, Y> Dataset<X, Y> {
 
     /// Whether the two hold the very same features, with no copy made.
     pub(crate) fn shares_x_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.x, &other.x)
+        Arc::ptr_eq(&self.x.given, &other.x.given)
     }
 
     /// Whether one is a clone of the other, in all that a fit can see.
@@ -333,21 +366,11 @@ impl<X, Y> Dataset<X, Y> {
         if **names == *fitted {
             return Ok(self.clone());
         }
-        let mut positions = BTreeMap::<&str, Vec<usize>>::new();
-        names.iter().enumerate().for_each(|(column, name)| positions.entry(name).or_default().push(column));
-        let position = |name: &String| match positions.get(name.as_str()).map_or(&[][..], Vec::as_slice) {
-            &[column] => Ok(column),
-            found => Err(error!(
-                InvalidData,
-                "the fit saw a column named {name:?}, and x has {} of that name; name the columns as in training",
-                found.len()
-            )),
-        };
-        let columns = fitted.iter().map(position).collect::<Result<Vec<_>>>()?;
-        let x = (self.select_columns)(&self.x, &columns).ok_or_else(|| {
+        let columns = positions_among(names, fitted)?;
+        let x = (self.select_columns)(self.x(), &columns).ok_or_else(|| {
             error!(InvalidData, "x has its columns in another order than the fit saw; put them as in training")
         })?;
-        Ok(Self { x: Arc::new(x), ..self.clone() }.named(Some(fitted.into())))
+        Ok(Self { x: Features::new(Arc::new(x)), ..self.clone() }.named(Some(fitted.into())))
     }
 }
 
@@ -357,7 +380,7 @@ impl<T, Y> Dataset<ndarray::Array2<T>, Y> {
     /// # Errors
     /// If there is not one name a column.
     pub fn with_column_names(self, names: impl IntoIterator<Item: Into<String>>) -> Result<Self> {
-        let columns = self.x.ncols();
+        let columns = self.x().ncols();
         self.with_names_for(columns, names)
     }
 }
@@ -406,8 +429,10 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
     }
 
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
-        let (x, y, roles) = spare.map_or_else(Default::default, |spare| (Some(spare.x), Some(spare.y), spare.roles));
-        let (x, y, roles) = (select(&self.x, rows, x), select(&self.y, rows, y), self.roles.select(rows, roles));
+        let (x, y, roles) =
+            spare.map_or_else(Default::default, |spare| (Some(spare.x.given), Some(spare.y), spare.roles));
+        let x = Features::new(select(self.x(), rows, x));
+        let (y, roles) = (select(&*self.y, rows, y), self.roles.select(rows, roles));
         let history = self.history.as_ref().map(|history| history.select(rows));
         Self { x, y, roles, history, doubts: self.doubts.clone(), select_columns: self.select_columns }
     }

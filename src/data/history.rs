@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use super::Dataset;
-use crate::error::{Result, ensure};
+use super::roles::Roles;
+use crate::error::Result;
 use crate::parallel::lock;
 
 /// Training and test sides. An *entry* is a position among their test rows, one side after another.
@@ -16,48 +16,51 @@ pub(crate) trait Sides: Send + Sync {
     fn test_of(&self, split: usize) -> &[usize];
 }
 
-/// One side that is both trained on and scored.
-struct OwnRows(Vec<usize>);
-
-impl Sides for OwnRows {
-    fn place_of(&self, entry: usize) -> (usize, usize) {
-        (0, entry)
-    }
-
-    fn train_of(&self, _: usize) -> Vec<usize> {
-        self.0.clone()
-    }
-
-    fn test_of(&self, _: usize) -> &[usize] {
-        &self.0
-    }
-}
-
-/// Gives a number for each test row, from the data and a split's training and test rows.
-pub(crate) type Measure<'a, Y> = &'a dyn Fn(&Dataset<Vec<()>, Y>, &[usize], &[usize]) -> Result<Vec<f64>>;
-
 /// For each of some held-out rows, the split that held it out.
 pub(crate) struct History<Y> {
-    source: Arc<Source<Y>>,
+    pub(super) source: Arc<Source<Y>>,
     /// `None` for all of them, in order.
     entries: Option<Arc<[usize]>>,
 }
 
-struct Source<Y> {
-    data: Dataset<Vec<()>, Y>,
-    sides: Arc<dyn Sides>,
+/// The rows that were split, without their features.
+pub(super) struct Source<Y> {
+    pub(super) y: Arc<Vec<Y>>,
+    pub(super) roles: Roles,
+    pub(super) sides: Arc<dyn Sides>,
     /// Every candidate and every resample asks for the same ones.
-    measured: Mutex<Measured>,
+    pub(super) measured: Measured,
 }
 
 /// By a measure's name and a split.
-type Measured = BTreeMap<(String, usize), Arc<[f64]>>;
+#[derive(Default)]
+pub(super) struct Measured(Mutex<BTreeMap<(String, usize), Values>>);
+
+type Values = Arc<[f64]>;
+
+impl Measured {
+    /// The values at these places, each a split and a position on its test side.
+    pub(super) fn at(
+        &self,
+        places: &[(usize, usize)],
+        name: &str,
+        measure: &dyn Fn(usize) -> Result<Vec<f64>>,
+    ) -> Result<Vec<f64>> {
+        let mut values = Vec::with_capacity(places.len());
+        for of_one_split in places.chunk_by(|one, next| one.0 == next.0) {
+            let key = (name.to_owned(), of_one_split[0].0);
+            let known = lock(&self.0).get(&key).cloned();
+            let of_split: Values = known.map_or_else(|| measure(key.1).map(Values::from), Ok)?;
+            values.extend(of_one_split.iter().map(|&(_, place)| of_split[place]));
+            lock(&self.0).entry(key).or_insert(of_split);
+        }
+        Ok(values)
+    }
+}
 
 impl<Y> History<Y> {
-    pub(crate) fn new<X>(data: &Dataset<X, Y>, sides: Arc<dyn Sides>) -> Self {
-        // A scorer makes no features, so what it reads is no mark against the data.
-        let data = data.without_features().with_history(None).into_watched();
-        Self { source: Arc::new(Source { data, sides, measured: Mutex::default() }), entries: None }
+    pub(super) fn of_all(source: Source<Y>) -> Self {
+        Self { source: Arc::new(source), entries: None }
     }
 
     pub(crate) fn select(&self, positions: &[usize]) -> Self {
@@ -70,50 +73,13 @@ impl<Y> History<Y> {
 
     /// The groups of the rows at these positions.
     pub(crate) fn groups(&self, positions: impl Iterator<Item = usize>) -> Option<Vec<usize>> {
-        let Source { data, sides, .. } = &*self.source;
+        let Source { roles, sides, .. } = &*self.source;
         let places = positions.map(|position| sides.place_of(self.entry(position)));
-        data.groups().map(|groups| places.map(|(split, place)| groups[sides.test_of(split)[place]]).collect())
+        roles.groups.as_ref().map(|groups| places.map(|(split, place)| groups[sides.test_of(split)[place]]).collect())
     }
 
-    /// What the measure of this name gives for the rows at these positions.
-    pub(crate) fn measured(
-        &self,
-        positions: impl Iterator<Item = usize>,
-        name: &str,
-        measure: Measure<'_, Y>,
-    ) -> Result<Vec<f64>> {
-        let places: Vec<_> = positions.map(|position| self.source.sides.place_of(self.entry(position))).collect();
-        let mut values = Vec::with_capacity(places.len());
-        for of_one_split in places.chunk_by(|one, next| one.0 == next.0) {
-            let of_split = self.source.measured(of_one_split[0].0, name, measure)?;
-            values.extend(of_one_split.iter().map(|&(_, place)| of_split[place]));
-        }
-        Ok(values)
-    }
-
-    fn entry(&self, position: usize) -> usize {
+    pub(super) fn entry(&self, position: usize) -> usize {
         self.entries.as_ref().map_or(position, |entries| entries[position])
-    }
-}
-
-impl<Y> Source<Y> {
-    fn measured(&self, split: usize, name: &str, measure: Measure<'_, Y>) -> Result<Arc<[f64]>> {
-        let key = (name.to_owned(), split);
-        if let Some(values) = lock(&self.measured).get(&key) {
-            return Ok(values.clone());
-        }
-        let test = self.sides.test_of(split);
-        let values = measure(&self.data, &self.sides.train_of(split), test).map_err(|error| self.data.locate(error))?;
-        let (given, rows) = (values.len(), test.len());
-        ensure!(given == rows, InvalidOutput, "{name} gave {given} references for {rows} test rows; give one for each");
-        Ok(lock(&self.measured).entry(key).or_insert(values.into()).clone())
-    }
-}
-
-impl<X, Y> Dataset<X, Y> {
-    /// The same rows, to score a model on that was trained on just them.
-    pub(crate) fn as_trained_on(&self) -> Self {
-        self.clone().with_history(Some(History::new(self, Arc::new(OwnRows((0..self.len()).collect())))))
     }
 }
 

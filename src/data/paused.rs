@@ -33,7 +33,7 @@ impl PausedFits {
 
     pub(crate) fn forget(&self, id: usize) {
         let contents = &mut *lock(&self.0);
-        let keys: Vec<_> = contents.fits.range((id, 0)..(id + 1, 0)).map(|(&key, _)| key).collect();
+        let keys: Vec<_> = contents.fits.range((id, 0)..=(id, usize::MAX)).map(|(&key, _)| key).collect();
         keys.into_iter().for_each(|key| drop(contents.remove(key)));
     }
 

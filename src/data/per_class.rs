@@ -7,8 +7,9 @@ use std::sync::Arc;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
 use super::Label;
-use super::cells::{Cells, Sparse};
+use super::cells::Cells;
 use crate::error::{Result, ensure, error};
+use crate::order::order_of;
 
 /// How far a row of probabilities may be from summing to 1. It allows for `f32` arithmetic.
 const SUM_TOLERANCE: f64 = 1e-4;
@@ -30,15 +31,18 @@ impl<Y: Label> PerClass<Y> {
             InvalidOutput,
             "there are {count} classes but {columns} columns; give one column for each class, and at least one"
         );
-        let mut order: Vec<usize> = (0..count).collect();
-        order.sort_by_key(|&column| &classes[column]);
+        let order = order_of(count, &|a, b| classes[a].cmp(&classes[b]));
         let sorted: Arc<[Y]> = order.iter().map(|&column| classes[column].clone()).collect();
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(error!(InvalidOutput, "class {:?} is listed twice; give each class one column", pair[0]));
         }
-        let values = if order.is_sorted() { values } else { values.select(Axis(1), &order) };
+        let values = if order.is_sorted() { values } else { in_columns(&values, &order) };
         Ok(Self { classes: sorted, cells: Cells::Dense(values), order: Y::cmp })
     }
+}
+
+fn in_columns(values: &Array2<f64>, order: &[usize]) -> Array2<f64> {
+    values.select(Axis(1), order)
 }
 
 impl<Y> PerClass<Y> {
@@ -75,26 +79,15 @@ impl<Y> PerClass<Y> {
         for pair in parts.windows(2).filter(|pair| !Arc::ptr_eq(&pair[0].classes, &pair[1].classes)) {
             // The stable sort merges the two ascending runs.
             classes.extend(pair[1].classes.iter());
-            classes.sort_by(|a, b| order(a, b));
+            classes =
+                order_of(classes.len(), &|a, b| order(classes[a], classes[b])).iter().map(|&it| classes[it]).collect();
             classes.dedup_by(|a, b| order(a, b).is_eq());
         }
-        let rows = parts.iter().flat_map(|part| (0..part.rows()).map(move |row| (part, row))).map(|(part, row)| {
-            let classes = &classes;
-            let place = move |column: usize| match part.classes.len() == classes.len() {
-                true => column,
-                false => classes.partition_point(|known| order(known, &part.classes[column]).is_lt()),
-            };
-            part.cells.row(row).map(move |(column, value)| (place(column), value))
-        });
-        let cells = if parts.iter().any(|part| matches!(part.cells, Cells::Sparse(_))) {
-            let mut sparse = Sparse::new(classes.len());
-            rows.for_each(|row| sparse.push(row));
-            Cells::Sparse(sparse)
-        } else {
-            let mut values = Array2::from_elem((parts.iter().map(|part| part.rows()).sum(), classes.len()), unseen);
-            rows.enumerate().for_each(|(row, cells)| cells.for_each(|(column, value)| values[[row, column]] = value));
-            Cells::Dense(values)
+        let place = |part: usize, column: usize| match parts[part].classes.len() == classes.len() {
+            true => column,
+            false => classes.partition_point(|known| order(known, &parts[part].classes[column]).is_lt()),
         };
+        let cells = Cells::stack(&Vec::from_iter(parts.iter().map(|part| &part.cells)), classes.len(), &place, unseen);
         Some(Self { classes: classes.into_iter().cloned().collect(), cells, order })
     }
 }

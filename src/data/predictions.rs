@@ -188,6 +188,7 @@ impl<Y> Predictions<Y> {
 
 impl<Y: Target> Predictions<Y> {
     /// The predictions at these positions, which the caller keeps in range.
+    #[inline(never)]
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
         Self {
             labels: self.labels.as_ref().map(|labels| labels.select_rows(rows, None)),
@@ -207,6 +208,7 @@ impl<Y: Target> Predictions<Y> {
     /// What to keep of these predictions, which are for some of `all_rows` rows and have this `truth`.
     ///
     /// Of tables that are too large, that is probabilities that can be compacted, and the truth's standing.
+    #[inline(never)]
     pub(crate) fn kept(self, truth: &[Y], all_rows: usize) -> Self {
         let classes = self.class_count();
         if !is_too_large_to_keep(all_rows, classes) {
@@ -227,6 +229,7 @@ impl<Y: Target> Predictions<Y> {
     }
 
     /// One part after another. A kind of prediction is kept only if every part has it.
+    #[inline(never)]
     pub(crate) fn stack(parts: &[Self]) -> Self {
         let labels: Option<Vec<&[Y]>> = parts.iter().map(|part| part.labels.as_deref()).collect();
         let probabilities = Probabilities::stack(parts.iter().map(|part| part.probabilities.as_deref()));
@@ -239,6 +242,7 @@ impl<Y: Target> Predictions<Y> {
     }
 }
 
+#[inline(never)]
 fn into_vec<Y>(array: Array1<Y>) -> Vec<Y> {
     if !array.is_standard_layout() {
         return array.into_iter().collect();
@@ -273,3 +277,5 @@ impl<Y> From<DecisionScores<Y>> for Predictions<Y> {
         Self::new(None, None, Some(decision_scores))
     }
 }
+
+crate::precompiled::precompiled!(for Y: Predictions::<Y>::stack, Predictions::<Y>::select, Predictions::<Y>::kept, into_vec::<Y>);

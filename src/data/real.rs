@@ -53,6 +53,7 @@ impl Real for f32 {
     }
 }
 
+#[inline(never)]
 fn first_non_finite<F: Real>(values: &[F]) -> Option<usize> {
     // The first pass has no early exit, so that it vectorises.
     let all_finite = |values: &[F]| values.iter().fold(true, |finite, value| finite & value.is_finite());
@@ -65,6 +66,7 @@ fn first_non_finite<F: Real>(values: &[F]) -> Option<usize> {
 }
 
 /// Refuses NaN and infinity, naming the row. `what` is one value's name, such as "the target".
+#[inline(never)]
 pub(crate) fn ensure_finite<F: Real>(values: &[F], what: &str) -> Result<()> {
     match first_non_finite(values) {
         None => Ok(()),
@@ -73,6 +75,7 @@ pub(crate) fn ensure_finite<F: Real>(values: &[F], what: &str) -> Result<()> {
 }
 
 /// The row and column of the first value that is NaN or infinite.
+#[inline(never)]
 pub(crate) fn first_non_finite_cell<F: Real>(x: ArrayView2<'_, F>) -> Option<(usize, usize)> {
     if x.as_slice_memory_order().is_some_and(|values| first_non_finite(values).is_none()) {
         return None;
@@ -81,6 +84,7 @@ pub(crate) fn first_non_finite_cell<F: Real>(x: ArrayView2<'_, F>) -> Option<(us
 }
 
 /// Refuses NaN and infinity, naming the row and the column.
+#[inline(never)]
 pub(crate) fn ensure_finite_matrix<F: Real>(x: ArrayView2<'_, F>) -> Result<()> {
     let Some((row, column)) = first_non_finite_cell(x) else { return Ok(()) };
     Err(not_finite(x[[row, column]].widen()).in_row(row).in_column(column))
@@ -100,3 +104,5 @@ pub(crate) fn ensure_width(columns: usize, fitted: usize) -> Result<()> {
     );
     Ok(())
 }
+
+crate::precompiled::precompiled!(ensure_finite::<f64>, ensure_finite_matrix::<f64>);

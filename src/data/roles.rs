@@ -1,5 +1,6 @@
 //! What belongs to a row besides its features and its target.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::read_log::{Read, Watch};
@@ -35,9 +36,14 @@ pub(super) struct Roles {
 }
 
 impl Roles {
+    #[inline]
+    pub(super) fn number_of(&self, position: usize) -> usize {
+        self.numbers.as_ref().map_or(position, |numbers| numbers[position])
+    }
+
     pub(super) fn select(&self, rows: &[usize], spare: Self) -> Self {
         let numbers = match &self.numbers {
-            Some(numbers) => select(numbers, rows, spare.numbers),
+            Some(numbers) => select(&**numbers, rows, spare.numbers),
             None => {
                 let mut numbers = emptied(spare.numbers.and_then(Arc::into_inner), rows.len());
                 numbers.extend_from_slice(rows);
@@ -49,11 +55,11 @@ impl Roles {
             may_have_copies: self.may_have_copies || !rows.is_sorted_by(|row, next| row < next),
             built_rows: self.built_rows,
             part: self.part.clone(),
-            groups: self.groups.as_ref().map(|all| select(all, rows, spare.groups)),
+            groups: self.groups.as_ref().map(|all| select(&**all, rows, spare.groups)),
             group_count: self.group_count,
-            times: self.times.as_ref().map(|all| select(all, rows, spare.times)),
-            label_ends: self.label_ends.as_ref().map(|all| select(all, rows, spare.label_ends)),
-            weights: self.weights.as_ref().map(|all| select(all, rows, spare.weights)),
+            times: self.times.as_ref().map(|all| select(&**all, rows, spare.times)),
+            label_ends: self.label_ends.as_ref().map(|all| select(&**all, rows, spare.label_ends)),
+            weights: self.weights.as_ref().map(|all| select(&**all, rows, spare.weights)),
             column_names: self.column_names.clone(),
             context: self.context.clone(),
             watch: self.watch.of_part(),
@@ -63,7 +69,7 @@ impl Roles {
 }
 
 /// A model may still hold on to the spare, which is then left alone.
-pub(super) fn select<R: Rows>(all: &Arc<R>, rows: &[usize], spare: Option<Arc<R>>) -> Arc<R> {
+pub(super) fn select<R: Rows>(all: &R, rows: &[usize], spare: Option<Arc<R>>) -> Arc<R> {
     Arc::new(all.select_rows(rows, spare.and_then(Arc::into_inner)))
 }
 
@@ -91,4 +97,19 @@ pub(crate) fn ensure_valid_weights(weights: &[f64]) -> Result<()> {
     }
     ensure!(weights.iter().sum::<f64>().is_finite(), InvalidData, "the total weight overflows; scale the weights down");
     Ok(())
+}
+
+/// Where each of the columns that a fit saw stands among these.
+pub(super) fn positions_among(names: &[String], fitted: &[String]) -> Result<Vec<usize>> {
+    let mut positions = BTreeMap::<&str, Vec<usize>>::new();
+    names.iter().enumerate().for_each(|(column, name)| positions.entry(name).or_default().push(column));
+    let position = |name: &String| match positions.get(name.as_str()).map_or(&[][..], Vec::as_slice) {
+        &[column] => Ok(column),
+        found => Err(error!(
+            InvalidData,
+            "the fit saw a column named {name:?}, and x has {} of that name; name the columns as in training",
+            found.len()
+        )),
+    };
+    fitted.iter().map(position).collect()
 }

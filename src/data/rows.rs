@@ -1,6 +1,6 @@
 //! Anything that has rows to select.
 
-use ndarray::{Array, ArrayView, Axis, RemoveAxis};
+use ndarray::{Array, ArrayView, Axis, Ix2, RemoveAxis};
 
 use crate::pages::in_huge_pages;
 
@@ -137,6 +137,7 @@ impl<T: Clone + Send + Sync, D: RemoveAxis> Rows for Array<T, D> {
         bytes_of::<T>(self.len())
     }
 
+    #[inline(never)]
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let width: usize = self.shape()[1..].iter().product();
         let mut values = emptied(spare.map(|spare| spare.into_raw_vec_and_offset().0), rows.len() * width);
@@ -156,9 +157,17 @@ impl<T: Clone + Send + Sync, D: RemoveAxis> Rows for Array<T, D> {
         Array::from_shape_vec(shape, values).expect("every row has the same width")
     }
 
+    #[inline(never)]
     fn select_columns(&self, columns: &[usize]) -> Option<Self> {
         let is_in_range = self.ndim() == 2 && columns.iter().all(|&column| column < self.shape()[1]);
-        is_in_range.then(|| self.select(Axis(1), columns).view().into_rows())
+        let all = self.view().into_dimensionality::<Ix2>().ok().filter(|_| is_in_range)?;
+        let mut values = Vec::with_capacity(all.nrows() * columns.len());
+        for row in 0..all.nrows() {
+            columns.iter().for_each(|&column| values.push(all[[row, column]].clone()));
+        }
+        let mut shape = self.raw_dim();
+        shape[1] = columns.len();
+        Array::from_shape_vec(shape, values).ok()
     }
 }
 
@@ -171,3 +180,5 @@ pub(super) fn emptied<T>(spare: Option<Vec<T>>, room: usize) -> Vec<T> {
     vector.clear();
     vector
 }
+
+crate::precompiled::precompiled!(Array::<f64, Ix2>::select_rows, Array::<f64, Ix2>::select_columns);

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Dataset;
 use super::read_log::{Log, Read, Reader, Watch};
+use super::roles::Roles;
 use crate::error::{Result, error};
 use crate::parallel::lock;
 
@@ -40,22 +41,7 @@ impl<X, Y> Dataset<X, Y> {
     }
 
     fn log(&self, reader: Reader) {
-        let Watch { log, is_part, .. } = &self.roles.watch;
-        let mut reads = lock(&log.reads);
-        let index = reads.iter().position(|read| read.reader == reader).unwrap_or_else(|| {
-            reads.push(Read { reader, rows: Some(Arc::default()) });
-            reads.len() - 1
-        });
-        match &mut reads[index].rows {
-            Some(rows) if *is_part => {
-                let rows = Arc::make_mut(rows);
-                for number in (0..self.len()).map(|row| self.number_of(row)) {
-                    rows.resize(rows.len().max(number + 1), false);
-                    rows[number] = true;
-                }
-            }
-            rows => *rows = None,
-        }
+        self.roles.log(self.len(), reader);
     }
 
     /// The same data with a log of its own, to hand to one fit.
@@ -78,11 +64,9 @@ impl<X, Y> Dataset<X, Y> {
     ///
     /// A step that builds its output from nothing must not cut the later ones off.
     pub(crate) fn adopt<Z>(&self, mut output: Dataset<Z, Y>, reader: Option<String>) -> Dataset<Z, Y> {
-        let step = |name| Read { reader: Reader::Step { name, fitted: "", is_in_model: false }, rows: None };
-        output.roles.informed_by = self.roles.informed_by.iter().cloned().chain(reader.map(step)).collect();
-        let watch = &self.roles.watch;
-        output.roles.watch = if output.len() == self.len() { watch.clone() } else { watch.of_part() };
-        output.with_context(self.context().clone())
+        let has_all = output.len() == self.len();
+        output.roles.join_run_of(&self.roles, has_all, reader);
+        output
     }
 
     /// Runs a step's fit, observes whether it reads the targets, and marks its output if so.
@@ -100,33 +84,71 @@ impl<X, Y> Dataset<X, Y> {
     }
 
     /// Marks features whose maker is unknown with every read of these rows that it could draw on.
-    pub(super) fn mark_reads(self) -> Self {
-        self.mark(&|reader| !matches!(reader, Reader::Step { is_in_model: true, .. }))
+    pub(super) fn mark_reads(mut self) -> Self {
+        self.roles.mark(None);
+        self
     }
 
-    /// Marks features that a `Fitted` made. This crate's steps note their own fits; of any other,
-    /// it is only known that something read the targets.
-    pub(crate) fn mark_reads_by<Fitted: ?Sized>(self) -> Self {
-        let maker = type_name::<Fitted>();
-        self.mark(&|reader| match reader {
-            Reader::Step { fitted, .. } if maker.contains(fitted) => true,
-            Reader::Step { is_in_model: true, .. } => false,
-            _ => !maker.starts_with("foldwise::"),
-        })
-    }
-
-    fn mark(mut self, counts: &dyn Fn(&Reader) -> bool) -> Self {
-        let reads = lock(&self.roles.watch.log.reads).clone();
-        for read in reads.into_iter().filter(|read| counts(&read.reader)) {
-            self.roles.informed_by.retain(|earlier| earlier.reader != read.reader || earlier.rows.is_none());
-            self.roles.informed_by.push(read);
-        }
+    /// Marks features that a `Fitted` made.
+    pub(crate) fn mark_reads_by<Fitted: ?Sized>(mut self) -> Self {
+        self.roles.mark(Some(type_name::<Fitted>()));
         self
     }
 
     /// Refuses to hold these rows out if their targets went into the features.
-    pub(crate) fn ensure_unread(&self, held_out: impl Iterator<Item = usize> + Clone) -> Result<()> {
-        let is_leak = |read: &&Read| held_out.clone().any(|row| read.covers(self.number_of(row)));
-        self.roles.informed_by.iter().find(is_leak).map_or(Ok(()), |read| Err(error!(Leak, "{}", read.reader)))
+    pub(crate) fn ensure_unread(&self, held_out: &[usize]) -> Result<()> {
+        self.roles.ensure_unread(held_out)
+    }
+
+    pub(crate) fn ensure_all_unread(&self) -> Result<()> {
+        self.ensure_unread(&Vec::from_iter(0..self.len()))
+    }
+}
+
+impl Roles {
+    fn log(&self, rows: usize, reader: Reader) {
+        let Watch { log, is_part, .. } = &self.watch;
+        let mut reads = lock(&log.reads);
+        let index = reads.iter().position(|read| read.reader == reader).unwrap_or_else(|| {
+            reads.push(Read { reader, rows: Some(Arc::default()) });
+            reads.len() - 1
+        });
+        match &mut reads[index].rows {
+            Some(are_read) if *is_part => {
+                let are_read = Arc::make_mut(are_read);
+                for number in (0..rows).map(|row| self.number_of(row)) {
+                    are_read.resize(are_read.len().max(number + 1), false);
+                    are_read[number] = true;
+                }
+            }
+            are_read => *are_read = None,
+        }
+    }
+
+    fn join_run_of(&mut self, input: &Self, has_all_its_rows: bool, reader: Option<String>) {
+        let step = |name| Read { reader: Reader::Step { name, fitted: "", is_in_model: false }, rows: None };
+        self.informed_by = input.informed_by.iter().cloned().chain(reader.map(step)).collect();
+        self.watch = if has_all_its_rows { input.watch.clone() } else { input.watch.of_part() };
+        self.context = input.context.clone();
+    }
+
+    /// `maker` is the type that made the features, if that is known. This crate's steps note their own fits; of any
+    /// other, it is only known that something read the targets.
+    fn mark(&mut self, maker: Option<&str>) {
+        let counts = |read: &Read| match read.reader {
+            Reader::Step { fitted, .. } if maker.is_some_and(|maker| maker.contains(fitted)) => true,
+            Reader::Step { is_in_model: true, .. } => false,
+            _ => !maker.is_some_and(|maker| maker.starts_with("foldwise::")),
+        };
+        let reads = lock(&self.watch.log.reads).clone();
+        for read in reads.into_iter().filter(counts) {
+            self.informed_by.retain(|earlier| earlier.reader != read.reader || earlier.rows.is_none());
+            self.informed_by.push(read);
+        }
+    }
+
+    fn ensure_unread(&self, held_out: &[usize]) -> Result<()> {
+        let is_leak = |read: &&Read| held_out.iter().any(|&row| read.covers(self.number_of(row)));
+        self.informed_by.iter().find(is_leak).map_or(Ok(()), |read| Err(error!(Leak, "{}", read.reader)))
     }
 }

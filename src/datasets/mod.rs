@@ -5,7 +5,8 @@
 //! assert_eq!(data.x().dim(), (150, 4));
 //! assert_eq!(data.y()[0], "setosa");
 //! ```
-
+//!
+#![doc = include_str!("values/README.md")]
 #![allow(clippy::approx_constant, reason = "a measurement may happen to be 3.14")]
 
 use ndarray::Array2;
@@ -24,7 +25,7 @@ pub fn iris() -> Dataset<Array2<f64>, &'static str> {
 /// `"benign"` (357).
 ///
 /// The UCI Breast Cancer Wisconsin (Diagnostic) data, by W. H. Wolberg, W. N. Street and
-/// O. L. Mangasarian, as scikit-learn ships it.
+/// O. L. Mangasarian, as scikit-learn ships it, under [CC BY 4.0](self#sources-and-terms).
 pub fn breast_cancer() -> Dataset<Array2<f64>, &'static str> {
     const FEATURES: [&str; 10] = [
         "radius",

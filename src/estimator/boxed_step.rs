@@ -1,45 +1,12 @@
-//! Steps with their types erased.
+//! Any step can be erased, and its box is a step again.
 
 use std::any::Any;
 use std::fmt;
 
+use super::erased_step::{BoxedStep, Emit, Erased, ErasedStep, ErasedTransform, FittedBoxedStep};
 use super::{Scaling, Transform, Transformer};
 use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::Result;
-
-/// A step of any type that turns an `X` into a `Z`, made by [`Transformer::boxed_step`].
-pub struct BoxedStep<X, Y, Z>(Box<dyn ErasedStep<X, Y, Z>>);
-
-/// A fitted [`BoxedStep`].
-pub struct FittedBoxedStep<X, Z>(Box<dyn ErasedTransform<X, Z>>);
-
-impl<X: Rows, Y: Target, Z: Rows> BoxedStep<X, Y, Z> {
-    pub(super) fn new<T>(step: T) -> Self
-    where
-        T: Transformer<X, Y, Fitted: Transform<X, Output = Z> + Send + Sync + 'static> + Send + 'static,
-    {
-        Self(Box::new(Erased(step)))
-    }
-}
-
-impl<X, Z> FittedBoxedStep<X, Z> {
-    /// The fitted step behind the box, if it is a `T`, so that its learned values can be read.
-    pub fn downcast_ref<T: Any>(&self) -> Option<&T> {
-        self.0.as_any().downcast_ref()
-    }
-}
-
-/// Keeps the erased traits, whose methods have the same names, off the types inside.
-struct Erased<T>(T);
-
-type Emit<'a, Y, Z> = &'a mut dyn FnMut(&[usize], Result<(Dataset<Z, Y>, Z)>);
-
-trait ErasedTransform<X, Z>: Send + Sync {
-    fn as_any(&self) -> &dyn Any;
-    fn transform(&self, x: &X) -> Result<Z>;
-    fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames>;
-    fn input_names(&self) -> Option<&[String]>;
-}
 
 impl<X, T: Transform<X> + Send + Sync + 'static> ErasedTransform<X, T::Output> for Erased<T> {
     fn as_any(&self) -> &dyn Any {
@@ -57,18 +24,6 @@ impl<X, T: Transform<X> + Send + Sync + 'static> ErasedTransform<X, T::Output> f
     fn input_names(&self) -> Option<&[String]> {
         self.0.input_names()
     }
-}
-
-trait ErasedStep<X, Y, Z>: Send + Sync {
-    fn as_any(&self) -> &dyn Any;
-    fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(FittedBoxedStep<X, Z>, Dataset<Z, Y>)>;
-    fn name(&self) -> String;
-    fn uses_weights(&self) -> bool;
-    fn is_deterministic(&self) -> bool;
-    fn same_as(&self, other: &dyn Any) -> bool;
-    fn shares_work_with(&self, other: &dyn Any) -> bool;
-    fn across_candidates(&self, all: &[&dyn Any], train: &Dataset<X, Y>, test: &X, emit: Emit<'_, Y, Z>);
-    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Z, Y>, Scaling)>;
 }
 
 impl<X: Rows, Y: Target, Z: Rows, T> ErasedStep<X, Y, Z> for Erased<T>

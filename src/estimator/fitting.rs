@@ -19,9 +19,13 @@ const GROUPS_A_THREAD: usize = 4;
 
 /// The indices of the items, in classes of those that are `alike`.
 pub fn partition<T>(all: &[&T], alike: impl Fn(&T, &T) -> bool) -> Vec<Vec<usize>> {
+    classes_of(all.len(), &|one, other| alike(all[one], all[other]))
+}
+
+fn classes_of(count: usize, alike: &dyn Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let mut classes: Vec<Vec<usize>> = Vec::new();
-    for (index, item) in all.iter().enumerate() {
-        match classes.iter_mut().rev().take(CLASSES_SEARCHED).find(|class| alike(all[class[0]], item)) {
+    for index in 0..count {
+        match classes.iter_mut().rev().take(CLASSES_SEARCHED).find(|class| alike(class[0], index)) {
             Some(class) => class.push(index),
             None => classes.push(vec![index]),
         }
@@ -77,7 +81,7 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
         let can_scale = scaling == Scaling::None || group.iter().all(|estimator| estimator.applies(scaling));
         folds.among(&groups[index], |folds| {
             if can_scale && may_shortcut(&group, data) && folds.has_pending() {
-                folds.timed(|folds| E::across_folds(&group, data, scaling, folds));
+                folds.timed(&|folds| E::across_folds(&group, data, scaling, folds));
             }
         });
     };
@@ -139,7 +143,7 @@ pub fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
 
 fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
     if may_shortcut(group, train) && fold.any_pending() {
-        fold.timed(|fold| E::across_candidates(group, &train.watched(), test, fold));
+        fold.timed(&|fold| E::across_candidates(group, &train.watched(), test, fold));
     }
     if !fold.any_pending() {
         return;

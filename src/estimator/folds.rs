@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::parallel;
 use crate::split::Splits;
 
-/// A scaler that a pipeline has left for the model to apply, in
+/// Steps that a pipeline has left for the model to apply, in
 /// [`Estimator::across_folds`](super::Estimator::across_folds).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,6 +21,11 @@ pub enum Scaling {
     /// `StandardScaler`: each column less its weighted mean over the split's training rows, and
     /// divided by its weighted standard deviation there. A constant column becomes 0.
     Standard,
+    /// The same on `f32` features, whose output would be rounded to `f32`. A model may leave that rounding out.
+    StandardRounded,
+    /// Imputing, one-hot coding or scaling that differs from column to column. What is left to learn is not public,
+    /// so it is for the built-in linear models, and for those that read no features.
+    ByColumn,
 }
 
 /// Where the results of a pass through the fold loop go.
@@ -125,7 +130,7 @@ impl<'a, Y> Folds<'a, Y> {
     }
 
     /// Runs `work` for all the candidates, and charges them evenly for the time that it has not itself charged.
-    pub(super) fn timed(&self, work: impl FnOnce(Folds<'_, Y>)) {
+    pub(super) fn timed(&self, work: &dyn Fn(Folds<'_, Y>)) {
         if !self.sink.is_timed() {
             return work(*self);
         }
@@ -142,14 +147,9 @@ impl<'a, Y> Folds<'a, Y> {
 
     /// Runs `body` on these candidates alone, numbered from 0. If one is out of range, it declines.
     pub fn among(&self, members: &[usize], body: impl FnOnce(Folds<'_, Y>)) {
-        if members.iter().any(|&member| member >= self.candidates) {
-            return;
-        }
-        if members.iter().copied().eq(0..self.candidates) {
-            return body(*self);
-        }
+        let Some(are_all) = are_all_of(members, self.candidates) else { return };
         let sink = WrapperSink { members: Some(members), ..WrapperSink::around(self.sink) };
-        body(Folds { candidates: members.len(), sink: &sink, ..*self });
+        body(if are_all { *self } else { Folds { candidates: members.len(), sink: &sink, ..*self } });
     }
 
     /// Runs `body`, passing each result that it emits through `adapt`.
@@ -157,6 +157,11 @@ impl<'a, Y> Folds<'a, Y> {
         let sink = WrapperSink { adapt: Some(adapt), ..WrapperSink::around(self.sink) };
         body(Folds { sink: &sink, ..*self });
     }
+}
+
+/// Whether the members are all of so many candidates, in order; `None` if one is out of range.
+fn are_all_of(members: &[usize], candidates: usize) -> Option<bool> {
+    members.iter().all(|&member| member < candidates).then(|| members.iter().copied().eq(0..candidates))
 }
 
 /// One split of a run, and where its predictions go. Candidates are counted by their index in the
@@ -219,8 +224,8 @@ impl<Y> Fold<'_, Y> {
         self.folds.for_each_job(count, &|index, folds| job(index, Fold { folds, index: self.index }));
     }
 
-    pub(crate) fn timed(&self, work: impl FnOnce(Fold<'_, Y>)) {
-        self.folds.timed(|folds| work(Fold { folds, index: self.index }));
+    pub(crate) fn timed(&self, work: &dyn Fn(Fold<'_, Y>)) {
+        self.folds.timed(&|folds| work(Fold { folds, index: self.index }));
     }
 
     /// Runs `work`, and charges one candidate for it.

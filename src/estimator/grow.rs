@@ -1,6 +1,6 @@
 //! The contract of models that grow by rounds, trees or epochs.
 
-use super::{Estimator, Model};
+use super::{Estimator, Likeness, Model};
 use crate::data::{Dataset, Predictions, Wants};
 use crate::error::Result;
 
@@ -167,4 +167,15 @@ macro_rules! fit_by_growing {
             fold.serve_by_growing(all, train, test);
         }
     };
+}
+
+impl Likeness {
+    #[doc(hidden)]
+    pub fn of_growers<X, Y, G: Grow<X, Y>>(one: &G, other: &G) -> Self {
+        match one.grows_like(other) {
+            true if one.rounds() == other.rounds() => Self::Same,
+            true => Self::SameRounds,
+            false => Self::Unknown,
+        }
+    }
 }

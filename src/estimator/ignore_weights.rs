@@ -111,7 +111,7 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for IgnoreWeights<T> {
     fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Transformed<T, X, Y>, Y>, Scaling)> {
         let (output, scaling) = self.0.defer(&data.clone().without_weights(), pending)?;
         // The model would learn a deferred scaler with the weights that this step must not see.
-        if scaling != pending && data.weights().is_some() {
+        if (scaling != pending || scaling == Scaling::ByColumn) && data.weights().is_some() {
             return None;
         }
         Some((reweighted(output, data, || self.0.name()).ok()?, scaling))

@@ -7,6 +7,9 @@
 mod boxed;
 mod boxed_memory;
 mod boxed_step;
+mod erased;
+mod erased_step;
+mod first_step;
 mod fitting;
 mod folds;
 mod grow;
@@ -20,10 +23,12 @@ mod rounds;
 mod settings;
 mod transformer;
 mod unlike;
+mod until;
+mod wrapped;
 mod wrapper;
 
-pub use boxed::{BoxedEstimator, BoxedModel};
-pub use boxed_step::{BoxedStep, FittedBoxedStep};
+pub use erased::{BoxedEstimator, BoxedModel};
+pub use erased_step::{BoxedStep, FittedBoxedStep};
 pub(crate) use fitting::{
     SideCopier, cut_folds, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, pick,
     run_candidates, run_folds,
@@ -38,11 +43,12 @@ pub use model::Model;
 pub(crate) use model::forward_model;
 pub(crate) use one_fold::predict_each;
 pub(crate) use pointers::copy;
-pub use rounds::{Judge, Judgement, Until};
 pub use settings::Estimator;
 pub(crate) use transformer::share_steps;
 pub use transformer::{Transform, Transformed, TransformedFold, Transformer};
-pub use wrapper::{Wrapped, WrappedModel, Wrapper};
+pub use until::{Judge, Judgement, Until};
+pub use wrapped::{Wrapped, WrappedModel};
+pub use wrapper::Wrapper;
 
 /// For estimators and steps that are made of others, as a pipeline is.
 pub mod tools {
@@ -50,7 +56,7 @@ pub mod tools {
     pub use super::transformer::share_steps;
     #[doc(hidden)]
     pub use super::{
+        first_step::{FirstStep, Unlike},
         memory::{Entrants, Memory},
-        unlike::{FirstStep, Unlike},
     };
 }

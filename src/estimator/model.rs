@@ -94,3 +94,23 @@ macro_rules! forward_model {
 }
 
 pub(crate) use forward_model;
+
+/// Writes `predict`, `predict_proba` and `decision_scores` of [`Model<X, Y>`](Model), for a model that has its own
+/// [`predict_all`](Model::predict_all).
+#[macro_export]
+macro_rules! predict_by_predict_all {
+    ($X:ty, $Y:ty) => {
+        fn predict(&self, x: &$X) -> $crate::Result<$crate::ndarray::Array1<$Y>> {
+            Ok($crate::Model::<$X, $Y>::predict_all(self, x, $crate::data::Wants::LABELS)?.labels()?.to_vec().into())
+        }
+
+        fn predict_proba(&self, x: &$X) -> $crate::Result<$crate::data::Probabilities<$Y>> {
+            $crate::Model::<$X, $Y>::predict_all(self, x, $crate::data::Wants::PROBABILITIES)?.probabilities().cloned()
+        }
+
+        fn decision_scores(&self, x: &$X) -> $crate::Result<$crate::data::DecisionScores<$Y>> {
+            let predicted = $crate::Model::<$X, $Y>::predict_all(self, x, $crate::data::Wants::DECISION_SCORES)?;
+            predicted.decision_scores().cloned()
+        }
+    };
+}

@@ -1,6 +1,6 @@
 //! The trait for a model's settings: its hyperparameters.
 
-use super::tools::FirstStep;
+use super::first_step::FirstStep;
 use super::{AnyMemory, BoxedEstimator, Fold, Folds, Likeness, Model, Scaling, Until};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, error};
@@ -240,6 +240,6 @@ pub trait Estimator<X, Y>: Sync {
         X: Rows,
         Y: Target,
     {
-        BoxedEstimator::new(self)
+        BoxedEstimator(Box::new(self))
     }
 }

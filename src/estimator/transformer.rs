@@ -1,6 +1,7 @@
 //! The traits for steps that turn features into other features.
 
-use super::{BoxedStep, Scaling, partition, pick};
+use super::erased_step::{BoxedStep, Erased};
+use super::{Scaling, partition, pick};
 use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::Result;
 use crate::text::short_type_name;
@@ -162,7 +163,7 @@ pub trait Transformer<X, Y>: Sync {
         X: Rows,
         Y: Target,
     {
-        BoxedStep::new(self)
+        BoxedStep(Box::new(Erased(self)))
     }
 }
 

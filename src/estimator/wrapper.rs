@@ -1,15 +1,11 @@
 //! Estimators that wrap another, and keep its shortcuts and declarations.
 
-use std::sync::Arc;
-
-use ndarray::Array1;
-
-use super::likeness::describes_data;
-use super::{Estimator, Fold, Folds, Model, Scaling, fit_checked, forward_model, may_shortcut, partition};
-use crate::data::{Dataset, DecisionScores, Predictions, Probabilities, RowKeys, Rows, Target, Wants};
+use super::{Estimator, Fold, Folds, Likeness, Scaling, may_shortcut, partition};
+use crate::data::{Dataset, Expansion, Predictions, Rows, Target};
 use crate::error::Result;
+use crate::order::sort;
 
-/// Says how an estimator changes another's training data and predictions. [`Wrapped`] makes an
+/// Says how an estimator changes another's training data and predictions. [`Wrapped`](super::Wrapped) makes an
 /// estimator of it, with all of the inner one's shortcuts and declarations.
 ///
 /// ```
@@ -146,6 +142,25 @@ macro_rules! forward_to_inner {
     };
 }
 
+impl Likeness {
+    #[doc(hidden)]
+    pub fn of_wrappers<X, Y, W: Wrapper<X, Y>>(one: &W, other: &W) -> Self {
+        let own = match one.changes_data_like(other) {
+            true if one.changes_predictions_like(other) => Self::Same,
+            true => Self::SameRounds,
+            // Their fits are paused only where the data is seen to pass through unchanged.
+            false if !describes_data(one) && !describes_data(other) => Self::SameRounds,
+            false => Self::Unknown,
+        };
+        own.min(one.inner().likeness(other.inner()))
+    }
+}
+
+/// A wrapper that says nothing of how it changes the data is not even like itself.
+fn describes_data<X, Y>(wrapper: &impl Wrapper<X, Y>) -> bool {
+    wrapper.changes_data_like(wrapper)
+}
+
 /// Calls `serve` for each set of wrappers whose inner estimators get the same data, with those
 /// estimators and that data. An error is left for the plain fit to report.
 #[expect(clippy::type_complexity, reason = "the callback reads better than a name for it")]
@@ -168,7 +183,7 @@ fn by_data<'a, X, Y, W: Wrapper<X, Y>>(
             Err(_) => {}
         }
     }
-    unchanged.sort_unstable();
+    sort(&mut unchanged);
     serve(&unchanged, data);
 }
 
@@ -191,126 +206,19 @@ impl<Y: Target> Folds<'_, Y> {
     /// [`Estimator::across_folds`] for wrappers.
     #[doc(hidden)]
     pub fn offer_to_inner<X: Rows, W: Wrapper<X, Y>>(self, all: &[&W], data: &Dataset<X, Y>, scaling: Scaling) {
+        let data = &data.unwritten();
         self.adapted(&|candidate, result| all[candidate].predictions(result?), |folds| {
             by_data(all, data, &|members, inner, changed| {
                 let is_row_wise = || members.iter().all(|&member| all[member].is_row_wise());
                 let is_sound = changed.shares_all_with(data) || (is_row_wise() && changed.has_rows_of(data));
-                // A deferred step comes before the wrapper, so it must learn from the weights as they were.
-                let can_scale = scaling == Scaling::None || changed.weights() == data.weights();
+                // A deferred step comes before the wrapper, so it must learn from the weights as they were, and the
+                // wrapper must not have decided anything from features that lack it.
+                let is_read = data.expansion().is_some_and(Expansion::is_written);
+                let can_scale = scaling == Scaling::None || (changed.weights() == data.weights() && !is_read);
                 if is_sound && can_scale && changed.shares_x_with(data) {
                     folds.among(members, |folds| W::Inner::across_folds(inner, changed, scaling, folds));
                 }
             });
         });
-    }
-}
-
-/// The estimator that a [`Wrapper`] describes; see there for an example.
-#[derive(Debug, PartialEq)]
-pub struct Wrapped<W>(Arc<W>);
-
-impl<W> Wrapped<W> {
-    /// An estimator from a wrapper.
-    pub fn new(wrapper: W) -> Self {
-        Self(Arc::new(wrapper))
-    }
-}
-
-impl<W> Clone for Wrapped<W> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<X, Y, W: Wrapper<X, Y> + Send> Wrapper<X, Y> for Wrapped<W> {
-    type Inner = W::Inner;
-
-    fn inner(&self) -> &W::Inner {
-        self.0.inner()
-    }
-
-    fn data(&self, train: Dataset<X, Y>) -> Result<Dataset<X, Y>> {
-        self.0.data(train)
-    }
-
-    fn predictions(&self, predicted: Predictions<Y>) -> Result<Predictions<Y>> {
-        self.0.predictions(predicted)
-    }
-
-    fn is_row_wise(&self) -> bool {
-        self.0.is_row_wise()
-    }
-
-    fn changes_data_like(&self, other: &Self) -> bool {
-        self.0.changes_data_like(&other.0)
-    }
-
-    fn changes_predictions_like(&self, other: &Self) -> bool {
-        self.0.changes_predictions_like(&other.0)
-    }
-
-    fn removes_weights(&self) -> bool {
-        self.0.removes_weights()
-    }
-}
-
-impl<X, Y: Clone, W: Wrapper<X, Y> + Send> Estimator<X, Y> for Wrapped<W> {
-    type Model = WrappedModel<W, <W::Inner as Estimator<X, Y>>::Model>;
-
-    fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        Ok(WrappedModel { model: fit_checked(self.0.inner(), &self.0.data(train.clone())?)?, wrapper: self.0.clone() })
-    }
-
-    forward_to_inner!(X, Y, |this, model| WrappedModel { model, wrapper: this.0.clone() });
-}
-
-/// A fitted [`Wrapped`].
-#[derive(Debug, Clone, PartialEq)]
-pub struct WrappedModel<W, M> {
-    wrapper: Arc<W>,
-    model: M,
-}
-
-impl<W, M> WrappedModel<W, M> {
-    /// The inner estimator's model.
-    pub fn inner(&self) -> &M {
-        &self.model
-    }
-}
-
-impl<X, Y: Clone, W: Wrapper<X, Y>, M: Model<X, Y>> Model<X, Y> for WrappedModel<W, M> {
-    fn predict(&self, x: &X) -> Result<Array1<Y>> {
-        Ok(self.predict_all(x, Wants::LABELS)?.labels()?.to_vec().into())
-    }
-
-    fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
-        self.predict_all(x, Wants::PROBABILITIES)?.probabilities().cloned()
-    }
-
-    fn decision_scores(&self, x: &X) -> Result<DecisionScores<Y>> {
-        self.predict_all(x, Wants::DECISION_SCORES)?.decision_scores().cloned()
-    }
-
-    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
-        self.adapted(self.model.predict_all(x, wants)?)
-    }
-
-    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
-        self.adapted(self.model.predict_rows(x, keys, wants)?)
-    }
-
-    forward_model!(names of |this| this.model);
-}
-
-impl<W, M> WrappedModel<W, M> {
-    fn adapted<X, Y: Clone>(&self, predicted: Predictions<Y>) -> Result<Predictions<Y>>
-    where
-        W: Wrapper<X, Y>,
-    {
-        // A regressor that is asked for probabilities alone gives nothing, and that is no error.
-        if predicted.holds() == Predictions::<Y>::new(None, None, None).holds() {
-            return Ok(predicted);
-        }
-        self.wrapper.predictions(predicted)
     }
 }

@@ -116,25 +116,26 @@ pub(crate) struct Answers<Y> {
 }
 
 impl<Y> Answers<Y> {
-    pub(super) fn fingerprint(&self) -> u64 {
-        self.layout.fingerprint
-    }
-
     pub(crate) fn is_forward(&self) -> bool {
         self.layout.overlap_in_time.is_some()
     }
 }
 
 impl<Y: Target> Answers<Y> {
-    pub(crate) fn new<X: Rows>(data: &Dataset<X, Y>, splits: Splits) -> Self {
+    pub(crate) fn new<X>(data: &Dataset<X, Y>, splits: Splits) -> Self {
+        Self::of(data.without_features(), splits)
+    }
+
+    #[inline(never)]
+    fn of(rows: Dataset<Vec<()>, Y>, splits: Splits) -> Self {
         let splits = Arc::new(splits);
-        let truth = Truth::of_splits(data, &splits);
-        let layout = Arc::new(Layout::new(&splits, truth.weights.as_deref(), splits.go_forward(data)));
-        let rows = data.without_features();
+        let truth = Truth::of_splits(&rows, &splits);
+        let layout = Arc::new(Layout::new(&splits, truth.weights.as_deref(), splits.go_forward(&rows)));
         Self { repeats: splits.repeats().collect(), splits, truth, rows, layout }
     }
 
     /// Settles how a scorer's values come from these splits.
+    #[inline(never)]
     pub(crate) fn metric<'a>(&self, scorer: &'a dyn Scorer<Y>) -> Metric<'a, Y> {
         let holds = |spans: &[Range<usize>]| {
             let spans: Vec<_> = spans.iter().map(|span| self.splits.test_span(span.clone())).collect();
@@ -154,6 +155,7 @@ impl<Y: Target> Answers<Y> {
     }
 
     /// Scores the rows of some splits together, given the predictions for each.
+    #[inline(never)]
     pub(crate) fn score_span(
         &self,
         scorer: &dyn Scorer<Y>,
@@ -204,3 +206,5 @@ impl<Y: Target> Answers<Y> {
         self.scores(&Metric { scorer, aggregation, targets_probe: None }, values)
     }
 }
+
+crate::precompiled::precompiled!(for Y: Answers::<Y>::of, Answers::<Y>::metric, Answers::<Y>::score_span);

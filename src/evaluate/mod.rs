@@ -30,4 +30,4 @@ pub use scores::Scores;
 pub(crate) use setup::Setup;
 pub use test_set::{TestSet, Verdict, train_test_split};
 pub use three_way::*;
-pub(crate) use trials::{Saving, SearchLog, TrialScores};
+pub(crate) use trials::{Estimators, Fits, Gathered, Marker, Saving, SearchLog, TrialScores};

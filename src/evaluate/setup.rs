@@ -1,6 +1,6 @@
 //! What a run was done on, in words, for its report.
 
-use crate::data::Dataset;
+use crate::data::BareRows;
 use crate::split::Splits;
 use crate::text::counted;
 
@@ -14,7 +14,7 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) fn of<X, Y>(data: &Dataset<X, Y>, splits: &Splits) -> Self {
+    pub(crate) fn of(data: &BareRows, splits: &Splits) -> Self {
         const NAMES_SHOWN: usize = 12;
         let roles = [
             ("groups", data.groups().is_some()),

@@ -30,7 +30,7 @@ pub fn train_test_split<X: Rows, Y: Target>(
 ) -> Result<(Dataset<X, Y>, TestSet<X, Y>)> {
     let splits = data.valid_splits(&splitter)?;
     let (train, test) = data.cut(&splits)?;
-    test.ensure_unread(0..test.len()).map(|()| (train, TestSet(test, Some(Setup::of(&data, &splits)))))
+    test.ensure_all_unread().map(|()| (train, TestSet(test, Some(Setup::of(&data.bare(), &splits)))))
 }
 
 /// Held-out rows that can be evaluated once. Tuning against a test set makes its score optimistic,
@@ -81,7 +81,7 @@ impl<X: Rows, Y: Target> TestSet<X, Y> {
     }
 
     fn verdict(&self, model: &(impl Model<X, Y> + ?Sized), in_full: bool) -> Result<Verdict<Y>> {
-        self.0.ensure_unread(0..self.len())?;
+        self.0.ensure_all_unread()?;
         Ok(Verdict { setup: self.1.clone(), ..Verdict::of(model, &self.0, in_full)? })
     }
 

@@ -7,7 +7,7 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt;
 use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::qr::{col_pivoting, no_pivoting};
-use faer::linalg::{evd, householder, matmul, svd, triangular_solve};
+use faer::linalg::{evd, householder, matmul, svd, triangular_inverse, triangular_solve};
 use faer::traits::RealField;
 use faer::{Accum, Conj, Mat, MatMut, MatRef, Par};
 
@@ -25,7 +25,7 @@ pub(crate) fn product(left: View<'_>, right: View<'_>) -> Matrix {
 }
 
 /// Writes or adds the product to `result`.
-pub(super) fn multiply<T: RealField>(result: MatMut<'_, T>, how: Accum, left: MatRef<'_, T>, right: MatRef<'_, T>) {
+pub(crate) fn multiply<T: RealField>(result: MatMut<'_, T>, how: Accum, left: MatRef<'_, T>, right: MatRef<'_, T>) {
     matmul::matmul(result, how, left, right, T::one(), Par::Seq);
 }
 
@@ -41,13 +41,13 @@ pub(crate) fn lower_gram(matrix: View<'_>) -> Matrix {
 }
 
 /// Adds `matrix` times its transpose to the lower triangle.
-pub(super) fn add_lower_gram(sum: &mut Matrix, matrix: View<'_>) {
+pub(crate) fn add_lower_gram(sum: &mut Matrix, matrix: View<'_>) {
     let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
     triangular::matmul(sum.as_mut(), lower, Accum::Add, matrix, full, matrix.transpose(), full, 1.0, Par::Seq);
 }
 
 /// Copies the lower triangle to the upper.
-pub(super) fn mirrored(mut matrix: Matrix) -> Matrix {
+pub(crate) fn mirrored(mut matrix: Matrix) -> Matrix {
     for column in 0..matrix.ncols() {
         for row in 0..column {
             matrix[(row, column)] = matrix[(column, row)];
@@ -81,13 +81,15 @@ pub(crate) fn solve_lower(lower: View<'_>, mut right: Matrix) -> Matrix {
     right
 }
 
-pub(super) fn solve_lower_transposed(lower: View<'_>, mut right: Matrix) -> Matrix {
-    triangular_solve::solve_upper_triangular_in_place(lower.transpose(), right.as_mut(), Par::Seq);
-    right
+/// The transpose of a lower triangle's inverse.
+pub(super) fn inverse_transposed(lower: View<'_>) -> Matrix {
+    let mut upper = Mat::zeros(lower.nrows(), lower.nrows());
+    triangular_inverse::invert_lower_triangular(upper.as_mut().transpose_mut(), lower, Par::Seq);
+    upper
 }
 
 /// The ascending eigenvalues of a symmetric matrix, and its eigenvectors.
-pub(super) fn eigen(matrix: View<'_>) -> Option<(Vec<f64>, Matrix)> {
+pub(crate) fn eigen(matrix: View<'_>) -> Option<(Vec<f64>, Matrix)> {
     let size = matrix.nrows();
     let (mut values, mut vectors) = (Diag::zeros(size), Mat::zeros(size, size));
     let scratch =
@@ -128,7 +130,7 @@ pub(super) fn triangular_factor(mut matrix: Matrix) -> Matrix {
 }
 
 /// Q and R of a matrix that is not wide, and the order in which their product has its columns.
-pub(super) fn pivoted_qr(mut matrix: Matrix) -> (Matrix, Matrix, Vec<usize>) {
+pub(crate) fn pivoted_qr(mut matrix: Matrix) -> (Matrix, Matrix, Vec<usize>) {
     let (rows, columns) = matrix.shape();
     let mut reflections = reflections_for(&matrix);
     let (block, mut order, mut inverse) = (reflections.nrows(), vec![0usize; columns], vec![0; columns]);

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
 
-use crate::data::{Coded, Dataset, Label, Predictions, Probabilities, Real, Rows, ensure_finite};
+use super::totals::Totals;
+use crate::data::{Coded, Dataset, Label, Predictions, Probabilities, Real, Rows, Target, ensure_finite};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
-use crate::estimator::{Estimator, Model};
+use crate::estimator::{Estimator, Folds, Model, Scaling};
+use crate::split::Split;
 use crate::stats;
 
 /// Predicts the weighted mean of the training targets.
@@ -57,6 +59,41 @@ impl<X: Rows, Y: Real> Estimator<X, Y> for MeanBaseline {
     fn uses_weights(&self) -> bool {
         true
     }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, _: Scaling, folds: Folds<'_, Y>) {
+        // The weight, and the mean. Joined so, equal values have exactly that value as their mean.
+        let join = |one: (f64, f64), other: &(f64, f64)| {
+            (one.0 + other.0, one.1 + other.0 / (one.0 + other.0) * (other.1 - one.1))
+        };
+        let y = data.y();
+        let of_rows = |rows: &[usize]| {
+            let each = rows.iter().map(|&row| (data.weight_of(row), y[row].widen()));
+            each.filter(|&(weight, _)| weight > 0.0).reduce(|total, next| join(total, &next))
+        };
+        let Some(totals) = Totals::new(folds.splits(), LEAF_ROWS, &of_rows, join) else { return };
+        if ensure_finite(y, "the target").is_ok() {
+            emit_for_each(all.len(), folds, &|split| {
+                let mean = Y::narrow(totals.of(split)?.1);
+                mean.is_finite().then(|| Ok(vec![mean; split.test().len()].into()))
+            });
+        }
+    }
+}
+
+/// Rows that are added one by one, where a tree of totals would save little.
+const LEAF_ROWS: usize = 8;
+
+/// Gives every candidate what `predict` makes of a split, if anything.
+fn emit_for_each<Y: Target>(
+    candidates: usize,
+    folds: Folds<'_, Y>,
+    predict: &(dyn Fn(&Split<'_>) -> Option<Result<Predictions<Y>>> + Sync),
+) {
+    folds.for_each(|fold| {
+        if let Some(predicted) = predict(&folds.splits().at(fold.index())) {
+            (0..candidates).for_each(|candidate| fold.emit(candidate, predicted.clone()));
+        }
+    });
 }
 
 impl<X: Rows, Y: Real> Model<X, Y> for MeanModel<Y> {
@@ -100,19 +137,42 @@ impl<X: Rows, Y: Label> Estimator<X, Y> for MostFrequentBaseline {
     type Model = MostFrequentModel<Y>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        let total = total_weight(train)?;
-        let Coded { distinct, codes } = Coded::new(train.y());
-        let mut weights = vec![0.0; distinct.len()];
-        for (row, class) in codes.into_iter().enumerate() {
-            weights[class] += train.weight_of(row);
-        }
-        let present = distinct.into_iter().zip(weights).filter(|(_, weight)| *weight > 0.0);
-        let (classes, shares) = present.map(|(class, weight)| (class, weight / total)).unzip();
-        Ok(MostFrequentModel { classes, shares })
+        let classes = Coded::new(train.y());
+        let weights = class_weights(&classes, train, 0..train.len());
+        Ok(MostFrequentModel::new(&classes, &weights, total_weight(train)?))
     }
 
     fn uses_weights(&self) -> bool {
         true
+    }
+
+    fn across_folds(all: &[&Self], data: &Dataset<X, Y>, _: Scaling, folds: Folds<'_, Y>) {
+        let classes = Coded::new(data.y());
+        let of_rows = |rows: &[usize]| Some(class_weights(&classes, data, rows.iter().copied()));
+        let join =
+            |one: Vec<f64>, other: &Vec<f64>| one.into_iter().zip(other).map(|(one, other)| one + other).collect();
+        // With a row in a leaf for each class, the tree holds two numbers a row.
+        let leaf_rows = LEAF_ROWS.max(classes.distinct.len());
+        let Some(totals) = Totals::new(folds.splits(), leaf_rows, &of_rows, join) else { return };
+        emit_for_each(all.len(), folds, &|split| {
+            let weights = totals.of(split)?;
+            let (total, test) = (weights.iter().sum(), vec![(); split.test().len()]);
+            (total > 0.0).then(|| MostFrequentModel::new(&classes, &weights, total).predict_all(&test, folds.wants()))
+        });
+    }
+}
+
+fn class_weights<X, Y>(classes: &Coded<Y>, data: &Dataset<X, Y>, rows: impl Iterator<Item = usize>) -> Vec<f64> {
+    let mut weights = vec![0.0; classes.distinct.len()];
+    rows.for_each(|row| weights[classes.codes[row]] += data.weight_of(row));
+    weights
+}
+
+impl<Y: Clone> MostFrequentModel<Y> {
+    fn new(classes: &Coded<Y>, weights: &[f64], total: f64) -> Self {
+        let present = classes.distinct.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0);
+        let (classes, shares) = present.map(|(class, weight)| (class.clone(), weight / total)).unzip();
+        Self { classes, shares }
     }
 }
 

@@ -18,6 +18,7 @@ mod prefetch;
 mod proximal;
 #[cfg(feature = "serde")]
 mod stored;
+mod totals;
 #[cfg(feature = "models")]
 mod tree;
 #[cfg(feature = "models")]

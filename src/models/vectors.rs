@@ -1,27 +1,9 @@
 //! Plain loops, compiled for the widest vectors that the processor has.
 
-use pulp::{Arch, Simd, WithSimd};
+pub(super) use crate::simd::vectorized;
 
 /// No vector holds more numbers.
 pub(super) const LANES: usize = 8;
-
-/// Runs `work`, which must be `#[inline(always)]`, compiled for the best instruction set at hand.
-#[inline(always)]
-pub(super) fn vectorized(work: impl FnMut()) {
-    // pulp's own adapter calls a closure through a shim that need not be inlined.
-    struct Work<F>(F);
-
-    impl<F: FnMut()> WithSimd for Work<F> {
-        type Output = ();
-
-        #[inline(always)]
-        fn with_simd<S: Simd>(mut self, _: S) {
-            (self.0)();
-        }
-    }
-
-    Arch::new().dispatch(Work(work));
-}
 
 /// The slices have one length. Each lane has its own sum, so the width of the vectors changes no bit.
 pub(super) fn dot(left: &[f64], right: &[f64]) -> f64 {

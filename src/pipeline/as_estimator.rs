@@ -178,6 +178,7 @@ where
         Y: Target,
     {
         if let Some((output, scaling)) = self.defer_first(data, scaling)
+            && scaling != Scaling::ByColumn
             && std::ptr::addr_eq(output.x(), data.x())
         {
             self.rest.across_columns(subsets, &output, scaling, folds);

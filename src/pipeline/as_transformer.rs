@@ -44,8 +44,9 @@ impl<T, Rest> Pipeline<T, Rest> {
         let allowed = data.weights().is_none() || self.step.uses_weights();
         let watched = data.watched();
         let (output, scaling) = allowed.then(|| self.step.defer(&watched, pending))??;
-        // It was given held-out rows, so it must not have read a target.
-        (output.len() == data.len() && !watched.is_read()).then(|| (data.adopt(output, None), scaling))
+        // It was given held-out rows, so it must not have read a target. Nor may it drop steps that are pending.
+        let is_whole = pending != Scaling::ByColumn || (scaling == pending && output.expansion().is_some());
+        (output.len() == data.len() && !watched.is_read() && is_whole).then(|| (data.adopt(output, None), scaling))
     }
 
     /// The first steps' shortcut within one fold.

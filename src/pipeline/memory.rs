@@ -1,6 +1,5 @@
 //! Keeping what leading steps make of each fold, for the candidates that a search proposes later.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::Pipeline;
@@ -10,6 +9,7 @@ use crate::estimator::{
     Allowance, AnyMemory, Entrants, Estimator, Fold, Folds, Memory, Scaling, Transformed, Transformer, cut_folds,
     offer_folds, partition, pick, run_candidates, run_folds,
 };
+use crate::order::sort;
 use crate::parallel::lock;
 
 /// Each candidate is compared with every kept step, so their number is bounded.
@@ -23,10 +23,12 @@ pub(super) struct KeptStep<'m, Rest, Z, Y> {
     owner: usize,
     /// Its output on all the rows, if it learns nothing.
     whole: Mutex<Option<(Dataset<Z, Y>, Allowance)>>,
-    folds: Mutex<BTreeMap<usize, Arc<KeptFold<Z, Y>>>>,
+    /// By split.
+    folds: Mutex<Vec<IfKept<Z, Y>>>,
     rest: AnyMemory<'m, Rest, Z, Y>,
 }
 
+type IfKept<Z, Y> = Option<Arc<KeptFold<Z, Y>>>;
 type KeptFold<Z, Y> = (Dataset<Z, Y>, Z, Option<Allowance>);
 
 fn bytes_of<Z: Rows, Y>(data: &Dataset<Z, Y>) -> usize {
@@ -87,11 +89,11 @@ where
                 run_folds(&rests, &output, folds);
             });
         }
-        known.sort_unstable();
+        sort(&mut known);
         let entrants = entrants.among(&known, Some);
         folds.among(&known, |folds| {
             cut_folds(&pick(&all, &known), data, folds, &|members, train, test, fold| {
-                fold.timed(|fold| self.across_candidates(&entrants.among(members, Some), train, test, fold));
+                fold.timed(&|fold| self.across_candidates(&entrants.among(members, Some), train, test, fold));
             });
         });
     }
@@ -117,13 +119,13 @@ where
         let mut lacking = Vec::new();
         for same in partition(&first_steps(&all), T::same_as) {
             let step = self.entry(entrants, same[0]);
-            let kept = step.as_ref().and_then(|step| lock(&step.folds).get(&fold.index()).cloned());
+            let kept = step.as_ref().and_then(|step| lock(&step.folds).get(fold.index())?.clone());
             match kept {
                 Some(kept) => go_on(&same, step.as_deref(), &kept),
                 None => lacking.extend(same),
             }
         }
-        lacking.sort_unstable();
+        sort(&mut lacking);
         for group in partition(&first_steps(&pick(&all, &lacking)), T::shares_work_with) {
             let group: Vec<usize> = group.into_iter().map(|index| lacking[index]).collect();
             if !group.iter().any(|&member| fold.is_pending(member)) {
@@ -139,7 +141,10 @@ where
                 let room = Allowance::of(bytes_of(&output).saturating_add(test.approximate_bytes()));
                 let kept = Arc::new((output, test, room));
                 if let Some(step) = step.as_ref().filter(|_| kept.2.is_some()) {
-                    lock(&step.folds).insert(fold.index(), kept.clone());
+                    let mut folds = lock(&step.folds);
+                    let splits = folds.len().max(fold.index() + 1);
+                    folds.resize(splits, None);
+                    folds[fold.index()] = Some(kept.clone());
                 }
                 go_on(&same, step.as_deref(), &kept);
             });

@@ -1,8 +1,12 @@
 //! What several steps need.
 
+use std::ops::Range;
+
 use ndarray::{Array2, Axis, aview1};
 
-use crate::data::{ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_no_infinity, first_non_finite_cell};
+use crate::data::{
+    BareRows, ColumnNames, Dataset, Real, ensure_finite_matrix, ensure_no_infinity, first_non_finite_cell,
+};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure, error};
 use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, partition};
 use crate::stats::Standardization;
@@ -27,10 +31,26 @@ pub(super) fn lightest_first<X, Y>(train: &Dataset<X, Y>) -> Result<Vec<(usize, 
     Ok(rows)
 }
 
-/// One column's value and weight in each of these rows, without the missing values.
-pub(super) fn present_values<F: Real>(x: &Array2<F>, column: usize, rows: &[(usize, f64)]) -> Vec<(f64, f64)> {
-    let pairs = rows.iter().map(|&(row, weight)| (x[[row, column]].widen(), weight));
-    pairs.filter(|(value, _)| !value.is_nan()).collect()
+/// Each column's value and weight in each of these rows, without the missing values.
+pub(super) fn present_values<'a, F: Real>(
+    x: &'a Array2<F>,
+    rows: &'a [(usize, f64)],
+) -> impl Iterator<Item = Vec<(f64, f64)>> {
+    // Up to a cache line of columns is read at a time, in no more room than a quarter of the rows take.
+    let at_once = (x.ncols() / 8).clamp(1, 8);
+    (0..x.ncols()).step_by(at_once).flat_map(move |first| read_columns(x, rows, first..x.ncols().min(first + at_once)))
+}
+
+#[inline(never)]
+fn read_columns<F: Real>(x: &Array2<F>, rows: &[(usize, f64)], columns: Range<usize>) -> Vec<Vec<(f64, f64)>> {
+    let mut all: Vec<Vec<(f64, f64)>> = columns.clone().map(|_| Vec::with_capacity(rows.len())).collect();
+    for &(row, weight) in rows {
+        for (pairs, column) in all.iter_mut().zip(columns.clone()) {
+            let value = x[[row, column]].widen();
+            pairs.extend((!value.is_nan()).then_some((value, weight)));
+        }
+    }
+    all
 }
 
 /// [`Transformer::across_candidates`] for steps whose `fit` draws on work done once for them all.
@@ -59,7 +79,31 @@ pub(super) fn run_once<X, Y, T: Transformer<X, Y>>(
     Some((fitted.transform_dataset(data).ok()?, Scaling::None))
 }
 
+/// The declarations of a step on `$X` that learns nothing, treats each row alone, and has `PartialEq`.
+macro_rules! learns_nothing {
+    ($X:ty) => {
+        fn uses_weights(&self) -> bool {
+            true
+        }
+
+        fn same_as(&self, other: &Self) -> bool {
+            self == other
+        }
+
+        fn defer(
+            &self,
+            data: &Dataset<$X, Y>,
+            pending: $crate::estimator::Scaling,
+        ) -> Option<(Dataset<$crate::estimator::Transformed<Self, $X, Y>, Y>, $crate::estimator::Scaling)> {
+            $crate::preprocess::common::run_once(self, data, pending)
+        }
+    };
+}
+
+pub(super) use learns_nothing;
+
 /// Gives `output` back if it is finite. Otherwise it blames the input, or an overflow.
+#[inline(never)]
 pub(super) fn finite_output<F: Real>(input: &Array2<F>, output: Array2<F>, remedy: &str) -> Result<Array2<F>> {
     let Some((row, column)) = first_non_finite_cell(output.view()) else { return Ok(output) };
     ensure_finite_matrix(input.view())?;
@@ -68,6 +112,7 @@ pub(super) fn finite_output<F: Real>(input: &Array2<F>, output: Array2<F>, remed
 
 /// For a step that maps each value alone: gives `output` back if it is finite but for the input's gaps.
 /// `complaint` ends a sentence about the value at fault.
+#[inline(never)]
 pub(super) fn finite_but_for_gaps<F: Real>(input: &Array2<F>, output: Array2<F>, complaint: &str) -> Result<Array2<F>> {
     if first_non_finite_cell(output.view()).is_none() {
         return Ok(output);
@@ -82,24 +127,31 @@ pub(super) fn finite_but_for_gaps<F: Real>(input: &Array2<F>, output: Array2<F>,
 }
 
 /// Each column's mean and deviation, without its gaps. A column that has nothing else is constant.
-pub(super) fn standardization_around_gaps<F: Real, Y>(train: &Dataset<Array2<F>, Y>) -> Result<Standardization> {
-    let x = train.x();
+#[inline(never)]
+pub(super) fn standardization_around_gaps<F: Real>(x: &Array2<F>, train: &BareRows) -> Result<Standardization> {
     Standardization::fit(x.view(), train.weights()).or_else(|_| {
         ensure_no_infinity(x.view())?;
         let rows = weighted_rows(train)?;
-        let of_column = |column| {
+        let of_column = |pairs: Vec<(f64, f64)>| {
             let (values, weights): (Vec<F>, Vec<f64>) =
-                present_values(x, column, &rows).into_iter().map(|(value, weight)| (F::narrow(value), weight)).unzip();
+                pairs.into_iter().map(|(value, weight)| (F::narrow(value), weight)).unzip();
             if values.is_empty() {
                 return Ok((0.0, 0.0));
             }
             let alone = Standardization::fit(aview1(&values).insert_axis(Axis(1)), Some(&weights))?;
             Ok((alone.means[0], alone.deviations[0]))
         };
-        let (means, deviations) = (0..x.ncols()).map(of_column).collect::<Result<_>>()?;
+        let (means, deviations) = present_values(x, &rows).map(of_column).collect::<Result<_>>()?;
         Ok(Standardization { means, deviations })
     })
 }
 
 /// The complaint where a learned shift and scale overflow.
 pub(super) const FAR_FROM_TRAINING: &str = "so far from the training rows that it overflows; correct or drop it";
+
+crate::precompiled::precompiled!(
+    read_columns::<f64>,
+    standardization_around_gaps::<f64>,
+    finite_but_for_gaps::<f64>,
+    finite_output::<f64>
+);

@@ -3,10 +3,10 @@
 use ndarray::Array2;
 
 use super::closure::Function;
-use super::common::{finite_but_for_gaps, run_once};
+use super::common::{finite_but_for_gaps, learns_nothing};
 use crate::data::{ColumnNames, Dataset, Real, ensure_no_infinity};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transform, Transformer};
+use crate::estimator::{Transform, Transformer};
 
 /// Applies a function to every value. It learns nothing, so it is its own fitted form.
 ///
@@ -42,17 +42,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Elementwise {
         Ok(self.clone())
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Array2<F>);
 }
 
 impl<F: Real> Transform<Array2<F>> for Elementwise {

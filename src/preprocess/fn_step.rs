@@ -6,11 +6,11 @@ use std::fmt;
 use ndarray::Array2;
 
 use super::closure::Closure;
-use super::common::run_once;
+use super::common::learns_nothing;
 use super::row_wise::transform_checked;
 use crate::data::{ColumnNames, Dataset, Real, Rows};
 use crate::error::{Result, ensure};
-use crate::estimator::{Scaling, Transform, Transformer};
+use crate::estimator::{Transform, Transformer};
 use crate::text::counted;
 
 /// Turns any [`Rows`] into any other with a closure. It learns nothing, so it is its own fitted form.
@@ -60,17 +60,7 @@ impl<X: Rows, Y, Output: Rows + 'static> Transformer<X, Y> for FnStep<X, Output>
         Ok(self.clone())
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Output, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(X);
 }
 
 fn width_of<F: Real>(output: &dyn Any) -> Option<usize> {

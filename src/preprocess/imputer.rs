@@ -4,11 +4,12 @@ use ndarray::Array2;
 
 use super::Categories;
 use super::common::{lightest_first, name_of, present_values, run_once, weighted_rows};
+use super::deferred::by_column;
 use super::encode::can_fill_gaps;
-use crate::data::{ColumnNames, Dataset, Real, ensure_no_infinity, ensure_width};
+use crate::data::{Block, ColumnNames, Dataset, Fill, Real, ensure_no_infinity, ensure_width};
 use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
-use crate::stats::{sorted_pairs, weighted_mean, weighted_median};
+use crate::stats::heaviest;
 
 /// Replaces each NaN with a value learned from the column's other training rows, by their weights.
 ///
@@ -29,14 +30,6 @@ use crate::stats::{sorted_pairs, weighted_mean, weighted_median};
 pub struct Imputer {
     fill: Fill,
     indicators: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Fill {
-    Mean,
-    Median,
-    MostFrequent,
-    Constant(f64),
 }
 
 impl Imputer {
@@ -69,30 +62,6 @@ impl Imputer {
     }
 }
 
-impl Fill {
-    /// From `(value, weight)` pairs. `None` if there are none to learn from.
-    fn learn(self, pairs: Vec<(f64, f64)>) -> Option<f64> {
-        match self {
-            Self::Constant(value) => Some(value),
-            Self::Median => weighted_median(pairs),
-            Self::Mean => {
-                let (values, weights): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
-                (!values.is_empty()).then(|| weighted_mean(&values, &weights))
-            }
-            Self::MostFrequent => {
-                let pairs = sorted_pairs(pairs);
-                let runs = pairs.chunk_by(|a, b| a.0 == b.0);
-                heaviest(runs.map(|run| (run[0].0, run.iter().map(|&(_, weight)| weight).sum())))
-            }
-        }
-    }
-}
-
-/// The first of the items with the most weight.
-fn heaviest<T>(items: impl Iterator<Item = (T, f64)>) -> Option<T> {
-    items.reduce(|best, item| if item.1 > best.1 { item } else { best }).map(|(item, _)| item)
-}
-
 /// An [`Imputer`] fitted on numbers.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FittedImputer {
@@ -118,7 +87,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Imputer {
         }
         let (x, rows) = (train.x(), weighted_rows(train)?);
         ensure_no_infinity(x.view())?;
-        let fills = (0..x.ncols()).map(|column| self.fill.learn(present_values(x, column, &rows)).unwrap_or(0.0));
+        let fills = present_values(x, &rows).map(|pairs| self.fill.learn(pairs));
         Ok(FittedImputer {
             fills: fills.collect(),
             input_names: train.column_names().cloned(),
@@ -135,7 +104,19 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Imputer {
     }
 
     fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
-        matches!(self.fill, Fill::Constant(_)).then(|| run_once(self, data, pending))?
+        let x = data.x();
+        if matches!(self.fill, Fill::Constant(_)) {
+            run_once(self, data, pending)
+        } else if pending == Scaling::ByColumn || ensure_no_infinity(x.view()).is_err() {
+            None
+        } else if !self.indicators && !x.iter().any(|value| value.is_nan()) {
+            Some((data.clone(), pending))
+        } else if pending == Scaling::None {
+            let indicators = self.indicators.then(|| Block::numbers(&x.mapv(|it| f64::from(it.is_nan())), None));
+            by_column(data, [Block::numbers(x, Some(self.fill))].into_iter().chain(indicators).collect())
+        } else {
+            None
+        }
     }
 }
 

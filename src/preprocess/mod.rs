@@ -3,6 +3,7 @@
 mod closure;
 mod columns;
 mod common;
+mod deferred;
 mod elementwise;
 mod encode;
 mod fn_step;

@@ -2,10 +2,10 @@
 
 use ndarray::{Array2, ArrayView1};
 
-use super::common::{finite_output, name_of, run_once};
+use super::common::{finite_output, learns_nothing, name_of};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Result, ensure, error};
-use crate::estimator::{Scaling, Transform, Transformer};
+use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
 
 /// The most columns that an expansion may have.
@@ -111,17 +111,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for PolynomialFeatures {
         Ok(FittedPolynomialFeatures { inputs, outputs, input_names: train.column_names().cloned() })
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Array2<F>);
 }
 
 fn ensure_room<F>(rows: usize, terms: usize) -> Result<()> {

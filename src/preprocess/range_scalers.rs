@@ -6,7 +6,7 @@ use super::common::{FAR_FROM_TRAINING, finite_but_for_gaps, present_values, weig
 use crate::data::{ColumnNames, Dataset, Real, ensure_no_infinity, ensure_width};
 use crate::error::{Result, error};
 use crate::estimator::{Transform, Transformer};
-use crate::stats::{is_rounding_noise, sorted_pairs};
+use crate::stats::{is_rounding_noise, ordered_about};
 
 /// Maps each column's training minimum to 0 and its maximum to 1. Later rows may fall outside.
 ///
@@ -80,7 +80,7 @@ impl FittedRangeScaler {
     ) -> Result<Self> {
         let (x, rows) = (train.x(), weighted_rows(train)?);
         ensure_no_infinity(x.view())?;
-        let columns = (0..x.ncols()).map(|column| present_values(x, column, &rows));
+        let columns = present_values(x, &rows);
         let (origins, ranges): (_, Vec<f64>) =
             columns.map(|pairs| if pairs.is_empty() { (0.0, 0.0) } else { measure(pairs) }).unzip();
         if let Some(column) = ranges.iter().position(|range| !range.is_finite()) {
@@ -95,7 +95,16 @@ fn range_between<F: Real>(low: f64, high: f64) -> Option<f64> {
     Some(high - low).filter(|&range| !is_rounding_noise::<F>(range, low.abs().max(high.abs())))
 }
 
-/// The quantile of ascending `(value, weight)` pairs. For whole weights it is NumPy's default
+/// The least value, and the range.
+fn whole_range<F: Real>(pairs: &[(f64, f64)]) -> (f64, f64) {
+    let (low, high) =
+        pairs.iter().fold((f64::MAX, f64::MIN), |(low, high), &(value, _)| (value.min(low), value.max(high)));
+    (low, range_between::<F>(low, high).unwrap_or(0.0))
+}
+
+const QUARTILES: [f64; 3] = [0.25, 0.5, 0.75];
+
+/// The quantile of `(value, weight)` pairs that are in order about it. For whole weights it is NumPy's default
 /// quantile of the repeated values; weights below 1 count in units of the smallest.
 fn quantile(sorted: &[(f64, f64)], share: f64) -> f64 {
     let (total, unit) =
@@ -118,11 +127,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for MinMaxScaler {
     type Fitted = FittedRangeScaler;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
-        FittedRangeScaler::learn(train, |pairs| {
-            let values = pairs.into_iter().map(|(value, _)| value);
-            let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
-            (low, range_between::<F>(low, high).unwrap_or(0.0))
-        })
+        FittedRangeScaler::learn(train, |pairs| whole_range::<F>(&pairs))
     }
 
     fn uses_weights(&self) -> bool {
@@ -139,10 +144,9 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for RobustScaler {
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedRangeScaler> {
         FittedRangeScaler::learn(train, |pairs| {
-            let sorted = sorted_pairs(pairs);
-            let [low, median, high] = [0.25, 0.5, 0.75].map(|share| quantile(&sorted, share));
-            let whole = || range_between::<F>(sorted[0].0, sorted[sorted.len() - 1].0);
-            (median, range_between::<F>(low, high).or_else(whole).unwrap_or(0.0))
+            let ordered = ordered_about(pairs, &QUARTILES);
+            let [low, median, high] = QUARTILES.map(|share| quantile(&ordered, share));
+            (median, range_between::<F>(low, high).unwrap_or_else(|| whole_range::<F>(&ordered).1))
         })
     }
 

@@ -3,7 +3,8 @@
 use ndarray::Array2;
 
 use super::common::{FAR_FROM_TRAINING, finite_but_for_gaps, standardization_around_gaps};
-use crate::data::{ColumnNames, Dataset, Real, ensure_width};
+use super::deferred::{blocks_of, by_column};
+use crate::data::{Block, ColumnNames, Dataset, Real, ensure_width};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::stats::Standardization;
@@ -55,7 +56,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedStandardScaler> {
         Ok(FittedStandardScaler {
-            scaling: standardization_around_gaps(train)?,
+            scaling: standardization_around_gaps(train.x(), &train.bare())?,
             input_names: train.column_names().cloned(),
         })
     }
@@ -69,9 +70,12 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
     }
 
     fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
-        // Scaled `f32` features are rounded, which a model working in `f64` would not reproduce.
-        let is_f64 = size_of::<F>() == size_of::<f64>();
-        (is_f64 && pending == Scaling::None).then(|| (data.clone(), Scaling::Standard))
+        match pending {
+            Scaling::None if size_of::<F>() == size_of::<f64>() => Some((data.clone(), Scaling::Standard)),
+            Scaling::None => Some((data.clone(), Scaling::StandardRounded)),
+            Scaling::ByColumn => by_column(data, blocks_of(data, pending)?.into_iter().map(Block::scaled).collect()),
+            _ => None,
+        }
     }
 }
 

@@ -66,7 +66,7 @@ impl<X: Inspect, Y> Standings<'_, X, Y> {
 
         let names = self.data.x().own_column_names().map(Into::into).or(self.data.column_names().cloned());
         let report = Report::new("Leaderboard")
-            .with_setup(Some(&Setup::of(&self.data.clone().named(names), held_out.splits())), self.best_scores())
+            .with_setup(Some(&Setup::of(&self.data.bare().named(names), held_out.splits())), self.best_scores())
             .section("Standings", blocks)
             .section(format!("Held-out predictions of {}", best.name()), Y::of_held_out(best.name(), held_out).0);
         match audit_leaks(&self.data, held_out.splits()) {

@@ -2,16 +2,14 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use super::Run;
-use crate::data::{Dataset, EnclosingRun, Predictions, Rows, Target, Wants};
-use crate::error::{Error, Result, ensure};
+use super::pending::{Pending, Times};
+use crate::data::{Dataset, Predictions, Rows, Target, Wants};
+use crate::error::{Error, Result};
 use crate::estimator::{Estimator, Folds, Scaling, Sink, offer_folds, partition, run_folds};
-use crate::limits::ensure_fits;
 use crate::parallel;
 use crate::split::Splits;
 
@@ -28,56 +26,32 @@ pub(crate) struct FoldLoop<'a, T> {
     pub(crate) take: &'a (dyn Fn(usize, usize, Result<T>) + Sync),
 }
 
-/// The time that a pass took, divided up in two ways.
-pub(crate) struct Times {
-    pub(crate) by_split: Vec<Duration>,
-    /// Work that served several candidates is shared evenly among them.
-    pub(crate) by_candidate: Vec<Duration>,
-}
-
 impl<T> FoldLoop<'_, T> {
     /// Runs `job` for each wanted split of a single candidate. `limit` is its `max_concurrent_fits`.
     pub(super) fn map(&self, limit: Option<usize>, job: &(dyn Fn(usize) -> Result<T> + Sync)) -> Result<()> {
-        let work = |results: &Results<'_, T>, most_at_once| {
+        let pending = self.pending(1)?;
+        let work = |most_at_once| {
             parallel::for_each(self.range.len(), most_at_once, &|offset| {
-                let split = self.range.start + offset;
-                if results.is_pending(0, split) {
-                    results.emit(0, split, job(split));
-                }
+                self.visit(&pending, offset, &mut |it| job(it))
             });
         };
-        self.drive(1, limit, &work).map(drop)
+        pending.drive(limit, &work).map(drop)
     }
 
-    /// Runs `work` on the run's threads.
-    fn drive(
-        &self,
-        candidates: usize,
-        limit: Option<usize>,
-        work: &(dyn Fn(&Results<'_, T>, usize) + Sync),
-    ) -> Result<Times> {
-        ensure!(limit != Some(0), InvalidSetting, "`max_concurrent_fits` is 0; allow at least one fit");
-        let splits = self.range.len();
-        ensure_fits::<bool>(&[candidates, splits], "the list of fits", "use fewer candidates or folds")?;
-        let results = Results {
-            fold_loop: self,
-            done: (0..candidates * splits).map(|_| AtomicBool::new(false)).collect(),
-            due: AtomicUsize::new(candidates),
-            nanoseconds: (0..splits).map(|_| AtomicU64::new(0)).collect(),
-            charges: (0..candidates).map(|_| AtomicU64::new(0)).collect(),
-        };
-        let start = Instant::now();
-        self.run.install(|| work(&results, limit.unwrap_or(usize::MAX)));
+    /// The same on this thread, for a job that cannot leave it.
+    pub(super) fn map_here(&self, job: &mut dyn FnMut(usize) -> Result<T>) -> Result<()> {
+        self.pending(1).map(|pending| (0..self.range.len()).for_each(|offset| self.visit(&pending, offset, job)))
+    }
 
-        // Splits that a shortcut served all at once have an even share of the run.
-        let share = start.elapsed().div_f64(splits.max(1) as f64);
-        let timed = results.nanoseconds.into_iter().map(AtomicU64::into_inner);
-        let by_split: Vec<_> = timed.map(|time| if time == 0 { share } else { Duration::from_nanos(time) }).collect();
-        let by_candidate = match candidates {
-            1 => vec![by_split.iter().sum()],
-            _ => results.charges.into_iter().map(|time| Duration::from_nanos(time.into_inner())).collect(),
-        };
-        Ok(Times { by_split, by_candidate })
+    fn visit(&self, pending: &Pending<'_>, offset: usize, job: &mut dyn FnMut(usize) -> Result<T>) {
+        let split = self.range.start + offset;
+        if pending.is_pending(0, split) {
+            Results { pending, take: self.take }.emit(0, split, job(split));
+        }
+    }
+
+    fn pending(&self, candidates: usize) -> Result<Pending<'_>> {
+        Pending::new(self.run, candidates, self.range.clone(), self.is_wanted)
     }
 }
 
@@ -120,58 +94,37 @@ impl<Y: Target> FoldLoop<'_, Predictions<Y>> {
         // price of fitting that step once a wave.
         let in_waves = run.may_end_early() && partition(candidates, E::shares_work_with).len() < count;
         let limit = candidates.iter().filter_map(|candidate| candidate.max_concurrent_fits()).min();
-        FoldLoop { take: &take, range: self.range.clone(), ..*self }.drive(count, limit, &|results, most_at_once| {
-            let folds = Folds::new(splits, wants, count, most_at_once, results);
-            let smallest_wave =
-                if in_waves { rayon::current_num_threads().div_ceil(self.range.len().max(1)) } else { count };
-            let mut due = 0;
-            while due < count && !run.is_stopped() {
-                due += smallest_wave.max(due / 2);
-                results.due.store(due, Relaxed);
+        let pending = self.pending(count)?;
+        let results = Results { pending: &pending, take: &take };
+        pending.drive(limit, &|most_at_once| {
+            let folds = Folds::new(splits, wants, count, most_at_once, &results);
+            pending.by_waves(in_waves, &|| {
                 shortcut(&data, folds);
                 offer_folds(candidates, &data, Scaling::None, folds);
                 run_folds(candidates, &data, folds);
-            }
+            });
         })
     }
 }
 
-/// Which results have come in.
+/// Hands on each result that is pending.
 struct Results<'a, T> {
-    fold_loop: &'a FoldLoop<'a, T>,
-    /// By candidate, then by split.
-    done: Vec<AtomicBool>,
-    /// How many of the candidates, from the first, work is started for.
-    due: AtomicUsize,
-    /// By split, and by candidate.
-    nanoseconds: Vec<AtomicU64>,
-    charges: Vec<AtomicU64>,
-}
-
-impl<T> Results<'_, T> {
-    /// `None` if the result is not needed, or is already in.
-    #[inline]
-    fn open_slot(&self, candidate: usize, split: usize) -> Option<&AtomicBool> {
-        let FoldLoop { range, is_wanted, .. } = self.fold_loop;
-        let done = range.contains(&split).then(|| &self.done[candidate * range.len() + split - range.start])?;
-        (!done.load(Relaxed) && is_wanted(candidate, split)).then_some(done)
-    }
+    pending: &'a Pending<'a>,
+    take: &'a (dyn Fn(usize, usize, Result<T>) + Sync),
 }
 
 impl<T> Sink<T> for Results<'_, T> {
     fn is_pending(&self, candidate: usize, split: usize) -> bool {
-        self.open_slot(candidate, split).is_some() && !self.fold_loop.run.is_stopped()
+        self.pending.is_pending(candidate, split)
     }
 
     fn is_due(&self, candidate: usize, split: usize) -> bool {
-        candidate < self.due.load(Relaxed) && self.is_pending(candidate, split)
+        self.pending.is_due(candidate, split)
     }
 
     fn emit(&self, candidate: usize, split: usize, result: Result<T>) {
-        let FoldLoop { run, take, .. } = self.fold_loop;
-        let is_new = self.open_slot(candidate, split).is_some_and(|done| !done.swap(true, Relaxed));
-        if is_new && !result.as_ref().is_err_and(|error| run.is_interruption(error)) {
-            take(candidate, split, result);
+        if self.pending.accepts(candidate, split, result.as_ref().err()) {
+            (self.take)(candidate, split, result);
         }
     }
 
@@ -180,14 +133,14 @@ impl<T> Sink<T> for Results<'_, T> {
     }
 
     fn is_timed(&self) -> bool {
-        self.charges.len() > 1
+        self.pending.charges.len() > 1
     }
 
     fn charge(&self, candidate: usize, time: Duration) {
-        self.charges[candidate].fetch_add(time.as_nanos() as u64, Relaxed);
+        self.pending.charges[candidate].fetch_add(time.as_nanos() as u64, Relaxed);
     }
 
     fn spent(&self, split: usize, time: Duration) {
-        self.nanoseconds[split - self.fold_loop.range.start].fetch_add(time.as_nanos() as u64, Relaxed);
+        self.pending.spent(split, time);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Failures, FoldLoop, Local, Message, RankShare, Run, RunOptions};
-use crate::data::{Context, Dataset, Predictions, Rows, Target, Wants};
+use crate::data::{BareRows, Context, Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
 use crate::estimator::{Estimator, SideCopier, fit_checked};
 use crate::limits::ensure_fits;
@@ -27,7 +27,7 @@ impl RunOptions {
         limit: Option<usize>,
         job: Job<'_, X, Y, T>,
     ) -> Result<Vec<T>> {
-        collect(&self.run(data)?, data, count, &mut |fold_loop| {
+        collect(&self.run(data)?, &data.bare(), count, &mut |fold_loop| {
             let data = fold_loop.run.enclose(data);
             // A job may itself run as many fits as the limit allows.
             fold_loop.map(limit.map(|limit| limit.min(1)), &|index| {
@@ -45,7 +45,7 @@ impl RunOptions {
         limit: Option<usize>,
         job: SplitJob<'_, X, Y, T>,
     ) -> Result<Vec<T>> {
-        collect(&self.run(data)?, data, splits.len(), &mut |fold_loop| {
+        collect(&self.run(data)?, &data.bare(), splits.len(), &mut |fold_loop| {
             let data = fold_loop.run.enclose(data);
             let copier = SideCopier::new(&data, splits);
             fold_loop.map(limit, &|index| {
@@ -78,7 +78,7 @@ impl RunOptions {
         keep: &(dyn Fn(usize, Predictions<Y>) -> Predictions<Y> + Sync),
     ) -> Result<(Vec<Predictions<Y>>, Vec<Duration>)> {
         let mut times = Vec::new();
-        let predictions = collect(&self.run(data)?, data, splits.len(), &mut |fold_loop| {
+        let predictions = collect(&self.run(data)?, &data.bare(), splits.len(), &mut |fold_loop| {
             let take = |candidate, split, result: Result<_>| {
                 (fold_loop.take)(candidate, split, result.map(|predicted| Local(keep(split, predicted))))
             };
@@ -96,11 +96,12 @@ impl RunOptions {
         estimator: &E,
         data: &Dataset<X, Y>,
     ) -> Result<E::Model> {
-        let (run, data) = self.refit_run(candidate, data)?;
-        let models = collect(&run, &data, 1, &mut |fold_loop| {
-            fold_loop.map(None, &|_| fit_checked(estimator, &data).map(Local).map_err(|error| error.at("refit")))
+        let model = Mutex::new(None);
+        self.refit_by(candidate, &data.bare(), &mut |fold_loop, context| {
+            let data = data.clone().with_context(context);
+            fold_loop.map(None, &|_| fit_checked(estimator, &data).map(|it| *lock(&model) = Some(it)).map(Local))
         })?;
-        Ok(models.into_iter().next().expect("there was one job").0)
+        Ok(lock(&model).take().expect("the one job has run"))
     }
 
     /// [`refit`](Self::refit) on this thread, which a model that is not `Send` cannot leave.
@@ -110,31 +111,41 @@ impl RunOptions {
         estimator: &E,
         data: &Dataset<X, Y>,
     ) -> Result<E::Model> {
-        let (run, data) = self.refit_run(candidate, data)?;
-        run.plan(1);
-        let model = fit_checked(estimator, &data).map_err(|error| error.at("refit"));
-        run.report(0, 0, model.as_ref().map(|_| None));
-        model
+        let mut model = None;
+        self.refit_by(candidate, &data.bare(), &mut |fold_loop, context| {
+            let data = data.clone().with_context(context);
+            fold_loop.map_here(&mut |_| fit_checked(estimator, &data).map(|it| model = Some(it)).map(Local))
+        })?;
+        Ok(model.expect("the one job has run"))
     }
 
-    fn refit_run<X, Y>(&self, candidate: usize, data: &Dataset<X, Y>) -> Result<(Arc<Run>, Dataset<X, Y>)> {
-        let run = Arc::new(self.run(data)?.for_refit(candidate));
+    /// `fit` takes a loop of one job, and the context for its data.
+    fn refit_by(&self, candidate: usize, rows: &BareRows, fit: Refit<'_>) -> Result<()> {
+        let run = Arc::new(self.run(rows)?.for_refit(candidate));
         // Every rank refits, so a search inside this fit can still be shared among them.
-        let context = Context { ranks: data.context().ranks.clone(), ..run.enclose(data).context().clone() };
-        Ok((run, data.clone().with_context(context)))
+        let context = Context { ranks: rows.context().ranks.clone(), ..run.enclose(rows).context().clone() };
+        collect(&run, rows, 1, &mut |fold_loop| {
+            let take = |candidate, job, result: Result<_>| {
+                (fold_loop.take)(candidate, job, result.map_err(|it| it.at("refit")))
+            };
+            fit(&FoldLoop { take: &take, range: fold_loop.range.clone(), ..*fold_loop }, context.clone())
+        })
+        .map(drop)
     }
 }
 
+type Refit<'a> = &'a mut dyn FnMut(&FoldLoop<'_, Local<()>>, Context) -> Result<()>;
+
 /// Has `fill` run this rank's share of `count` jobs, and gives the results of all.
-fn collect<X, Y, T: Message>(
+fn collect<T: Message>(
     run: &Arc<Run>,
-    data: &Dataset<X, Y>,
+    rows: &BareRows,
     count: usize,
     fill: &mut dyn FnMut(&FoldLoop<'_, T>) -> Result<()>,
 ) -> Result<Vec<T>> {
     ensure_fits::<[u64; 16]>(&[count], "the results", "ask for fewer")?;
     let share = match T::IS_SENT {
-        true => RankShare::agree(data.context(), || data.rows_digest() ^ count as u64)?,
+        true => RankShare::agree(rows.context(), || rows.rows_digest() ^ count as u64)?,
         false => RankShare::default(),
     };
     let results: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
@@ -160,7 +171,9 @@ fn collect<X, Y, T: Message>(
     };
     let is_wanted = |_, index| share.owns(index) && failures.allows(0, index);
     run.plan(count);
-    share.alongside(run, &receive, || fill(&FoldLoop { run, range: 0..count, is_wanted: &is_wanted, take: &take }))?;
+    share.alongside(run, &receive, &mut || {
+        fill(&FoldLoop { run, range: 0..count, is_wanted: &is_wanted, take: &take })
+    })?;
 
     failures.of(0).map_or(Ok(()), Err)?;
     results.iter().map(|result| lock(result).take().ok_or_else(|| run.stop_reason())).collect()

@@ -13,6 +13,7 @@ mod map;
 mod message;
 mod observer;
 mod options;
+mod pending;
 mod ranks;
 mod record;
 mod state;

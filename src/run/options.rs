@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Run;
 use super::state::Settings;
-use crate::data::Dataset;
+use crate::data::{Context, Dataset};
 use crate::error::Result;
 
 #[derive(Clone, Default)]
@@ -22,7 +22,11 @@ impl RunOptions {
     }
 
     pub(crate) fn run<X, Y>(&self, data: &Dataset<X, Y>) -> Result<Arc<Run>> {
-        self.begun.clone().map_or_else(|| Run::new(&self.settings, data.context()).map(Arc::new), Ok)
+        self.run_in(data.context())
+    }
+
+    fn run_in(&self, context: &Context) -> Result<Arc<Run>> {
+        self.begun.clone().map_or_else(|| Run::new(&self.settings, context).map(Arc::new), Ok)
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) struct RankShare {
 
 /// Takes the fields of a result from another rank; `None` if they make no sense.
 type Receive<'a> = &'a (dyn Fn(&[String]) -> Option<()> + Sync);
+type Work<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 impl RankShare {
     /// Refuses ranks whose `task` differs: a digest of all that decides the results.
@@ -53,21 +54,16 @@ impl RankShare {
     }
 
     pub(crate) fn send_record(&self, record: &Record) {
-        self.send(|| record.to_fields());
+        self.send(|| from_line(&record.to_string()));
     }
 
     /// [`alongside`](Self::alongside), for results that are records.
-    pub(crate) fn alongside_records(
-        &self,
-        run: &Run,
-        receive: &(dyn Fn(Record) + Sync),
-        work: impl FnOnce() -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn alongside_records(&self, run: &Run, receive: &(dyn Fn(Record) + Sync), work: Work<'_>) -> Result<()> {
         self.alongside(run, &|fields| Record::from_fields(fields).map(receive), work)
     }
 
     /// Does this rank's `work` while swapping results, and returns once every rank has done its own.
-    pub(super) fn alongside(&self, run: &Run, receive: Receive<'_>, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub(super) fn alongside(&self, run: &Run, receive: Receive<'_>, work: Work<'_>) -> Result<()> {
         let Some(ranks) = &self.ranks else { return work().and_then(|()| run.fault()) };
         let (working, work_ended) = mpsc::channel::<()>();
         std::thread::scope(|scope| {

@@ -1,5 +1,7 @@
 //! Results as lines of text, for checkpoints and for messages between ranks.
 
+use std::fmt;
+
 use crate::error::{Error, Result};
 
 /// One value of one candidate, or why there is none.
@@ -14,12 +16,6 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(super) fn to_fields(&self) -> Vec<String> {
-        let place = [self.candidate, self.column, self.index].map(|number| number.to_string());
-        // Rust prints a float with enough digits to read back the same bits.
-        [place.to_vec(), self.value.as_ref().map_or_else(Error::to_parts, |value| vec![format!("{value:?}")])].concat()
-    }
-
     pub(super) fn from_fields(fields: &[String]) -> Option<Self> {
         let [candidate, column, index, value @ ..] = fields else { return None };
         let value = match value {
@@ -32,6 +28,18 @@ impl Record {
             index: index.parse().ok()?,
             value,
         })
+    }
+}
+
+/// Its fields, as a line.
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\t{}\t{}\t", self.candidate, self.column, self.index)?;
+        match &self.value {
+            // Rust prints a float with enough digits to read back the same bits.
+            Ok(value) => write!(f, "{value:?}"),
+            Err(error) => f.write_str(&to_line(&error.to_parts())),
+        }
     }
 }
 

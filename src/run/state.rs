@@ -49,7 +49,7 @@ pub(crate) struct Run {
     finished: AtomicUsize,
     best_score: Mutex<Option<f64>>,
     paused: PausedFits,
-    shared: SharedValues,
+    shared: Arc<SharedValues>,
     /// Only the outermost run has one, though a nested run may be what asks for it.
     #[cfg(feature = "progress")]
     bar: OnceLock<Arc<super::bar::Bar>>,
@@ -94,6 +94,7 @@ impl Run {
             refitted: Some(winner),
             observers: self.observers.clone(),
             cancel: self.cancel.clone().filter(|handle| !handle.is_cancelled()),
+            shared: self.shared.clone(),
             planned: finished.into(),
             finished: finished.into(),
             best_score: Mutex::new(*lock(&self.best_score)),
@@ -105,12 +106,16 @@ impl Run {
 
     /// The data as this run's fits get it: they can see the run, and are not spread over ranks.
     pub(crate) fn enclose<X, Y>(self: &Arc<Self>, data: &Dataset<X, Y>) -> Dataset<X, Y> {
+        data.watched().with_context(self.context_within(data.context()))
+    }
+
+    fn context_within(self: &Arc<Self>, outer: &Context) -> Context {
         let run = Arc::downgrade(self);
-        let mut context = Context { run: Some(run), ranks: None, ..data.context().clone() };
+        let mut context = Context { run: Some(run), ranks: None, ..outer.clone() };
         // A later pass, as for the next point of a learning curve, counts its folds from 1 again.
         let pass = self.passes.fetch_add(1, Relaxed) + 1;
         context.file_suffix.extend((pass > 1).then_some(("pass", pass)));
-        data.watched().with_context(context)
+        context
     }
 
     /// Runs `work` on the threads that were asked for, if any.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::untyped::Untyped;
 use super::{Candidates, Halving, Racing, Search, Strategy, Trials};
 use crate::error::Result;
 use crate::estimator::Estimator;
@@ -39,8 +40,14 @@ pub struct Schedule {
 
 impl<P> Strategy<P> for Schedule {
     fn run(&self, trials: &mut dyn Trials<P>) -> Result<()> {
+        self.choose(&mut Untyped::new(trials))
+    }
+}
+
+impl Schedule {
+    fn choose(&self, trials: &mut dyn Trials<()>) -> Result<()> {
         self.racing.iter().try_for_each(|racing| racing.check(trials))?;
-        let finish = |trials: &mut dyn Trials<P>, entrants: &[usize]| match &self.racing {
+        let finish = |trials: &mut dyn Trials<()>, entrants: &[usize]| match &self.racing {
             Some(racing) => racing.race(trials, entrants),
             None => trials.score(entrants, trials.folds()),
         };

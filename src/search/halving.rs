@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::Trials;
-use super::ranking::ranked;
 use crate::error::{Result, ensure};
 
 const MAX_RUNGS: usize = 64;
@@ -96,8 +95,8 @@ impl Halving {
                 continue;
             }
             trials.score(&running, trials.folds())?;
-            let scored = running.extract_if(.., |id| trials.failure(*id).is_none());
-            let ranks = ranked(scored.map(|id| (id, trials.values(id))), trials.goal());
+            let ranks = trials.ranks(&running);
+            running.retain(|&id| trials.failure(id).is_some());
             let tied_for_first = ranks.partition_point(|&(_, rank)| rank == 1);
             let quota = (self.keep * ranks.len() as f64).round() as usize;
             let (kept, cut) = ranks.split_at(quota.max(tied_for_first).max(FEWEST_KEPT).min(ranks.len()));

@@ -5,6 +5,7 @@ mod bayes;
 mod candidates;
 mod grid_search;
 mod halving;
+mod ledger;
 mod nested;
 mod racing;
 mod ranking;
@@ -18,6 +19,7 @@ mod table;
 mod threshold;
 mod trials;
 mod tuned;
+mod untyped;
 mod validation_curve;
 
 #[cfg(feature = "models")]

@@ -3,11 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Trials;
-use super::ranking::{ranked, rounding};
-use super::selection::ensure_folds;
 use crate::error::{Result, ensure};
-use crate::metrics::Goal;
-use crate::stats::CorrectedT;
 
 /// A leader that was lucky on the first folds can beat every other candidate there, so one test
 /// drops no more than this share of the field.
@@ -66,10 +62,17 @@ impl Racing {
     }
 
     pub(super) fn check<P>(&self, trials: &dyn Trials<P>) -> Result<()> {
-        let (first, level) = (self.first_test(trials.folds()), self.level);
+        let (folds, level) = (trials.folds(), self.level);
+        let first = self.first_test(folds);
         ensure!(first >= 2, InvalidSetting, "first_folds = {first}, but a paired test needs at least 2; raise it");
         ensure!(level > 0.0 && level < 0.5, InvalidSetting, "level = {level} is not between 0 and 0.5; try 0.1");
-        if trials.is_pooled() { Ok(()) } else { ensure_folds("racing", trials.folds(), first.saturating_add(1)) }
+        ensure!(
+            trials.is_pooled() || folds > first,
+            InvalidSetting,
+            "racing needs at least {} folds, but the splitter gives {folds}; use more folds, or repeats",
+            first.saturating_add(1)
+        );
+        Ok(())
     }
 
     /// Races the `entrants`. Those that are not dismissed fail, or finish every fold.
@@ -99,29 +102,50 @@ impl Racing {
     }
 
     /// Races each of the `entrants` against a `leader` that has every fold.
+    ///
+    /// `spread` is the standard deviation of one fold's gap between good candidates, or 0 if it is not known.
+    /// Two or three gaps cannot show it, so the t-test alone keeps a leader that was lucky on the first folds.
     #[cfg(feature = "models")]
-    pub(super) fn challenge<P>(&self, trials: &mut dyn Trials<P>, entrants: &[usize], leader: usize) -> Result<()> {
+    pub(super) fn challenge<P>(
+        &self,
+        trials: &mut dyn Trials<P>,
+        entrants: &[usize],
+        leader: usize,
+        spread: f64,
+    ) -> Result<()> {
+        // In standard errors: gaps that the folds to come may well close. Below them are near copies of the
+        // leader. Found by replaying searches on twelve real data sets, for the least regret at a given cost.
+        const OPEN: std::ops::Range<f64> = 0.1..1.0;
+        // A normal gap is beyond this with a probability below the level.
+        let hopeless = (-2.0 * self.level.ln()).sqrt();
+
         let (folds, to_beat) = (trials.folds(), trials.values(leader));
+        let first = if trials.is_pooled() { folds } else { self.first_test(folds) };
+        let mut end = if spread > 0.0 && first < folds && self.first_folds.is_none() { first / 2 } else { first };
         let mut running = entrants.to_vec();
-        let mut end = if trials.is_pooled() { folds } else { self.first_test(folds) };
         while end < folds && !running.is_empty() {
             trials.score(&running, end)?;
             running.retain(|&member| trials.failure(member).is_none());
-            let is_beaten = |member: &mut usize| p_value(&trials.values(*member), &to_beat, trials.goal()) < self.level;
+            let error = spread * (1.0 / end as f64 - 1.0 / folds as f64).sqrt();
+            let is_beaten = |member: &mut usize| {
+                let gaps = to_beat.iter().zip(trials.values(*member)).map(|(lead, own)| (lead - own) / end as f64);
+                let behind = if error > 0.0 { trials.goal().merit(gaps.sum()) / error } else { 0.0 };
+                behind > hopeless
+                    || (end >= first && !OPEN.contains(&behind) && trials.p_value(*member, leader) < self.level)
+            };
             let beaten: Vec<usize> = running.extract_if(.., is_beaten).collect();
             beaten.into_iter().for_each(|member| trials.dismiss(member));
-            end = next_test(end, folds);
+            end = next_test(end, folds).max(first);
         }
         trials.score(&running, folds)
     }
 
     /// The leader, and those to drop.
     fn test<P>(&self, trials: &dyn Trials<P>, running: &[usize]) -> (usize, BTreeSet<usize>) {
-        let values = |member: usize| trials.values(member);
-        let ranks = ranked(running.iter().map(|&member| (member, values(member))), trials.goal());
-        let (leader, to_beat) = (ranks[0].0, values(ranks[0].0));
+        let ranks = trials.ranks(running);
+        let (leader, _) = ranks[0];
         let worst_first = ranks.iter().rev().map(|&(member, _)| member);
-        let beaten = worst_first.filter(|&member| p_value(&values(member), &to_beat, trials.goal()) < self.level);
+        let beaten = worst_first.filter(|&member| trials.p_value(member, leader) < self.level);
         (leader, beaten.take(running.len() * MOST_DROPPED_PERCENT / 100).collect())
     }
 }
@@ -129,17 +153,4 @@ impl Racing {
 /// Growing steps keep the number of tests, and of passes over the data, logarithmic.
 fn next_test(last: usize, folds: usize) -> usize {
     folds.min(last + (last / 4).max(1))
-}
-
-/// One-sided, against the hypothesis that the candidate is as good as the leader.
-fn p_value(candidate: &[f64], leader: &[f64], goal: Goal) -> f64 {
-    // Halved, so that no difference overflows.
-    let gaps: Vec<f64> = leader.iter().zip(candidate).map(|(lead, own)| goal.merit(lead / 2.0 - own / 2.0)).collect();
-    let noise = rounding(candidate).max(rounding(leader)) / 2.0;
-    match CorrectedT::new(&gaps, 0.0).filter(|test| test.mean > noise) {
-        None => 1.0,
-        // Scores that count rows often differ by one row twice running, which is no certainty.
-        Some(test) if test.standard_error <= noise => 0.5f64.powf(gaps.len() as f64),
-        Some(test) => test.p_value() / 2.0,
-    }
 }

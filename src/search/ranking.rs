@@ -1,7 +1,7 @@
-//! Ordering candidates by their mean score.
+//! Comparing candidates by their fold scores.
 
 use crate::metrics::Goal;
-use crate::stats;
+use crate::stats::{self, CorrectedT};
 
 /// Scores this close, relative to the largest fold score, differ only by rounding and are tied.
 const TIE: f64 = 8.0 * f64::EPSILON;
@@ -18,7 +18,11 @@ pub(crate) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>,
         let values = values.as_ref();
         (index, goal.merit(stats::mean(values)), rounding(values))
     };
-    let listed: Vec<(usize, f64, f64)> = all.into_iter().map(summary).collect();
+    ranks_of(&Vec::from_iter(all.into_iter().map(summary)))
+}
+
+/// Each candidate is its index, its merit and its rounding.
+fn ranks_of(listed: &[(usize, f64, f64)]) -> Vec<(usize, usize)> {
     let order = stats::order_of(listed.len(), &|a, b| listed[b].1.total_cmp(&listed[a].1));
     let scored: Vec<_> = order.iter().map(|&position| listed[position]).collect();
     let mut ranks = Vec::with_capacity(scored.len());
@@ -31,4 +35,17 @@ pub(crate) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>,
     }
     ranks.sort_unstable();
     ranks.into_iter().map(|(rank, index)| (index, rank)).collect()
+}
+
+/// One-sided, against the hypothesis that the candidate is as good as the leader.
+pub(super) fn p_value(candidate: &[f64], leader: &[f64], goal: Goal) -> f64 {
+    // Halved, so that no difference overflows.
+    let gaps: Vec<f64> = leader.iter().zip(candidate).map(|(lead, own)| goal.merit(lead / 2.0 - own / 2.0)).collect();
+    let noise = rounding(candidate).max(rounding(leader)) / 2.0;
+    match CorrectedT::new(&gaps, 0.0).filter(|test| test.mean > noise) {
+        None => 1.0,
+        // Scores that count rows often differ by one row twice running, which is no certainty.
+        Some(test) if test.standard_error <= noise => 0.5f64.powf(gaps.len() as f64),
+        Some(test) => test.p_value() / 2.0,
+    }
 }

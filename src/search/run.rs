@@ -79,11 +79,11 @@ impl<X: Rows, Y: Target, P: Debug, E, S: Strategy<P>> Search<'_, X, Y, P, E, S> 
             Err(error) if error.kind() != ErrorKind::Stopped || data.is_stopped() => return Err(error),
             ended => ended.err(),
         };
-        let mut table = trials.table(stop)?;
+        let (candidates, mut table) = trials.finish(stop)?;
         if let Some(selection) = &parts.selection {
-            table = selection.apply(&trials.candidates, table)?;
+            table = selection.apply(&candidates, table)?;
         }
-        Ok((Tuned::new(trials.candidates, table), for_refit))
+        Ok((Tuned::new(candidates, table), for_refit))
     }
 
     /// A candidate's estimator, with the whole budget.

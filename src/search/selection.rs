@@ -7,6 +7,7 @@ use super::ranking::rounding;
 use super::{SearchTable, Trials};
 use crate::error::{Result, ensure, error};
 use crate::evaluate::Scores;
+use crate::stats::order_of;
 use crate::text::counted;
 
 /// A candidate that was scored on every fold, as [`select_with`](crate::GridSearch::select_with)
@@ -57,12 +58,12 @@ impl<'a, P> Selection<'a, P> {
 
     pub(super) fn apply(&self, candidates: &[P], table: SearchTable) -> Result<SearchTable> {
         let rows = table.rows();
-        let finalist = |(index, params): (usize, _)| {
+        let finalist = |index: usize| {
             let row = &rows[index];
-            Some(Finalist { index, params, scores: row.full_scores()?, reported: row.reported() })
+            Some(Finalist { index, params: &candidates[index], scores: row.full_scores()?, reported: row.reported() })
         };
-        let mut finalists: Vec<_> = candidates.iter().enumerate().filter_map(finalist).collect();
-        finalists.sort_by_key(|finalist| rows[finalist.index].rank());
+        let by_rank = order_of(rows.len(), &|a, b| rows[a].rank().cmp(&rows[b].rank()));
+        let finalists: Vec<_> = by_rank.into_iter().filter_map(finalist).collect();
         let position = (self.rule)(&finalists)?;
         ensure!(
             position < finalists.len(),
@@ -108,7 +109,7 @@ fn simplest_near_best<P, K: PartialOrd>(finalists: &[Finalist<'_, P>], complexit
 }
 
 /// Refuses a number of folds from which `method` can get no standard error.
-pub(super) fn ensure_folds(method: &str, folds: usize, fewest: usize) -> Result<()> {
+fn ensure_folds(method: &str, folds: usize, fewest: usize) -> Result<()> {
     ensure!(
         folds >= fewest,
         InvalidSetting,

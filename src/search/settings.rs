@@ -93,6 +93,7 @@ impl<'a, X, Y, P, E, S> Search<'a, X, Y, P, E, S> {
     /// Appends each score to this file as it comes, and skips those already there, so that a search
     /// that was killed or stopped goes on where it was. Candidates may be added or removed later.
     ///
+    /// Resuming repeats up to 10 stored fits, or 5% if that is more, to see that the code has not changed.
     /// A file of other data, splits, scorers or code is refused and left untouched. In nested
     /// cross-validation each outer fold has a file of its own, `PATH.fold-1` and so on.
     ///

@@ -1,12 +1,13 @@
 //! The contract between a search and the strategy that drives it.
 
+use super::ranking::{p_value, ranked};
 use crate::error::{Error, Result};
 use crate::metrics::Goal;
 
 /// Decides which candidates a search scores, and on how many folds.
 ///
 /// The search does the rest: shared work, threads, observers, stopping, checkpoints, ranks, the table and
-/// the refit. The winner is the best of those that were scored on every fold. To be resumed or spread over
+/// the refit. The winner is the best of those that were scored on every fold, and not dismissed. To be resumed or spread over
 /// ranks, a strategy must decide from the scores and the [seed](Trials::seed) alone.
 ///
 /// ```
@@ -73,7 +74,10 @@ pub trait Trials<P> {
     fn dismiss(&mut self, id: usize);
 
     /// Says how many more candidates will be added, at most, so that the progress shown is of the whole search.
-    fn expect(&mut self, candidates: usize);
+    ///
+    /// # Errors
+    /// If that is more than a search can hold.
+    fn expect(&mut self, candidates: usize) -> Result<()>;
 
     /// Has what follows use this share, above 0 and at most 1, of each training side, or of the budget
     /// if the search has one. Scores and failures are then those at that share. A search starts at 1, and
@@ -103,5 +107,21 @@ pub trait Trials<P> {
     fn merit(&self, id: usize) -> Option<f64> {
         let values = self.values(id);
         (!values.is_empty() && self.failure(id).is_none()).then(|| self.goal().merit(crate::stats::mean(&values)))
+    }
+
+    /// Those of these candidates that have a [`merit`](Self::merit), best first, each as its id and its rank
+    /// from 1. As in the table, means that differ only by rounding share a rank, and the lower id comes first.
+    fn ranks(&self, ids: &[usize]) -> Vec<(usize, usize)> {
+        let running = ids.iter().filter(|&&id| self.failure(id).is_none()).map(|&id| (id, self.values(id)));
+        ranked(running.filter(|(_, values)| !values.is_empty()), self.goal())
+    }
+
+    /// A one-sided paired t-test on the folds that both have: a small value says that the candidate is worse
+    /// than its `rival`. It is 1 if it is not behind, or they share fewer than two folds. If the differences
+    /// are all equal, it is the sign test's.
+    ///
+    /// It ignores the overlap of the training sets, so it is a screen and not evidence to report.
+    fn p_value(&self, id: usize, rival: usize) -> f64 {
+        p_value(&self.values(id), &self.values(rival), self.goal())
     }
 }

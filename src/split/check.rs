@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::overlap::overlapping;
 use super::{Split, Splits};
-use crate::data::{Dataset, code_count};
+use crate::data::{BareRows, Dataset, code_count};
 use crate::error::{Result, ensure, error};
 
 impl Splits {
@@ -16,6 +16,10 @@ impl Splits {
     /// unless the splits declare themselves exempt from that rule; or if a training row's
     /// [label](Dataset::with_label_ends) overlaps a test row's.
     pub fn check<X, Y>(&self, data: &Dataset<X, Y>) -> Result<()> {
+        self.check_against(&data.bare())
+    }
+
+    fn check_against(&self, data: &BareRows) -> Result<()> {
         ensure!(
             self.n_rows() == data.len(),
             InvalidSplit,

@@ -65,7 +65,7 @@ impl<X, Y> Dataset<X, Y> {
     /// If the splitter fails, a split breaks a rule, or the features were made from targets that would be held out.
     pub fn checked_splits(&self, splitter: &(impl Splitter<X, Y> + ?Sized)) -> Result<Splits> {
         let splits = self.valid_splits(splitter)?;
-        self.ensure_unread(splits.test_rows(0..splits.len()).iter().copied()).map(|()| splits)
+        self.ensure_unread(splits.test_rows(0..splits.len())).map(|()| splits)
     }
 
     /// The same, whatever the features were made from.

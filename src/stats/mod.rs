@@ -1,17 +1,18 @@
 //! Moments, orders, quantiles and tests that several layers share.
 
+mod fill;
 mod logistic_line;
 mod moments;
-mod order;
 mod paired;
 mod quantile;
 mod standardization;
 mod student;
 
+pub(crate) use crate::order::{order_of, sort_positions};
+pub(crate) use fill::heaviest;
 pub(crate) use logistic_line::{Case, LogisticLine};
 pub(crate) use moments::{binary_unit, largest_magnitude, mean, sample_std, weighted_mean};
-pub(crate) use order::{order_of, sort_positions};
 pub(crate) use paired::CorrectedT;
-pub(crate) use quantile::{sorted_pairs, sorted_quantile, weighted_median};
+pub(crate) use quantile::{ordered_about, sorted_pairs, sorted_quantile, weighted_median};
 pub(crate) use standardization::{Standardization, is_rounding_noise};
 pub(crate) use student::{t_margin, t_p_value};

@@ -7,6 +7,7 @@ use super::moments::binary_unit;
 use crate::data::{Real, ensure_finite_matrix};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 use crate::pages::in_huge_pages;
+use crate::simd::vectorized;
 
 /// Rows added at a time, so that a running sum stays in a register between them.
 const GROUP: usize = 4;
@@ -26,6 +27,7 @@ pub(crate) struct Standardization {
 
 impl Standardization {
     /// Refuses values that are not finite, by their position in `x`.
+    #[inline(never)]
     pub(crate) fn fit<F: Real>(x: ArrayView2<'_, F>, weights: Option<&[f64]>) -> Result<Self> {
         let total = weights.map_or(x.nrows() as f64, |weights| weights.iter().sum());
         // A value that is not finite shows in the means, which saves a pass, unless its row has no weight.
@@ -79,6 +81,7 @@ impl Standardization {
     }
 
     /// `x` must have the fitted width.
+    #[inline(never)]
     pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> Array2<G> {
         let (factors, width) = (self.factors(), x.ncols().max(1));
         let (mut scaled, chunk) = (in_huge_pages(vec![G::zero(); x.len()]), rows_a_chunk(width));
@@ -123,35 +126,47 @@ impl Part {
         let own_share: f64 = rows.iter().map(|(_, share)| share).sum();
 
         let (mut totals, mut largest) = (vec![0.0; width], vec![0.0; width]);
-        for group in groups() {
-            for column in 0..width {
-                let (mut total, mut most) = (totals[column], largest[column]);
-                for (row, share) in group {
-                    let value = row[column].widen();
-                    total += share * value;
-                    most = if value.abs() > most { value.abs() } else { most };
+        vectorized(
+            #[inline(always)]
+            || {
+                let (totals, largest) = (&mut totals[..width], &mut largest[..width]);
+                for group in groups() {
+                    for column in 0..width {
+                        let (mut total, mut most) = (totals[column], largest[column]);
+                        for (row, share) in group {
+                            let value = row[column].widen();
+                            total += share * value;
+                            most = if value.abs() > most { value.abs() } else { most };
+                        }
+                        (totals[column], largest[column]) = (total, most);
+                    }
                 }
-                (totals[column], largest[column]) = (total, most);
-            }
-        }
+            },
+        );
 
         keep_within(&mut totals, &largest);
         let per_unit = per_unit(&largest);
         let centre = |(total, per_unit): (&f64, &f64)| total * per_unit / own_share.max(f64::MIN_POSITIVE);
         let centres: Vec<f64> = totals.iter().zip(&per_unit).map(centre).collect();
         let (mut sums, mut squares) = (vec![0.0; width], vec![0.0; width]);
-        for group in groups() {
-            let (per_unit, centres) = (&per_unit[..width], &centres[..width]);
-            for column in 0..width {
-                let (mut sum, mut square) = (sums[column], squares[column]);
-                for (row, share) in group {
-                    let offset = row[column].widen() * per_unit[column] - centres[column];
-                    sum += share * offset;
-                    square += share * offset * offset;
+        vectorized(
+            #[inline(always)]
+            || {
+                let (sums, squares, per_unit, centres) =
+                    (&mut sums[..width], &mut squares[..width], &per_unit[..width], &centres[..width]);
+                for group in groups() {
+                    for column in 0..width {
+                        let (mut sum, mut square) = (sums[column], squares[column]);
+                        for (row, share) in group {
+                            let offset = row[column].widen() * per_unit[column] - centres[column];
+                            sum += share * offset;
+                            square += share * offset * offset;
+                        }
+                        (sums[column], squares[column]) = (sum, square);
+                    }
                 }
-                (sums[column], squares[column]) = (sum, square);
-            }
-        }
+            },
+        );
         Self { share: own_share, totals, largest, per_unit, centres, sums, squares }
     }
 }
@@ -170,6 +185,8 @@ fn per_unit(largest: &[f64]) -> Vec<f64> {
 fn rows_a_chunk(width: usize) -> usize {
     ((1 << 15) / width.max(1)).max(64)
 }
+
+crate::precompiled::precompiled!(Standardization::fit::<f64>, Standardization::apply::<f64, f64>);
 
 #[cfg(test)]
 mod tests {

@@ -128,3 +128,14 @@ fn steps_on_categories_and_structs_pass() {
     let filled = Pipeline::new(label).then(Imputer::most_frequent()).then(OneHotEncoder::new());
     assert_passed(check_transformer(&filled, &data), &[]);
 }
+
+#[test]
+fn a_lone_logistic_fit_passes_on_any_data() {
+    for (seed, classes) in (0..12).zip([3.0, 4.0].into_iter().cycle()) {
+        let mut noise = crate::common::Noise(seed);
+        let x = noise.matrix(60, 6);
+        let y: Vec<u8> =
+            x.column(0).iter().map(|x| ((x.tanh() + 1.0 + noise.uniform()) / 3.0 * classes) as u8).collect();
+        assert_passed(check_estimator(&LogisticRegression::new(1.0), &Dataset::new(x, y).unwrap()), &[]);
+    }
+}

@@ -1,21 +1,21 @@
 use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 
-use crate::draw::Table;
+use crate::draw::Sample;
 use crate::{Draw, assert_all_survive, entries};
 
 /// Gives any number of predictions, of any value.
 fn erratic(d: &Draw) -> impl Estimator<Array2<f64>, f64> + use<> {
     let (value, missing) = (d.real(1.0), d.count(0));
     let predict = move |(): &(), x: &Array2<f64>| Ok(Array1::from_elem(x.nrows().saturating_sub(missing), value));
-    FnEstimator::new(|_: &Table<f64>| Ok(()), predict).using_weights()
+    FnEstimator::new(|_: &Sample<f64>| Ok(()), predict).using_weights()
 }
 
 /// Gives probabilities and decision scores of any value, for any number of rows.
 fn erratic_classifier(d: &Draw) -> impl Estimator<Array2<f64>, usize> + use<> {
     let (value, missing) = (d.real(0.5), d.count(0));
     let rows = move |x: &Array2<f64>| x.nrows().saturating_sub(missing);
-    FnEstimator::new(|_: &Table<usize>| Ok(()), |(), x| Ok(Array1::zeros(x.nrows())))
+    FnEstimator::new(|_: &Sample<usize>| Ok(()), |(), x| Ok(Array1::zeros(x.nrows())))
         .probabilities(move |(), x| Probabilities::new([0, 1], vec![[value, 1.0 - value]; rows(x)].into()))
         .decision_scores(move |(), x| DecisionScores::binary(0, 1, vec![value; rows(x)]))
 }

@@ -1,7 +1,7 @@
 use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
 
-use crate::draw::Table;
+use crate::draw::Sample;
 use crate::{Draw, assert_all_survive, entries};
 
 fn checker(d: &Draw) -> Checker {
@@ -14,7 +14,7 @@ fn audit<X: Inspect, Y: InspectTarget<Kind>, Kind>(d: &Draw, data: Dataset<X, Y>
 }
 
 /// Data whose one column is its target.
-fn given_away(d: &Draw) -> Result<Table<f64>> {
+fn given_away(d: &Draw) -> Result<Sample<f64>> {
     let data = d.numbers()?;
     data.with_x(Array2::from_shape_fn((data.len(), 1), |(row, _)| data.y()[row]))
 }

@@ -10,7 +10,7 @@ use crate::common::Noise;
 const EXTREME: [f64; 9] = [0.0, 1.0, -1.0, 1e300, -1e300, 1e-300, f64::MAX, f64::MIN, 5e-324];
 const NOT_FINITE: [f64; 3] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
 
-pub type Table<Y> = Dataset<Array2<f64>, Y>;
+pub type Sample<Y> = Dataset<Array2<f64>, Y>;
 
 pub struct Draw {
     noise: RefCell<Noise>,
@@ -64,15 +64,15 @@ impl Draw {
         self.values(self.rows).iter().map(|weight| weight.abs() * f64::from(self.below(8) > 0)).collect()
     }
 
-    pub fn numbers(&self) -> Result<Table<f64>> {
-        self.table(self.values(self.rows))
+    pub fn numbers(&self) -> Result<Sample<f64>> {
+        self.sample(self.values(self.rows))
     }
 
-    pub fn classes(&self) -> Result<Table<usize>> {
-        self.table(self.labels())
+    pub fn classes(&self) -> Result<Sample<usize>> {
+        self.sample(self.labels())
     }
 
-    fn table<Y: Target>(&self, y: Vec<Y>) -> Result<Table<Y>> {
+    fn sample<Y: Target>(&self, y: Vec<Y>) -> Result<Sample<Y>> {
         let columns = self.pick(&[0, 1, 2, 2, 2, 3]);
         let values = (0..columns).flat_map(|_| self.values(self.rows)).collect();
         let x = Array2::from_shape_vec((self.rows, columns).f(), values).unwrap();
@@ -95,13 +95,13 @@ impl Draw {
     }
 
     /// Columns `a`, `b` and `c`, each of any kind.
-    pub fn mixed_columns(&self) -> Result<foldwise::data::Table> {
+    pub fn mixed_columns(&self) -> Result<Table> {
         let column = |usual: usize| match self.pick(&[usual, usual, usual, 0, 1, 2]) {
             0 => Ok(Column::numbers(self.values(self.rows))),
             1 => Ok(Column::categories(self.labels().iter().map(usize::to_string))),
             _ => Column::times(self.values(self.rows).iter().map(|time| (time * 1e15) as i64)),
         };
-        foldwise::data::Table::new([("a", column(0)?), ("b", column(1)?), ("c", column(1)?)])
+        Table::new([("a", column(0)?), ("b", column(1)?), ("c", column(1)?)])
     }
 
     pub fn folds(&self) -> KFold {

@@ -57,6 +57,7 @@ fn pictures_survive() {
             svg(plot::heat_map(&GridSearch::new(settings(d), |&alpha| Ridge::new(alpha), KFold::new(2), Mae).fit(&d.numbers()?)?, ["", ""], |&alpha| (alpha, d.count(1))))?,
             svg(plot::confusion_matrix(&ConfusionMatrix::weighted(&d.labels(), &d.labels(), &d.weights())?))?,
             svg(plot::roc([("", vec![&RocCurve::weighted(&0, &d.labels(), &d.values(d.rows), &d.weights())?; d.below(3)])]))?,
+            svg(plot::calibration(vec![("", &crate::scoring::held_out(d)?.calibration_curve(&1, CalibrationBins::Uniform(d.count(4)))?); d.below(3)]))?,
             svg(plot::precision_recall([("", [&PrecisionRecallCurve::weighted(&0, &d.labels(), &d.values(d.rows), &d.weights())?])]))?,
         ],
     );

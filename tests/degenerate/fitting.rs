@@ -1,12 +1,12 @@
 use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
 
-use crate::draw::Table;
+use crate::draw::Sample;
 use crate::{Draw, assert_all_survive, entries};
 
 type Matrix = Array2<f64>;
 
-fn predict<Y: Target>(d: &Draw, estimator: BoxedEstimator<Matrix, Y>, data: Table<Y>) -> Result<Vec<Predictions<Y>>> {
+fn predict<Y: Target>(d: &Draw, estimator: BoxedEstimator<Matrix, Y>, data: Sample<Y>) -> Result<Vec<Predictions<Y>>> {
     match d.below(3) {
         0 => Ok(vec![estimator.fit(&data)?.predict_all(d.numbers()?.x(), Wants::ALL)?]),
         1 => Ok(cross_validate(&estimator, &data, d.folds())?.fold_predictions().to_vec()),
@@ -46,8 +46,9 @@ fn models_survive() {
             regress(d, KnnRegressor::new(d.count(3)).distance(distance(d)).weighting(weighting(d)).boxed())?,
             regress(d, TreeRegressor::new().max_depth(d.count(3)).min_leaf_rows(d.count(2)).boxed())?,
             regress(d, TransformedTarget::log(LinearRegression::new()).boxed())?,
-            regress(d, ForestRegressor::new(d.count(3).min(9)).columns_per_split(d.count(1)).min_leaf_rows(d.count(2)).boxed())?,
-            regress(d, Bagging::new(Ridge::new(1.0), d.count(3).min(9)).boxed())?,
+            regress(d, ForestRegressor::new(d.count(3)).columns_per_split(d.count(1)).min_leaf_rows(d.count(2)).boxed())?,
+            regress(d, Bagging::new(Ridge::new(1.0), d.count(3)).boxed())?,
+            regress(d, EarlyStopping::new(ForestRegressor::new(d.count(3)).max_depth(d.count(2)), HoldOut::latest(0.3), Mse).boxed())?,
             classify(d, EarlyStopping::new(ForestClassifier::new(4), HoldOut::new(d.real(0.3)), LogLoss).patience(d.count(2)).refit().boxed())?,
             classify(d, MostFrequentBaseline.boxed())?,
             classify(d, KnnClassifier::new(d.count(3)).distance(distance(d)).weighting(weighting(d)).boxed())?,
@@ -59,7 +60,7 @@ fn models_survive() {
     );
 }
 
-pub fn transform<Y, T, Fitted>(d: &Draw, step: T, data: Table<Y>) -> Result<(Matrix, Option<Matrix>)>
+pub fn transform<Y, T, Fitted>(d: &Draw, step: T, data: Sample<Y>) -> Result<(Matrix, Option<Matrix>)>
 where
     T: Transformer<Matrix, Y, Fitted = Fitted>,
     Fitted: Transform<Matrix, Output = Matrix>,
@@ -89,9 +90,8 @@ fn steps_survive() {
             transform(d, OrdinalEncoder::new(), d.numbers()?)?,
             transform(d, TargetEncoder::regression().smoothing(d.real(1.0)).folds(d.count(3)), d.numbers()?)?,
             transform(d, TargetEncoder::classification(), d.classes()?)?,
-            TableEncoder::new().fit_transform(&d.numbers()?.with_x(d.mixed_columns()?)?)?.1.x(),
-            TableEncoder::new().categories(TargetEncoder::regression().refuse_unseen()).fit(&d.mixed_columns()?.regression("a")?.groups_from("b")?)?.transform(&d.mixed_columns()?)?,
             transform(d, Pca::new(d.count(2)), d.numbers()?)?,
+            transform(d, filled((d.below(2) == 0).then(|| Pca::new(d.count(1)).boxed_step())), d.numbers()?)?,
             transform(d, filled(VarianceThreshold::new(d.real(0.0))), d.numbers()?)?,
             transform(d, filled(SelectKBest::anova(d.count(1))), d.classes()?)?,
             transform(d, filled(SelectKBest::regression(d.count(1))), d.numbers()?)?,
@@ -128,7 +128,7 @@ fn what_a_fit_learned_survives() {
 }
 
 /// What is finite stays so, at the ends of the range of `f32`.
-fn narrowed<Y>(data: Table<Y>) -> Result<Dataset<Array2<f32>, Y>> {
+fn narrowed<Y>(data: Sample<Y>) -> Result<Dataset<Array2<f32>, Y>> {
     let narrow = |value: f64| if value.is_finite() { (value as f32).clamp(f32::MIN, f32::MAX) } else { value as f32 };
     data.with_x(data.x().mapv(narrow))
 }
@@ -140,6 +140,7 @@ fn f32_features_survive() {
         entries![d;
             cross_val_predict(&Ridge::new(d.real(1.0)), &narrowed(d.numbers()?)?, d.folds())?,
             cross_val_predict(&TreeRegressor::new(), &narrowed(d.numbers()?)?, d.folds())?,
+            cross_val_predict(&ForestRegressor::new(2), &narrowed(d.numbers()?)?, d.folds())?,
             cross_validate(&KnnClassifier::new(d.count(3)).weighting(weighting(d)), &narrowed(d.classes()?)?, d.folds())?.probabilities()?,
             LogisticRegression::new(1.0).max_iterations(30).fit(&narrowed(d.classes()?)?)?.predict_proba(narrowed(d.numbers()?)?.x())?,
             filled(StandardScaler::new()).fit_transform(&narrowed(d.numbers()?)?)?.1.x(),

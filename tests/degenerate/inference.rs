@@ -3,7 +3,7 @@ use foldwise::prelude::*;
 use crate::{Draw, assert_all_survive, entries};
 
 #[expect(clippy::ptr_arg, reason = "a statistic takes the type of the rows")]
-fn mean(sample: &Vec<f64>) -> f64 {
+pub fn mean(sample: &Vec<f64>) -> f64 {
     sample.iter().map(|value| value / sample.len() as f64).sum()
 }
 
@@ -43,12 +43,12 @@ fn resampling_survives() {
     );
 }
 
-fn two_models(d: &Draw) -> Result<[Scores; 2]> {
+pub fn two_models(d: &Draw) -> Result<[Scores; 2]> {
     let (data, folds) = (d.numbers()?, d.folds());
     Ok([cross_val_score(&MeanBaseline, &data, folds, Mae)?, cross_val_score(&TreeRegressor::new(), &data, folds, Mae)?])
 }
 
-fn two_verdicts(d: &Draw) -> Result<Vec<Verdict<usize>>> {
+pub fn two_verdicts(d: &Draw) -> Result<Vec<Verdict<usize>>> {
     let (train, test) = train_test_split(d.classes()?, HoldOut::new(0.5))?;
     test.evaluate_all(&[&MostFrequentBaseline.fit(&train)?, &TreeClassifier::new().fit(&train)?])
 }
@@ -62,6 +62,7 @@ fn inference_on_models_survives() {
             GeneralizationInterval::forward(TimeSeriesSplit::new(d.count(3))).run(&MeanBaseline, &d.numbers()?, Mae)?,
             cross_validate(&TreeClassifier::new(), &d.classes()?, d.folds())?.by(d.labels())?.level(d.real(0.9)).scores(RocAuc::of(1))?.to_table().to_string(),
             two_verdicts(d)?[0].by(d.labels())?.scores(Accuracy)?.to_string(),
+            cross_val_score(&LastValueBaseline, &d.numbers()?, TimeSeriesSplit::new(d.count(3)), Mase::new(d.count(1)))?,
             cross_validate(&SeasonalBaseline::new(d.count(2)), &d.numbers()?, TimeSeriesSplit::new(2).across_groups())?.by_horizon()?.scores(Rmsse::new(d.count(1)))?.to_string(),
             cross_validate(&MeanBaseline, &d.numbers()?, CombinatorialPurgedKFold::new(3, 2, 0))?.paths()?[0].score(Mase::new(d.count(1)))?,
             { let data = d.numbers()?; let splits = KFold::new(d.count(3)).split(&data)?; backtest_overfitting(GridSearch::new([0.1, 9.0], |&it| Ridge::new(it), &splits, Mae).fit(&data)?.table(), &splits)? },

@@ -10,6 +10,8 @@ mod combining;
 mod draw;
 #[cfg(feature = "plot")]
 mod drawing;
+mod exporting;
+mod extending;
 mod fitting;
 mod inference;
 mod scoring;
@@ -17,6 +19,7 @@ mod searching;
 #[cfg(feature = "sparse")]
 mod sparse;
 mod splitting;
+mod tables;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

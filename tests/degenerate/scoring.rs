@@ -46,15 +46,19 @@ fn metrics_survive() {
             probabilities(d, RocAuc::one_vs_rest())?, probabilities(d, RocAuc::one_vs_one())?,
             margins(d, RocAuc::of(1))?, margins(d, AveragePrecision::of(1))?,
             probabilities(d, LogLoss::of(1))?, probabilities(d, Brier::of(1))?, probabilities(d, RocAuc::one_vs_rest().weighted_average())?,
+            probabilities(d, CalibrationSlope::of(1).distance())?, probabilities(d, CalibrationIntercept::of(0).distance())?,
+            { let value = d.real(1.0); probabilities(d, FnScorer::of_probabilities("any", Goal::Minimize, move |_, _| value))? },
+            probabilities(d, FnScorer::of_weighted_probabilities("ratio", Goal::Minimize, |_, _, weights| 1.0 / weights[0]))?,
         ],
     );
 }
 
+pub fn held_out(d: &Draw) -> Result<HeldOut<usize>> {
+    cross_validate(&TreeClassifier::new().max_depth(2), &d.classes()?, KFold::new(2))
+}
+
 #[test]
 fn matrices_and_curves_survive() {
-    fn held_out(d: &Draw) -> Result<HeldOut<usize>> {
-        cross_validate(&TreeClassifier::new().max_depth(2), &d.classes()?, KFold::new(2))
-    }
     assert_all_survive(
         100,
         entries![d;

@@ -4,16 +4,16 @@ use foldwise::prelude::*;
 
 use crate::{Draw, assert_all_survive, entries};
 
-fn ridge(&alpha: &f64) -> Ridge {
+pub fn ridge(&alpha: &f64) -> Ridge {
     Ridge::new(alpha)
 }
 
-fn search(d: &Draw) -> GridSearch<'static, foldwise::ndarray::Array2<f64>, f64, f64, Ridge> {
+pub fn search(d: &Draw) -> GridSearch<'static, foldwise::ndarray::Array2<f64>, f64, f64, Ridge> {
     GridSearch::new([0.1, 1.0, 10.0, d.real(100.0).max(-1.0)], ridge, KFold::new(d.count(4)), Mse)
 }
 
 /// A table may quote a candidate's error that names a NaN, as in "alpha = NaN" or "is NaN".
-fn shown(table: &SearchTable) -> String {
+pub fn shown(table: &SearchTable) -> String {
     format!("{table} {table:?}").replace("= NaN", "").replace("is NaN", "")
 }
 
@@ -47,6 +47,8 @@ fn bayesian_searches_survive() {
         15,
         entries![d;
             shown(search(d).batch(d.count(1)).fit(&d.numbers()?)?.table()),
+            shown(search(d).random().seed(d.count(1) as u64).fit(&d.numbers()?)?.table()),
+            shown(search(d).space_filling().racing_with(Racing::new().first_folds(d.count(2))).fit(&d.numbers()?)?.table()),
             shown(search(d).racing().start_from(&[("log", &d.real(1.0))]).fit(&d.numbers()?)?.table()),
         ],
     );

@@ -2,7 +2,7 @@ use foldwise::ndarray::Array2;
 use foldwise::prelude::*;
 use foldwise::sprs::{CsMat, TriMat};
 
-use crate::draw::Table;
+use crate::draw::Sample;
 use crate::{Draw, assert_all_survive, entries};
 
 /// Too wide to be handed to the dense solvers.
@@ -12,7 +12,7 @@ fn sparse(x: &Array2<f64>) -> CsMat<f64> {
     entries.to_csr()
 }
 
-fn predict<Y: Target>(estimator: impl Estimator<CsMat<f64>, Y>, data: Table<Y>) -> Result<Predictions<Y>> {
+fn predict<Y: Target>(estimator: impl Estimator<CsMat<f64>, Y>, data: Sample<Y>) -> Result<Predictions<Y>> {
     let data = data.with_x(sparse(data.x()))?;
     estimator.fit(&data)?.predict_all(data.x(), Wants::ALL)
 }
@@ -31,6 +31,9 @@ fn sparse_features_survive() {
             predict(LogisticRegression::new(d.real(1.0)).l1_ratio(d.pick(&[0.0, 0.5, 1.0])), d.classes()?)?,
             TfIdf::new().min_count(d.count(1)).ngrams(d.count(2)).fit_transform(&d.numbers()?.with_x(texts(d))?)?.1.x(),
             Pipeline::new(OneHotEncoder::new().sparse().min_count(d.count(1))).then(Densify::new()).fit_transform(&d.numbers()?)?.1.x(),
+            TableEncoder::new().categories(OneHotEncoder::new().sparse()).fit_transform(&d.numbers()?.with_x(d.mixed_columns()?)?)?.1.x(),
+            TfIdf::new().fit_transform(&d.numbers()?.with_x(d.mixed_columns()?.without(&["a", "b"][..d.below(3)])?)?)?.1.x(),
+            predict(LinearRegression::new(), d.numbers()?)?,
         ],
     );
 }

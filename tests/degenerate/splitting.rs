@@ -1,10 +1,10 @@
 use foldwise::prelude::*;
 
-use crate::draw::Table;
+use crate::draw::Sample;
 use crate::{Draw, assert_all_survive, entries};
 
 /// A built-in splitter's splits must also pass the loop's own check.
-fn split<Y>(splitter: impl Splitter<foldwise::ndarray::Array2<f64>, Y>, data: Table<Y>) -> Result<String> {
+fn split<Y>(splitter: impl Splitter<foldwise::ndarray::Array2<f64>, Y>, data: Sample<Y>) -> Result<String> {
     let splits = splitter.split(&data)?;
     splits.check(&data).unwrap();
     Ok(splits.to_string())
@@ -23,7 +23,7 @@ fn places(d: &Draw) -> Vec<[f64; 2]> {
     (0..d.rows).map(|row| if row == 0 { odd } else { [d.below(9) as f64, d.below(9) as f64] }).collect()
 }
 
-fn labelled_until(d: &Draw) -> Result<Table<f64>> {
+fn labelled_until(d: &Draw) -> Result<Sample<f64>> {
     let (times, length) = (0..d.rows as i64, d.pick(&[0, 1, 1, 2, i64::MAX]));
     d.numbers()?.with_times(times.clone())?.with_label_ends(times.map(|time| time.saturating_add(length)))
 }

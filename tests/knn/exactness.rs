@@ -80,6 +80,25 @@ fn differences_far_below_what_f32_can_see() -> Result<()> {
 }
 
 #[test]
+fn two_clusters_far_apart_in_one_column() -> Result<()> {
+    for gap in [1e3, 1e5, 1e7, 1e12] {
+        let mut x = Noise(9).matrix(400, 12);
+        x.slice_mut(s![..;2, 3]).mapv_inplace(|value| value + gap);
+        check(&x, 40, 5, &DISTANCES[..1])?;
+    }
+    Ok(())
+}
+
+#[test]
+fn queries_within_and_far_beyond_the_rows_of_many_columns() -> Result<()> {
+    let mut x = Noise(10).matrix(500, 21);
+    (0..30).for_each(|row| x.row_mut(row).mapv_inplace(|value| value * 1.2f64.powi(row as i32)));
+    x.row_mut(30).fill(0.0);
+    x[[30, 4]] = 28.0;
+    check(&x, 70, 5, &DISTANCES[..1])
+}
+
+#[test]
 fn one_far_outlier() -> Result<()> {
     let mut x = Noise(7).matrix(100, 6);
     x[[50, 2]] = 1e100;

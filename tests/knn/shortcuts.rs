@@ -250,6 +250,40 @@ fn folds_of_large_data_are_copied_only_where_a_scaler_would_blur_a_distance() ->
     Ok(())
 }
 
+/// Each row of the first `1 / copies` is repeated, with each value as `change` leaves it.
+fn near_copies(copies: usize, mut change: impl FnMut(f64) -> f64) -> (Data<f64>, Data<usize>) {
+    let first = Noise(5).matrix(ROWS / copies, 4);
+    let value = |(row, column)| match first[[row % first.nrows(), column]] {
+        value if row < first.nrows() => value,
+        value => change(value),
+    };
+    with_targets(Array2::from_shape_fn((ROWS, 4), value), Noise(6), None)
+}
+
+#[test]
+fn leave_one_out_serves_twins_rounded_to_f32() -> Result<()> {
+    let data = near_copies(2, |value| f64::from(value as f32));
+    assert_eq!(fits_and_searches(&data.0, ROWS)?, [1, 0]);
+    let splitter = splits(0, &data.0)?;
+    [(1, 0, 0), (1, 1, 1), (2, 1, 0), (5, 0, 2), (5, 1, 3)]
+        .into_iter()
+        .try_for_each(|settings| check_shortcuts(&data, &splitter, settings, true))
+}
+
+#[test]
+fn near_copies_at_any_distance_equal_the_plain_loop() -> Result<()> {
+    let mut noise = Noise(7);
+    for (copies, power) in [2, 3].into_iter().flat_map(|copies| (6..=16).step_by(2).map(move |power| (copies, power))) {
+        // Few steps, so that some copies are exact and some distances tie.
+        let data = near_copies(copies, |value| value + 0.1f64.powi(power) * (noise.below(3) as f64 - 1.0));
+        let splitter = splits(0, &data.0)?;
+        for settings in [(1, 0, 2), (1, 1, 0), (3, 0, 1), (3, 1, 0)] {
+            check_shortcuts(&data, &splitter, settings, true)?;
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn leave_one_out_declines_only_the_split_that_holds_an_outlier() -> Result<()> {
     let (data, _) = sample(1, 0, false);

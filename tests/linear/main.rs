@@ -4,6 +4,7 @@
 mod common;
 
 mod bad_input;
+mod expanded;
 mod optimality;
 mod references;
 mod shortcuts;

@@ -20,7 +20,7 @@ fn held_out(model: &impl Estimator<Array2<f64>, f64>, data: &Table, splits: &Spl
 
 /// Each prediction on its own, so that a huge one cannot excuse the others.
 #[track_caller]
-fn assert_same(actual: &[f64], expected: &[f64]) {
+pub fn assert_same(actual: &[f64], expected: &[f64]) {
     assert_eq!(actual.len(), expected.len());
     actual.iter().zip(expected).for_each(|(actual, expected)| assert_close([actual, &1.0], [expected, &1.0], 1e-9));
 }
@@ -50,10 +50,10 @@ fn assert_search_is_plain<E: Regressor>(
     assert_same(&scores(|alpha| scaled(build(alpha)), case), &scores(|alpha| Plain(scaled(build(alpha))), case));
 }
 
-const SPLITTERS: usize = 14;
+pub const SPLITTERS: usize = 14;
 
 /// Data with or without weights and groups, and one of every kind of splitter.
-fn case(seed: u64, splitter: usize, columns: usize, weighted: bool, grouped: bool) -> (Table, Splits) {
+pub fn case(seed: u64, splitter: usize, columns: usize, weighted: bool, grouped: bool) -> (Table, Splits) {
     let (rows, mut noise) = (36, Noise(seed));
     let mut data = table(seed, rows, columns);
     if weighted {
@@ -226,6 +226,54 @@ fn leave_one_out_on_many_badly_conditioned_rows_needs_no_plain_fit() {
     let expected = held_out(&Plain(LinearRegression::new()), &apart, &some);
     // The condition number is about 1e7, so rounding the columns moves a prediction by about 1e-9.
     assert_close(predictions.iter().step_by(100), &expected, 1e-8);
+}
+
+#[test]
+fn leave_one_out_ridge_on_wide_data_is_one_fit() {
+    for weighted in [false, true] {
+        let (data, splits) = case(5, 3, 80, weighted, false);
+        assert_search_is_plain(Ridge::new, &[0.0, 1e-3, 0.1, 1.0, 10.0, 100.0, 1e3, 1e6], &data, &splits);
+        let model = Counted(Ridge::new(2.0), 0.into());
+        assert_same(&held_out(&&model, &data, &splits), &held_out(&Plain(model.0), &data, &splits));
+        // Rows without weight are not in that fit.
+        assert!(model.1.into_inner() <= if weighted { 5 } else { 0 });
+    }
+}
+
+#[test]
+fn leave_one_out_ridge_on_square_data_needs_no_plain_fit_under_a_weak_penalty() {
+    // The rows' products have a condition number of about 1e8.
+    let data = changed(&table(8, 30, 30), |_, j, x| if j == 0 { 1e3 * x } else { x });
+    let (model, splits) = (Counted(Ridge::new(1e-2), 0.into()), LeaveOneOut.split(&data).unwrap());
+    assert_same(&held_out(&&model, &data, &splits), &held_out(&Plain(model.0), &data, &splits));
+    assert_eq!(model.1.into_inner(), 0);
+}
+
+#[test]
+fn a_refit_on_wide_data_equals_a_plain_fit() {
+    let (data, splits) = case(6, 3, 80, true, false);
+    let tuned = GridSearch::new([1.0, 10.0, 100.0], |&alpha| Ridge::new(alpha), &splits, Mse).fit(&data).unwrap();
+    assert_eq!(*tuned.best_model(), Ridge::new(*tuned.best_params()).fit(&data).unwrap());
+}
+
+#[test]
+fn many_windows_of_time_equal_the_plain_loop() {
+    let data = table(2, 300, 3).with_weights((0..300).map(|row| (row % 5) as f64)).unwrap();
+    let sliding = (0..40).map(|step| (3 * step..150 + 3 * step, 151 + 3 * step..154 + 3 * step));
+    for splits in [TimeSeriesSplit::new(60).split(&data), PredefinedSplit::from_pairs(sliding).split(&data)] {
+        let splits = splits.unwrap();
+        assert_plain(Ridge::new(1.0), &data, &splits);
+        assert_same(&held_out(&MeanBaseline, &data, &splits), &held_out(&Plain(MeanBaseline), &data, &splits));
+    }
+}
+
+#[test]
+fn the_baselines_shortcuts_equal_the_plain_loop() {
+    let data = table(4, 90, 1);
+    let classes = data.with_y(data.y().iter().map(|y| y.round() as i32)).unwrap();
+    for report in [check_estimator(&MeanBaseline, &data), check_estimator(&MostFrequentBaseline, &classes)] {
+        assert!(report.unwrap().passed(Check::AcrossFolds));
+    }
 }
 
 #[test]

@@ -64,6 +64,21 @@ fn a_path_through_many_columns_matches_the_plain_loop() -> Result<()> {
 }
 
 #[test]
+fn a_large_array_of_one_hot_columns_reaches_the_optimum_shifted_or_not() {
+    // Over a million cells, so that only those that differ from their column's usual value are read.
+    let (rows, mut noise) = (2100, Noise(4));
+    let (mut x, mut y) = (Array2::zeros((rows, 502)), Vec::new());
+    for mut row in x.rows_mut() {
+        let (first, second, number) = (noise.below(100), 100 + noise.below(400), noise.normal());
+        (row[first], row[second], row[500]) = (1.0, 1.0, 1e3 * number);
+        y.push(usize::from(first < 30) + usize::from(number + noise.normal() > 0.0));
+    }
+    assert_optimal(&Dataset::new(&x, y.clone()).unwrap(), 1.0);
+    let shifted = 3.0 * x - Array1::linspace(0.1, 2.0, 502);
+    assert_optimal(&Dataset::new(shifted, y.iter().map(|&class| class.min(1))).unwrap(), 0.1);
+}
+
+#[test]
 fn many_constant_or_equal_columns_reach_the_optimum() {
     let data = clusters(64, 2, 4, 0.0);
     let x = Array2::from_shape_fn(

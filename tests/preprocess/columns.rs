@@ -36,7 +36,8 @@ fn a_search_fits_each_distinct_branch_once_a_fold() {
         .then(PolynomialFeatures::new(degree))
         .then(Probe)
     };
-    let data = penguins().select(&(0..344).step_by(8).collect::<Vec<_>>()).unwrap();
+    // Row 3 has gaps, so the imputers have something to learn.
+    let data = penguins().select(&(3..344).step_by(8).collect::<Vec<_>>()).unwrap();
     let imputers = [Imputer::mean(), Imputer::median(), Imputer::most_frequent()];
     for (lefts, rights) in [(1, 1), (2, 3), (3, 2)] {
         let candidates: Vec<_> = (0..lefts * rights * 2)

@@ -7,6 +7,7 @@ mod columns;
 mod encoders;
 mod functions;
 mod imputer;
+mod pca;
 mod rebalance;
 mod rules;
 mod scalers;

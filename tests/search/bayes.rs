@@ -75,6 +75,18 @@ fn it_settles_on_the_better_family() -> Result<()> {
 }
 
 #[test]
+fn a_family_that_is_used_up_leaves_its_turns_to_the_others() -> Result<()> {
+    let space = |draw: &mut Draw| match draw.choice("family", [0, 1, 2]) {
+        0 => [vec![0.0], square(draw)].concat(),
+        1 => vec![1.0],
+        _ => vec![2.0, draw.uniform("a", 0.0, 1.0), draw.uniform("b", 0.0, 1.0)],
+    };
+    let all = tried(&toy(32, space, |p| if p[0] == 0.0 { bowl(&p[1..]) } else { 10.0 + p.iter().sum::<f64>() }))?;
+    assert!(all[12..].iter().step_by(4).all(|p| p[0] == 2.0), "{all:?}");
+    Ok(())
+}
+
+#[test]
 fn failures_steer_it_away() -> Result<()> {
     let all = tried(&toy(26, square, |p| if p[0] < 0.0 { f64::NAN } else { bowl(p) }))?;
     // Blind draws would fail 8 times.
@@ -207,9 +219,59 @@ fn nested_on_noise_it_scores_chance() -> Result<()> {
     // A candidate guesses at random, so only the choice of a lucky one can look like skill.
     let guess = |salt: f64, row: usize| ((salt * 1e4 + 1.0) * (row * row + 1) as f64).sin().signum();
     let build = |p: &Params| ByFold((0..200).map(|row| guess(p[0], row)).collect());
-    let search = BayesSearch::new(16, square as fn(&mut Draw) -> Params, build, KFold::new(4), gain()).racing();
+    let search = BayesSearch::new(32, square as fn(&mut Draw) -> Params, build, KFold::new(4), gain()).racing();
     // The mean of 200 guesses of ±1 has a standard deviation of 0.07.
     assert!(search.fit(&zeros(200))?.best_scores().mean() > 0.07);
     assert!(cross_val_score(&search, &zeros(200), KFold::new(4), gain())?.mean().abs() < 0.15);
+    Ok(())
+}
+
+/// The folds that each candidate gets in a race, if they have these losses and come in this order.
+fn folds_raced(losses: &'static [[f64; FOLDS]], racing: Racing) -> Result<Vec<usize>> {
+    let space: fn(&mut Draw) -> Params = |draw| vec![draw.integer("index", 0..9).into()];
+    let build = |p: &Params| ByFold(losses[p[0] as usize].iter().map(|loss| -loss).collect());
+    let search: Toy = BayesSearch::new(losses.len(), space, build, KFold::new(FOLDS).in_order(), gain());
+    let search = (0..losses.len()).fold(search, |search, index| search.start_from(&[("index", &index)]));
+    let tuned = search.racing_with(racing).fit_without_refit(&zeros(FOLDS))?;
+    Ok(tuned.table().rows().iter().map(|row| row.dropped().map_or(FOLDS, |it| it.values().len())).collect())
+}
+
+#[test]
+fn a_race_allows_for_how_much_the_folds_of_earlier_candidates_varied() -> Result<()> {
+    // The third leads. The gaps of the first two to it have a deviation of √4.8, so the mean gap on one fold
+    // has a standard error of 2, and on two of 1.26.
+    let losses = &[
+        [8.0, 4.0, 8.0, 4.0, 8.0, 4.0],
+        [3.5, 7.5, 3.5, 7.5, 7.5, 3.5],
+        [5.0; FOLDS],
+        [9.0; FOLDS],
+        [5.01, 5.011, 5.0, 5.0, 5.0, 5.0],
+        // The t-test alone would drop this one, which is the best.
+        [5.5, 5.6, 1.0, 1.0, 1.0, 1.0],
+    ];
+    assert_eq!(folds_raced(losses, Racing::new())?, [6, 6, 6, 1, 2, 6]);
+    assert_eq!(folds_raced(losses, Racing::new().first_folds(2))?, [6, 6, 6, 2, 2, 6]);
+    Ok(())
+}
+
+#[test]
+fn a_family_that_is_good_only_with_the_leaders_shared_settings_is_found() -> Result<()> {
+    let space = |draw: &mut Draw| {
+        let shared = draw.uniform("shared", 0.0, 1.0);
+        match draw.choice("family", [0, 1, 2]) {
+            0 => vec![0.0, shared, draw.uniform("a", 0.0, 1.0)],
+            1 => vec![1.0, shared, draw.uniform("b", 0.0, 1.0)],
+            _ => vec![2.0, shared, draw.uniform("c", 0.0, 1.0)],
+        }
+    };
+    // The last family is the worst unless the shared setting is within 0.01 of where the others are best.
+    let loss = |p: &[f64]| match (p[1] - 0.37).abs() {
+        miss if p[0] < 2.0 => 1.0 + p[0] + miss,
+        miss => 4.0 * f64::from(miss > 0.01),
+    };
+    for seed in 0..2 {
+        let tuned = toy(45, space, loss).seed(seed).fit_without_refit(&zeros(FOLDS))?;
+        assert_eq!(loss(tuned.best_params()), 0.0, "{tuned}");
+    }
     Ok(())
 }

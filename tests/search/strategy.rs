@@ -62,6 +62,26 @@ fn candidates_that_a_strategy_leaves_are_not_ranked() -> Result<()> {
 }
 
 #[test]
+fn a_strategy_can_rank_and_test_its_candidates() -> Result<()> {
+    struct Curious;
+    impl Strategy<usize> for Curious {
+        fn run(&self, trials: &mut dyn Trials<usize>) -> Result<()> {
+            trials.score(&[0, 1, 2, 3], 3)?;
+            assert_eq!(trials.ranks(&[4, 3, 2, 1, 0]), [(1, 1), (3, 1), (0, 3)]);
+            trials.score(&[1], 4)?;
+            // The gaps 1, 2, 3 have t = √12 on 2 degrees of freedom.
+            assert!((trials.p_value(0, 1) - (1.0 - (12.0f64 / 14.0).sqrt()) / 2.0).abs() < 1e-12);
+            assert_eq!([(1, 0), (3, 1), (4, 1), (9, 1)].map(|(id, rival)| trials.p_value(id, rival)), [1.0; 4]);
+            trials.expect(usize::MAX)
+        }
+    }
+    let best = [11.0, 52.0, 33.0, 0.0];
+    let scores = [[10.0, 50.0, 30.0, 0.0], best, [99.0, f64::NAN, 0.0, 0.0], best, best];
+    assert_error(dictated(&scores, gain()).strategy(Curious).fit(&zeros(4)), ErrorKind::TooLarge, &["candidates"]);
+    Ok(())
+}
+
+#[test]
 fn a_race_in_time_starts_with_the_latest_folds() -> Result<()> {
     let folds = std::sync::Arc::new(Mutex::new(Vec::new()));
     let seen = folds.clone();

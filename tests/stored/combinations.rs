@@ -29,9 +29,7 @@ fn combined_models_are_stored() -> Result<()> {
         "is empty",
     );
     let both = PerTarget::new(members[0]).fit(&data.with_y(data.y().iter().map(|&y| [y, -y]))?)?;
-    assert_stored("per-target", &both, |model| {
-        Ok(model.predict(&features(2, 5))?.into_iter().flat_map(|both: [f64; 2]| both).collect())
-    });
+    assert_stored("per-target", &both, |model| Ok(model.predict(&features(2, 5))?.into_iter().flatten().collect()));
     Ok(())
 }
 

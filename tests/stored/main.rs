@@ -2,6 +2,8 @@
 
 #![cfg(feature = "serde")]
 
+#[cfg(feature = "models")]
+mod bayes;
 mod binary;
 mod closures;
 mod combinations;

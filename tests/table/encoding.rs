@@ -212,3 +212,18 @@ fn the_audit_names_a_column_that_gives_the_target_away() -> Result<()> {
     assert!(audit_leaks(&leaky, KFold::new(5))?.to_string().contains("rent copy"));
     Ok(())
 }
+
+#[test]
+fn permutation_importance_names_the_columns_that_the_target_follows() {
+    let table = Table::new([
+        ("size", Column::numbers((0..60).map(|row| row % 7))),
+        ("kind", Column::categories((0..60).map(|row| ["oak", "ash", "elm"][row % 3]))),
+        ("noise", Column::numbers((0..60).map(|row| row % 5))),
+        ("y", Column::numbers((0..60).map(|row| row % 7 + if row % 3 == 0 { 20 } else { 0 }))),
+    ]);
+    let model = Pipeline::new(TableEncoder::new()).then(LinearRegression::new());
+    let data = table.unwrap().regression("y").unwrap();
+    let importances = permutation_importance(&model, &data, KFold::new(3), Mse).unwrap();
+    assert!(importances.ranked().iter().map(|it| &it.name).eq(["kind", "size", "noise"]));
+    assert!(importances.of("noise").unwrap().mean().abs() < 1e-12);
+}

@@ -53,3 +53,25 @@ fn shared_work_equals_plain_fits_with_gaps_and_random_columns() -> Result<()> {
     assert!((0..3).all(|column| (0..30).any(|seed| root(seed)[column] == 1.0)));
     Ok(())
 }
+
+#[test]
+fn sorting_each_node_gives_the_tree_that_sorted_columns_do() -> Result<()> {
+    // Three columns of 48 vary, so 3 a split and 4 look at the same ones. Only with 3 is each node sorted afresh.
+    let mut noise = crate::common::Noise(3);
+    let mut value = |column: usize| match noise.below(9) {
+        _ if column % 16 != 5 => 1.0,
+        0 => f64::NAN,
+        level => level as f64,
+    };
+    let x = foldwise::ndarray::Array2::from_shape_fn((150, 48), |(_, column)| value(column));
+    let data = Dataset::new(x, (0..150).map(|row| row * row % 3))?;
+    let [sorted, kept] = [3, 4].map(|columns| TreeClassifier::new().columns_per_split(columns));
+    // Rows of equal value are summed in another order, so the gains differ by rounding.
+    let (one, other) = (sorted.fit(&data)?, kept.fit(&data)?);
+    assert_eq!((one.leaf_count(), one.predict_proba(data.x())?), (other.leaf_count(), other.predict_proba(data.x())?));
+    crate::common::assert_close(&one.feature_importances(), &other.feature_importances(), 1e-12);
+    let predict = |tree| cross_val_predict(&tree, &data, KFold::new(4));
+    assert_eq!(predict(sorted)?, predict(kept)?);
+    assert!(one.leaf_count() > 20);
+    Ok(())
+}

@@ -4,8 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use foldwise::data::{DecisionScores, Predictions, Probabilities, Target, Wants};
-use foldwise::ndarray::Array1;
+use foldwise::data::{Predictions, Target, Wants};
 use foldwise::{Model, Result};
 
 use crate::features::{Features, Schema};
@@ -81,17 +80,7 @@ impl<Y> LightGbmClassifierModel<Y> {
 }
 
 impl<X: Features, Y: Target, T: Task<Y>> Model<X, Y> for LightGbmModel<Y, T> {
-    fn predict(&self, x: &X) -> Result<Array1<Y>> {
-        Ok(self.predict_all(x, Wants::LABELS)?.labels()?.to_vec().into())
-    }
-
-    fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
-        self.predict_all(x, Wants::PROBABILITIES)?.probabilities().cloned()
-    }
-
-    fn decision_scores(&self, x: &X) -> Result<DecisionScores<Y>> {
-        self.predict_all(x, Wants::DECISION_SCORES)?.decision_scores().cloned()
-    }
+    foldwise::predict_by_predict_all!(X, Y);
 
     fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
         let (Trees { booster, link, iterations, .. }, x) = (&*self.trees, x.matrix(&self.schema)?);

@@ -66,7 +66,7 @@ impl<X: Rows, Y: Averaged<Kind>, M: Model<X, Y> + Send, Kind> Members<'_, X, Y, 
             "the data has times, and a row that is out of the bag would be predicted from its future; cross-validate \
              with `TimeSeriesSplit`, or leave the times out if they do not matter to your question"
         );
-        train.ensure_unread(0..train.len())?;
+        train.ensure_all_unread()?;
 
         let vote = |model: M, copies: &[u32]| {
             let missed: Vec<usize> = (0..train.len()).filter(|&row| copies[row] == 0).collect();

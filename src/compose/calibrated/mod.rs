@@ -6,7 +6,7 @@ pub(super) use curve::Curve;
 use ndarray::{Array2, ArrayView2};
 
 use super::Combinable;
-use super::members::{declare_as_members, predict_by_predict_all};
+use super::declarations::declare_as_members;
 use crate::data::{Dataset, Label, Predictions, Rows, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::tools::fit_checked;
@@ -156,6 +156,6 @@ impl<X, Y: Label, M: Model<X, Y>> Model<X, Y> for CalibratedModel<M, Y> {
         <Y as Combinable<ForClassification>>::from_matrix(table, &self.classes, wants)
     }
 
-    predict_by_predict_all!();
+    crate::predict_by_predict_all!(X, Y);
     forward_model!(names of |this| this.model);
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use standings::{LeaderboardRow, Standings};
 
 use super::Combinable;
-use super::members::declare_as_members;
+use super::declarations::declare_as_members;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{BoxedEstimator, BoxedModel, Estimator, Model, forward_model, tools::Unlike};

@@ -56,6 +56,14 @@ pub(super) enum Values {
 }
 
 impl Column {
+    pub(super) fn swap(&mut self, row: usize, other: usize) {
+        match &mut self.0 {
+            Values::Numbers(values) => Arc::make_mut(values).swap(row, other),
+            Values::Categories(levels) => Arc::make_mut(&mut levels.codes).swap(row, other),
+            Values::Times(values) => Arc::make_mut(values).swap(row, other),
+        }
+    }
+
     /// Floats or integers. NaN and `None` are gaps.
     pub fn numbers(values: impl IntoIterator<Item: Number>) -> Self {
         Self(Values::Numbers(Arc::new(values.into_iter().map(|value| value.to_number()).collect())))

@@ -199,6 +199,13 @@ impl Table {
     }
 }
 
+impl Table {
+    /// Exchanges two rows' values in one column.
+    pub(crate) fn swap_in(&mut self, column: usize, row: usize, other: usize) {
+        self.columns[column].swap(row, other);
+    }
+}
+
 impl Rows for Table {
     fn n_rows(&self) -> usize {
         self.rows

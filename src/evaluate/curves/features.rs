@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use crate::data::Dataset;
+use crate::data::{Dataset, Table};
 
 /// The features of `X` that [`PermutationImportance`](crate::evaluate::PermutationImportance) shuffles, one at
 /// a time: [`EveryColumn`], a [`FieldSet`], or your own.
@@ -38,7 +38,7 @@ pub trait FeatureSet<X>: Sync {
     fn swap(&self, x: &mut X, feature: usize, row: usize, other: usize);
 }
 
-/// Each column of an `Array2`, by its [name](Dataset::with_column_names), or else as `column 0` and
+/// Each column of a [`Table`] or an `Array2`, by its [name](Dataset::with_column_names), or else as `column 0` and
 /// so on. It is the default [`FeatureSet`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct EveryColumn;
@@ -51,6 +51,16 @@ impl<T> FeatureSet<Array2<T>> for EveryColumn {
 
     fn swap(&self, x: &mut Array2<T>, feature: usize, row: usize, other: usize) {
         x.swap([row, feature], [other, feature]);
+    }
+}
+
+impl FeatureSet<Table> for EveryColumn {
+    fn names<Y>(&self, data: &Dataset<Table, Y>) -> Vec<String> {
+        data.x().names().to_vec()
+    }
+
+    fn swap(&self, x: &mut Table, feature: usize, row: usize, other: usize) {
+        x.swap_in(feature, row, other);
     }
 }
 

@@ -1,7 +1,5 @@
 //! Permutation importance, measured on held-out rows.
 
-use ndarray::Array2;
-
 use super::donors::Donors;
 use super::{EveryColumn, FeatureSet, Importance, Importances};
 use crate::data::{Dataset, Predictions, Rows, Target};
@@ -32,12 +30,15 @@ use crate::text::metric_title;
 ///
 /// # Errors
 /// As for [`PermutationImportance::run`].
-pub fn permutation_importance<T: Clone + Send + Sync, Y: Target>(
-    estimator: &impl Estimator<Array2<T>, Y>,
-    data: &Dataset<Array2<T>, Y>,
-    splitter: impl Splitter<Array2<T>, Y>,
+pub fn permutation_importance<X: Rows, Y: Target>(
+    estimator: &impl Estimator<X, Y>,
+    data: &Dataset<X, Y>,
+    splitter: impl Splitter<X, Y>,
     scorer: impl Scorer<Y>,
-) -> Result<Importances> {
+) -> Result<Importances>
+where
+    EveryColumn: FeatureSet<X>,
+{
     PermutationImportance::new(scorer).run(estimator, data, splitter)
 }
 

@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::TrialScores;
-use crate::data::{Rows, Target};
+use super::{Gathered, TrialScores};
 use crate::evaluate::Scores;
-use crate::parallel::lock;
 
-impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
+impl TrialScores {
     /// The scores, on the same folds, of as many of these candidates as have any.
-    pub(crate) fn partial_scores(&self, members: &[usize]) -> Vec<(usize, Scores)> {
+    pub(crate) fn partial_scores(&self, gathered: &dyn Gathered, members: &[usize]) -> Vec<(usize, Scores)> {
         let column = &self.columns[0];
-        let scores = |values, spans: Vec<Range<usize>>| self.answers.scores(&column.metric, values).on_only(spans);
+        let scores = |values, spans: Vec<Range<usize>>| Scores { values, ..column.blank.clone() }.on_only(spans);
         let finished =
             |member| (0..column.spans().len()).filter(|&index| self.value(member, index).is_some()).collect();
         let shared = common(members.iter().map(|&member| finished(member)).collect());
@@ -23,19 +21,17 @@ impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
             };
             return members.iter().filter_map(of).collect();
         }
-        if !column.metric.aggregation.is_pooled {
+        if !column.blank.is_pooled() {
             return Vec::new();
         }
 
         // No pool is whole, so its first folds are pooled.
-        let gathered = lock(&self.gathered);
-        let parts = |member: usize| gathered.get(&(member, 0)).into_iter().flatten();
-        let shared = common(members.iter().map(|&member| parts(member).map(|(&split, _)| split).collect()).collect());
+        let arrived =
+            |&member: &usize| (0..).zip(gathered.arrivals(self, member)).filter(|it| it.1).map(|it| it.0).collect();
+        let shared = common(members.iter().map(arrived).collect());
         let span = 0..(0..column.spans()[0].end).take_while(|split| shared.contains(split)).count();
         let of = |&member: &usize| {
-            let parts: Vec<_> = parts(member).filter(|part| span.contains(part.0)).map(|part| part.1.clone()).collect();
-            let is_whole = !span.is_empty() && parts.len() == span.len();
-            let value = is_whole.then(|| self.answers.score_span(column.metric.scorer, span.clone(), &parts))?.ok()?;
+            let value = (!span.is_empty()).then(|| gathered.score_first(self, member, span.end))??;
             Some((member, scores(vec![value], vec![span.clone()])))
         };
         members.iter().filter_map(of).collect()

@@ -7,7 +7,6 @@ use std::sync::Mutex;
 use super::SearchLog;
 use super::checks::Checks;
 use super::pass::Pass;
-use crate::data::{Rows, Target};
 use crate::error::Result;
 use crate::parallel::lock;
 use crate::run::{Checkpoint, Record, Stored};
@@ -25,14 +24,9 @@ struct Due<'a> {
     splits: Range<usize>,
 }
 
-impl<X: Rows, Y: Target> Pass<'_, X, Y> {
+impl Pass<'_> {
     /// Enters what earlier runs stored for this pass.
-    pub(super) fn resume(
-        &self,
-        log: &SearchLog<Y>,
-        checkpoint: &Checkpoint,
-        is_deterministic: &dyn Fn(usize) -> bool,
-    ) -> Result<()> {
+    pub(super) fn resume(&self, log: &SearchLog, checkpoint: &Checkpoint) -> Result<()> {
         let mut due = Vec::new();
         for (member, &candidate) in self.members.iter().enumerate() {
             for stored in checkpoint.stored(self.scores.stage, candidate) {
@@ -50,7 +44,7 @@ impl<X: Rows, Y: Target> Pass<'_, X, Y> {
                 }));
             }
         }
-        let repeated = self.repeat(&self.choose(log, checkpoint, &due, is_deterministic))?;
+        let repeated = self.repeat(&self.choose(log, checkpoint, &due))?;
         self.ensure_agreement(log, checkpoint, &due, &repeated)?;
         for Due { member, stored, .. } in due {
             let record = Record { candidate: self.members[member], ..stored.record.clone() };
@@ -61,17 +55,11 @@ impl<X: Rows, Y: Target> Pass<'_, X, Y> {
     }
 
     /// The members and splits to fit again: one of the leader's, and others spread over members and splits.
-    fn choose(
-        &self,
-        log: &SearchLog<Y>,
-        checkpoint: &Checkpoint,
-        due: &[Due<'_>],
-        is_deterministic: &dyn Fn(usize) -> bool,
-    ) -> BTreeSet<(usize, usize)> {
+    fn choose(&self, log: &SearchLog, checkpoint: &Checkpoint, due: &[Due<'_>]) -> BTreeSet<(usize, usize)> {
         let last_stage = checkpoint.last_stage();
         let mut checks = lock(&log.checks);
         let checks = checks.get_or_insert_with(|| {
-            let goal = self.scores.columns[0].metric.scorer.goal();
+            let goal = self.scores.goal();
             let all = checkpoint.all_stored().filter(|&(stage, _)| stage == last_stage).map(|(_, stored)| stored);
             match log.listed {
                 0 => Checks::new(checkpoint, all, goal),
@@ -79,7 +67,9 @@ impl<X: Rows, Y: Target> Pass<'_, X, Y> {
             }
         });
         let of_column = |column: usize| -> Vec<&Due<'_>> {
-            due.iter().filter(|due| due.stored.record.column == column && is_deterministic(due.member)).collect()
+            due.iter()
+                .filter(|due| due.stored.record.column == column && self.fits.is_deterministic(due.member))
+                .collect()
         };
         // Format 1 has no sketches.
         let fits =
@@ -111,13 +101,7 @@ impl<X: Rows, Y: Target> Pass<'_, X, Y> {
         Ok(repeated)
     }
 
-    fn ensure_agreement(
-        &self,
-        log: &SearchLog<Y>,
-        file: &Checkpoint,
-        due: &[Due<'_>],
-        repeated: &[Record],
-    ) -> Result<()> {
+    fn ensure_agreement(&self, log: &SearchLog, file: &Checkpoint, due: &[Due<'_>], repeated: &[Record]) -> Result<()> {
         let columns = &self.scores.columns;
         for now in repeated {
             let of_column =
@@ -136,7 +120,7 @@ impl<X: Rows, Y: Target> Pass<'_, X, Y> {
                     }
                     match columns.get(now.column) {
                         Some(column) => {
-                            format!("scored {before} and now scores {value} by {}", column.metric.scorer.name())
+                            format!("scored {before} and now scores {value} by {}", column.scorer)
                         }
                         None => "now gives other predictions or scores".into(),
                     }

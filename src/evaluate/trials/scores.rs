@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{
     AtomicU64, AtomicUsize,
     Ordering::{AcqRel, Relaxed},
 };
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Error, Result, error};
-use crate::evaluate::{Aggregation, Answers, Metric, Scores};
+use crate::evaluate::{Aggregation, Scores};
 use crate::limits::ensure_fits;
-use crate::metrics::{Pooling, Scorer};
+use crate::metrics::Goal;
 use crate::random::{digest_of, mix};
 use crate::run::{Failures, Record};
 use crate::split::Splits;
@@ -23,17 +22,14 @@ const TO_COME: u64 = f64::NAN.to_bits();
 const UNDEFINED: u64 = f64::INFINITY.to_bits();
 
 /// The scores of several candidates on one set of splits. It can be filled a part at a time.
-pub(crate) struct TrialScores<'a, X, Y> {
-    pub(super) data: &'a Dataset<X, Y>,
-    pub(super) answers: Answers<Y>,
+pub(crate) struct TrialScores {
+    splits: Arc<Splits>,
     /// A candidate fails if the first is undefined; the others are only reported.
-    pub(super) columns: Vec<Column<'a, Y>>,
+    pub(super) columns: Vec<Column>,
     /// Tells these scores from those of a search's other stages, in a checkpoint.
     pub(super) stage: u64,
     /// The splits whose predictions are gathered before scoring, if any scorer pools.
     pub(super) pools: Option<Arc<Aggregation>>,
-    /// The predictions gathered so far, by candidate and pool, then by split. A race takes several passes.
-    pub(super) gathered: Mutex<BTreeMap<(usize, usize), BySplit<Y>>>,
     /// The group in which each candidate first ran on a cluster, which says where its predictions are.
     pub(super) first_groups: BTreeMap<usize, usize>,
     /// How many values each candidate has in the first column, where someone is watching.
@@ -42,20 +38,21 @@ pub(crate) struct TrialScores<'a, X, Y> {
     pub(crate) times: Vec<Duration>,
 }
 
-type BySplit<Y> = BTreeMap<usize, Predictions<Y>>;
-
 /// One scorer's values.
-pub(super) struct Column<'a, Y> {
-    pub(super) metric: Metric<'a, Y>,
+pub(super) struct Column {
+    /// Its scores, but for the values.
+    pub(super) blank: Scores,
+    pub(super) scorer: String,
+    always_pools: bool,
     /// The bits of an `f64`, by candidate and then by value.
     cells: Vec<AtomicU64>,
     failures: Failures,
 }
 
-impl<Y> Column<'_, Y> {
+impl Column {
     #[inline]
     pub(super) fn spans(&self) -> &[Range<usize>] {
-        &self.metric.aggregation.spans
+        &self.blank.aggregation.spans
     }
 
     #[inline]
@@ -72,16 +69,34 @@ impl<Y> Column<'_, Y> {
     }
 }
 
-impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
-    /// With no candidates yet. `splits` must be checked against the data, and there must be at least one scorer.
-    pub(crate) fn new(data: &'a Dataset<X, Y>, splits: Splits, scorers: &[&'a dyn Scorer<Y>]) -> Self {
-        let answers = Answers::new(data, splits);
-        let column = |&scorer| Column { metric: answers.metric(scorer), cells: Vec::new(), failures: Failures::new(0) };
-        let columns: Vec<_> = scorers.iter().map(column).collect();
-        let pooled = columns.iter().map(|column| &column.metric.aggregation).filter(|it| it.is_pooled);
-        let pools = pooled.min_by_key(|aggregation| aggregation.spans.len()).cloned();
-        let (gathered, first_groups, counts, times) = Default::default();
-        Self { data, stage: answers.fingerprint(), answers, columns, pools, gathered, first_groups, counts, times }
+impl TrialScores {
+    /// With no scorers or candidates yet.
+    pub(super) fn new(splits: Arc<Splits>) -> Self {
+        let (columns, pools, first_groups, counts, times) = Default::default();
+        Self { splits, columns, stage: 0, pools, first_groups, counts, times }
+    }
+
+    pub(super) fn add_column(&mut self, blank: Scores, scorer: String, always_pools: bool) {
+        self.stage = blank.fingerprint();
+        if blank.is_pooled() && self.pools.as_ref().is_none_or(|pools| blank.folds().len() < pools.spans.len()) {
+            self.pools = Some(blank.aggregation.clone());
+        }
+        self.columns.push(Column { blank, scorer, always_pools, cells: Vec::new(), failures: Failures::new(0) });
+    }
+
+    /// A number for the pool that a candidate's split goes into, if any, and that pool's splits.
+    #[inline]
+    pub(super) fn pool_of(&self, candidate: usize, split: usize) -> Option<(usize, Range<usize>)> {
+        let pools = self.pools.as_ref()?;
+        pools.value_of(split).map(|pool| (candidate * pools.spans.len() + pool, pools.spans[pool].clone()))
+    }
+
+    pub(crate) fn scorer_names(&self) -> Vec<String> {
+        self.columns.iter().map(|column| column.scorer.clone()).collect()
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        self.columns[0].blank.goal()
     }
 
     /// Makes it a stage of a search. `budget` tells apart stages that have the same splits.
@@ -89,8 +104,8 @@ impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
         self.stage = mix(self.stage, budget as u64);
         // Values that were stored for each fold are not those of a metric that now pools, or skips some.
         for (index, column) in self.columns.iter().enumerate() {
-            let each_fold = !column.metric.aggregation.is_pooled && column.spans().len() == self.answers.splits.len();
-            if !each_fold && column.metric.scorer.pooling() != Pooling::Always {
+            let each_fold = !column.blank.aggregation.is_pooled && column.spans().len() == self.splits.len();
+            if !each_fold && !column.always_pools {
                 self.stage = mix(self.stage, digest_of(format_args!("{index} {}", column.spans().len())));
             }
         }
@@ -99,7 +114,7 @@ impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
 
     /// Makes room for this many candidates.
     pub(crate) fn grow(&mut self, candidates: usize) -> Result<()> {
-        let size = [candidates, self.answers.splits.len(), self.columns.len()];
+        let size = [candidates, self.splits.len(), self.columns.len()];
         ensure_fits::<f64>(&size, "the table of scores", "use fewer candidates or folds")?;
         for column in &mut self.columns {
             column.cells.resize_with(candidates * column.spans().len(), || AtomicU64::new(TO_COME));
@@ -111,17 +126,17 @@ impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
     }
 
     pub(crate) fn splits(&self) -> &Splits {
-        &self.answers.splits
+        &self.splits
     }
 
     /// Whether the splits go forward in time.
     pub(crate) fn is_forward(&self) -> bool {
-        self.answers.is_forward()
+        self.columns[0].blank.overlap_in_time().is_some()
     }
 
     /// Where the first scorer's values come from.
     pub(crate) fn aggregation(&self) -> &Aggregation {
-        &self.columns[0].metric.aggregation
+        &self.columns[0].blank.aggregation
     }
 
     /// One of a candidate's values by the first scorer, if it has come in.
@@ -139,14 +154,14 @@ impl<'a, X: Rows, Y: Target> TrialScores<'a, X, Y> {
         let unfinished = || error!(Stopped, "the run ended before every fold was scored");
         let column = self.columns.get(scorer).ok_or_else(unfinished)?;
         self.failure(candidate).or_else(|| column.failures.of(candidate)).map_or(Ok(()), Err)?;
-        Ok(self.answers.scores(&column.metric, column.all_values(candidate).ok_or_else(unfinished)?))
+        Ok(Scores { values: column.all_values(candidate).ok_or_else(unfinished)?, ..column.blank.clone() })
     }
 
     /// Whether a fit on this split would fill a gap.
     #[inline]
     pub(super) fn needs(&self, candidate: usize, split: usize) -> bool {
-        let lacks = |column: &Column<'_, Y>| {
-            let index = column.metric.aggregation.value_of(split);
+        let lacks = |column: &Column| {
+            let index = column.blank.aggregation.value_of(split);
             index.is_some_and(|index| column.cell(candidate, index).load(Relaxed) == TO_COME)
         };
         self.columns[0].failures.allows(candidate, split) && self.columns.iter().any(lacks)

@@ -5,18 +5,11 @@
 
 use std::fmt::Debug;
 
-use super::TrialScores;
-use crate::data::{Cells, Predictions, Rows, Target};
+use crate::data::{Cells, Predictions};
 use crate::random::{digest_of, mix};
-use crate::run::Record;
-
-/// The most splits of a candidate that are sketched. Leave-one-out would otherwise swell the file.
-const SKETCHED_SPLITS: usize = 32;
-/// The most rows on which a pooled scorer is tried.
-const SKETCHED_ROWS: usize = 1000;
 
 /// One number each for the labels, the probabilities and the decision scores.
-pub(super) type Sketch<Y> = fn(&Predictions<Y>) -> [f64; 3];
+pub(crate) type Sketch<Y> = fn(&Predictions<Y>) -> [f64; 3];
 
 pub(super) fn sketch<Y: Debug>(predicted: &Predictions<Y>) -> [f64; 3] {
     // A quantity counts as itself, and a class as a number drawn from its name.
@@ -50,31 +43,4 @@ fn project(values: impl Iterator<Item = (usize, f64)>) -> f64 {
         (projection + (unit(mix(0, index as u64)) - 0.5) * value, f64::hypot(length, value))
     });
     Some(projection + 2.0 * length).filter(|sum| sum.is_finite()).unwrap_or(f64::MAX)
-}
-
-impl<X: Rows, Y: Target> TrialScores<'_, X, Y> {
-    pub(super) fn sketch(
-        &self,
-        sketch: Sketch<Y>,
-        candidate: usize,
-        split: usize,
-        predicted: &Predictions<Y>,
-        found: &dyn Fn(&Record),
-    ) {
-        if !split.is_multiple_of(self.splits().len().div_ceil(SKETCHED_SPLITS)) {
-            return;
-        }
-        // One fit gives a pooled scorer no value, so it scores these predictions, repeated, against other rows.
-        let pooled = self.columns.iter().filter(|column| column.metric.aggregation.is_pooled).map(|column| {
-            let (truth, predictions) = (&self.answers.truth, self.splits().at(split).test().len());
-            let rows: Vec<usize> = (0..truth.y.len().min(SKETCHED_ROWS)).map(|row| row % predictions).collect();
-            truth.score(column.metric.scorer, 0..rows.len(), &predicted.select(&rows)).unwrap_or(0.0)
-        });
-        for (value, column) in sketch(predicted).into_iter().chain(pooled).zip(self.columns.len()..) {
-            // A kind of prediction that the model lacks needs no line.
-            if value != 0.0 || column == self.columns.len() {
-                found(&Record { candidate, column, index: split, value: Ok(value) });
-            }
-        }
-    }
 }

@@ -115,19 +115,25 @@ impl<Y: Label> ConfusionMatrix<Y> {
     }
 
     /// From slices of one length, and valid weights. If those are all 0, it has no classes.
+    #[inline(never)]
     pub(crate) fn tally(truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Self {
-        let mut sums: BTreeMap<[&Y; 2], RunningSum> = BTreeMap::new();
-        for (row, pair) in truth.iter().zip(predicted).enumerate() {
-            let weight = weights.map_or(1.0, |weights| weights[row]);
-            if weight > 0.0 {
-                sums.entry(pair.into()).or_default().add(weight);
-            }
-        }
-        let Coded { distinct, codes } = Coded::new(&sums.keys().flatten().copied().collect::<Vec<_>>());
-        let values = codes.chunks(2).zip(sums.values()).map(|(pair, sum)| ((pair[0], pair[1]), sum.value())).collect();
+        let rows: Vec<usize> =
+            (0..truth.len()).filter(|&row| weights.is_none_or(|weights| weights[row] > 0.0)).collect();
+        let labels: Vec<&Y> = rows.iter().flat_map(|&row| [&truth[row], &predicted[row]]).collect();
+        let Coded { distinct, codes } = Coded::new(&labels);
+        let values = weight_by_pair(&codes, &rows, weights);
         let counts = counts_by_class(distinct.len(), &values);
         Self { cells: Cells { classes: distinct.into_iter().cloned().collect(), values }, counts }
     }
+}
+
+/// `codes` has the true class and the predicted one for each of these rows.
+fn weight_by_pair(codes: &[usize], rows: &[usize], weights: Option<&[f64]>) -> BTreeMap<(usize, usize), f64> {
+    let mut sums: BTreeMap<(usize, usize), RunningSum> = BTreeMap::new();
+    for (pair, &row) in codes.chunks(2).zip(rows) {
+        sums.entry((pair[0], pair[1])).or_default().add(weights.map_or(1.0, |weights| weights[row]));
+    }
+    sums.into_iter().map(|(pair, sum)| (pair, sum.value())).collect()
 }
 
 impl<Y> ConfusionMatrix<Y> {
@@ -292,3 +298,5 @@ impl<Y> NormalizedMatrix<Y> {
         self.0.to_array()
     }
 }
+
+crate::precompiled::precompiled!(for Y in &'static str, String: [ConfusionMatrix::<Y>::tally]);

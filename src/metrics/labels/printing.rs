@@ -23,7 +23,13 @@ fn count(value: f64) -> String {
 
 impl<Y: Debug> Cells<Y> {
     fn table(&self, heading: &str, show: fn(f64) -> String) -> TextTable {
-        let labels: Vec<String> = self.classes.iter().map(label).collect();
+        Cells { classes: self.classes.iter().map(label).collect(), values: self.values.clone() }.labelled(heading, show)
+    }
+}
+
+impl Cells<String> {
+    fn labelled(&self, heading: &str, show: fn(f64) -> String) -> TextTable {
+        let labels = &self.classes;
         if labels.len() > MOST_CLASSES_IN_A_GRID {
             let mut table = TextTable::new(["true", "predicted", heading], &[0, 1]);
             for (&(truth, predicted), &value) in &self.values {

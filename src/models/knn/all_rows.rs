@@ -1,13 +1,9 @@
 //! All the rows of a run, from which a shortcut takes each split's view without copying any.
 
-use super::ballot::Questions;
 use super::distance::Metric;
+use super::questions::Questions;
 use super::space::{Scale, Space, scaled};
 use super::training::{Features, Training};
-
-/// A neighbour nearer than this share of the query's size has a distance that a real scaler's
-/// rounding would change by 1e-9, so its split is left to one.
-const LEAST_RESOLVED: f64 = 1e-6;
 
 pub(super) struct AllRows<'a> {
     /// Every row, whatever its weight.
@@ -62,7 +58,7 @@ impl<'a> AllRows<'a> {
             metric: Metric::new(self.questions.distance(), factors),
             distortion,
             origin: means,
-            least_resolved: LEAST_RESOLVED,
+            stands_for_scaler: true,
             remainders: Vec::new(),
         })
     }

@@ -1,59 +1,10 @@
 //! Counting a neighbourhood's votes, for any number of settings in one sweep.
 
-use super::Distance;
 use super::neighbourhood::{Neighbourhood, SUMMING_ERROR, Tier};
 use super::points::Vote;
+use super::questions::Questions;
 use super::settings::{Settings, Weighting};
 use super::training::Targets;
-
-/// The most answers that one search holds, unless a single candidate has more. It is 64 MiB.
-pub(super) const MOST_ANSWERS: usize = 1 << 23;
-
-/// What is asked of each query. Its answers are laid out one candidate after another: the class's
-/// code or the mean, and then the probabilities. An answer is NaN if the distances overflow, or
-/// are too small for the query's space to resolve.
-#[derive(Clone, Copy)]
-pub(super) struct Questions<'a> {
-    /// At least one, all of one distance. Rising `k` within each weighting is quickest.
-    pub(super) candidates: &'a [Settings],
-    /// The number of classes, or 0 if no probabilities are wanted.
-    pub(super) probabilities: usize,
-}
-
-impl Questions<'_> {
-    pub(super) fn distance(&self) -> Distance {
-        self.candidates[0].distance
-    }
-
-    pub(super) fn largest_k(&self) -> usize {
-        self.candidates.iter().map(|candidate| candidate.k).max().unwrap_or(1)
-    }
-
-    pub(super) fn values_a_query(&self) -> usize {
-        self.candidates.len() * (1 + self.probabilities)
-    }
-
-    /// One candidate's part of the answers to some queries.
-    pub(super) fn answers_of<'t>(&self, candidate: usize, table: &'t [f64]) -> Answers<'t> {
-        let width = 1 + self.probabilities;
-        Answers { table, stride: self.values_a_query(), offset: candidate * width, width }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Answers<'a> {
-    table: &'a [f64],
-    stride: usize,
-    offset: usize,
-    width: usize,
-}
-
-impl<'a> Answers<'a> {
-    /// Each query's class code or mean, and its probabilities.
-    pub(super) fn iter(self) -> impl ExactSizeIterator<Item = (f64, &'a [f64])> {
-        self.table.chunks_exact(self.stride).map(move |row| (row[self.offset], &row[self.offset..][1..self.width]))
-    }
-}
 
 struct Votes {
     /// By class.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ndarray::{Array1, Array2};
 
-use super::ballot::Answers;
 use super::estimator::knn_estimator;
 use super::fitted::Fitted;
+use super::questions::Answers;
 use super::settings::Settings;
 use super::task::Task;
 use super::training::Targets;
@@ -105,12 +105,9 @@ impl<Y: Label> Task<Y> for Classes<Y> {
     }
 
     fn decode(&self, answers: Answers<'_>, wants: Wants) -> Predictions<Y> {
-        let labels = wants.labels.then(|| answers.iter().map(|(code, _)| self.0[code as usize].clone()).collect());
-        let probabilities = wants.probabilities.then(|| {
-            let shares = answers.iter().map(|(_, shares)| shares).collect::<Vec<_>>();
-            let values = Array2::from_shape_fn((shares.len(), self.0.len()), |(row, class)| shares[row][class]);
-            Probabilities::trusted(self.0.clone(), values)
-        });
+        let labels = wants.labels.then(|| answers.iter().map(|code| self.0[code as usize].clone()).collect());
+        let probabilities =
+            wants.probabilities.then(|| Probabilities::trusted(self.0.clone(), answers.probabilities()));
         Predictions::new(labels, probabilities, None)
     }
 }

@@ -60,7 +60,7 @@ pub(super) trait Gaps: Copy {
     }
 }
 
-/// Below this sum of squares, terms that underflowed could matter.
+/// Below this sum of squares, terms that underflowed could matter. It is 28 digits above where they start to.
 const SMALLEST_SAFE_SUM: f64 = 1e-280;
 
 /// A distance between rows whose columns are multiplied by `factors`.

@@ -4,8 +4,8 @@ use super::space::{Scale, scaled};
 use super::training::Training;
 use crate::stats::{Standardization, is_rounding_noise};
 
-/// The least share of the weight, and of each column's sum of squares, that must remain. Below it,
-/// subtraction loses enough digits to move a tie.
+/// The least share of the weight, and of each column's sum of squares, that must remain. Subtraction then
+/// loses four bits at most, far less than would move a tie.
 const LEAST_REMAINING: f64 = 1.0 / 16.0;
 
 /// The weighted sums of the standardised rows and of their squares, with weights that sum to 1.

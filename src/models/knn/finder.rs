@@ -2,11 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::ballot::{Ballot, Questions};
+use super::ballot::Ballot;
 use super::distance::Metric;
 use super::index::{BLOCK, Index, Query};
 use super::neighbourhood::{Neighbourhood, Tolerance};
 use super::points::Points;
+use super::questions::Questions;
+use super::resolution::LEAST_RATIO;
 use super::settings::Settings;
 use super::space::Space;
 use super::training::{Features, Training};
@@ -62,7 +64,7 @@ impl Finder {
     ) {
         let (k, stride) = (questions.largest_k(), questions.values_a_query());
         let emptied = queries.iter().map(|(_, space)| space.remainders.len()).max().unwrap_or(0);
-        let ties = Tolerance::widest_ratio(training.epsilon);
+        let ties = Tolerance::widest_ratio(training.epsilon).max(LEAST_RATIO);
         let widened: Vec<_> =
             queries.iter().map(|&(row, space)| Query { row, stretch: ties * space.distortion }).collect();
 
@@ -70,8 +72,7 @@ impl Finder {
         let mut ballot = Ballot::new(&training.targets, self.points.target_unit());
         self.index.search(&widened, k + emptied, &mut |position, shortlist| {
             let (row, space) = queries[position];
-            near.gather((training, &self.points), space, row, shortlist, k);
-            if near.is_resolved(space) {
+            if near.gather((training, &self.points), space, row, shortlist, questions).is_some() {
                 ballot.count(&near, questions, &mut table[position * stride..][..stride]);
             }
         });

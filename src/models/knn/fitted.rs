@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use ndarray::{Array2, s};
 
-use super::ballot::Questions;
 use super::finder::Finder;
+use super::questions::Questions;
 use super::settings::Settings;
 use super::task::{Task, predictions, prepare, probability_columns, queries};
 use super::training::Training;

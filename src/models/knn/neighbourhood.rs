@@ -4,13 +4,18 @@ use std::ops::Range;
 
 use super::distance::Metric;
 use super::points::{Points, Vote};
+use super::questions::Questions;
+use super::resolution::is_resolved;
 use super::space::Space;
 use super::training::{Features, Training};
 use crate::models::prefetch::prefetch;
 
 /// The share of a distance or a tally that long sums may have lost, such as those behind a scaler's
-/// standard deviations.
+/// standard deviations. It is 45,000 roundings, and a hundredth of what shortcuts may differ by.
 pub(super) const SUMMING_ERROR: f64 = 1e-11;
+
+/// The points whose rows are asked for before any is read. At 1 KiB each at most, they fit the nearest cache.
+const FETCHED_AT_ONCE: usize = 32;
 
 /// The rounding bound within which one query's distances are tied.
 #[derive(Debug, Clone, Copy, Default)]
@@ -83,27 +88,55 @@ pub(super) struct Neighbourhood {
 
 impl Neighbourhood {
     /// `shortlist` must hold the points of the `k` nearest rows, and every point tied with those.
+    /// `None` if the space cannot tell them apart.
     pub(super) fn gather(
         &mut self,
         (training, points): (&Training<'_>, &Points),
         space: &Space,
         query: &[f64],
         shortlist: &[usize],
-        k: usize,
-    ) {
+        questions: Questions<'_>,
+    ) -> Option<()> {
         self.tolerance = Tolerance { epsilon: training.epsilon, size: space.metric.between(query, &space.origin) };
-        self.ranked.clear();
-        let (x, metric, ranked) = (&training.x, &space.metric, &mut self.ranked);
-        pulp::Arch::new().dispatch(Measure { x, points, metric, query, shortlist, ranked });
+        self.measure((&training.x, points), &space.metric, query, shortlist);
         if !space.remainders.is_empty() {
             self.ranked.retain(|ranked| space.voters(points, ranked.point()).0 > 0);
         }
+        let distances = self.ranked.iter().map(|ranked| ranked.distance());
+        if space.stands_for_scaler && !is_resolved(distances, self.tolerance.size, questions) {
+            return None;
+        }
+        let k = questions.largest_k();
         if self.ranked.len() > 2 * k {
             self.keep_and_sort_the_nearest(k);
         } else {
             self.ranked.sort_unstable();
         }
         self.cut_into_tiers(points, space, k);
+        Some(())
+    }
+
+    fn measure(&mut self, (x, points): (&Features<'_>, &Points), metric: &Metric, query: &[f64], shortlist: &[usize]) {
+        self.ranked.clear();
+        let sparse = points.sparse.as_ref().map(|rows| (rows, rows.encode(query)));
+        for shortlist in shortlist.chunks(FETCHED_AT_ONCE) {
+            // Each round asks for what the one before has located.
+            shortlist.iter().for_each(|&point| points.prefetch(point));
+            for &point in shortlist {
+                prefetch(points.voters(point).1);
+                match &sparse {
+                    Some((rows, _)) => prefetch(rows.row(point)),
+                    None => prefetch(x.row(points.rows[point])),
+                }
+            }
+            self.ranked.extend(shortlist.iter().map(|&point| {
+                let distance = match &sparse {
+                    Some((rows, query)) => metric.norm(rows.gaps(query, point, &metric.factors)),
+                    None => metric.between(query, x.row(points.rows[point])),
+                };
+                Ranked::new(distance, point)
+            }));
+        }
     }
 
     /// Keeps the tiers of the `k` nearest points. The last of them may hold thousands, so it is not
@@ -146,55 +179,6 @@ impl Neighbourhood {
             }
             self.tiers.push(Tier { distance, places: first_place..places, votes: first_vote..self.votes.len() });
             rest = farther;
-        }
-    }
-
-    /// Whether the nearest point that is not the query itself is far enough for the space to tell.
-    pub(super) fn is_resolved(&self, space: &Space) -> bool {
-        let apart = self.ranked.iter().map(|ranked| ranked.distance()).find(|&distance| distance > 0.0);
-        !apart.is_some_and(|apart| apart < space.least_resolved * self.tolerance.size)
-    }
-}
-
-/// The exact distances, compiled for each instruction set.
-struct Measure<'a> {
-    x: &'a Features<'a>,
-    points: &'a Points,
-    metric: &'a Metric,
-    query: &'a [f64],
-    shortlist: &'a [usize],
-    ranked: &'a mut Vec<Ranked>,
-}
-
-impl pulp::WithSimd for Measure<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) {
-        const FETCHED_AT_ONCE: usize = 32;
-        let Self { x, points, metric, query, shortlist, ranked } = self;
-        let sparse = points.sparse.as_ref().map(|rows| (rows, rows.encode(query)));
-        for shortlist in shortlist.chunks(FETCHED_AT_ONCE) {
-            // Each round asks for what the one before has located.
-            for &point in shortlist {
-                points.prefetch(point);
-            }
-            for &point in shortlist {
-                prefetch(points.voters(point).1);
-            }
-            for &point in shortlist {
-                match &sparse {
-                    Some((rows, _)) => prefetch(rows.row(point)),
-                    None => prefetch(x.row(points.rows[point])),
-                }
-            }
-            for &point in shortlist {
-                let distance = match &sparse {
-                    Some((rows, query)) => metric.norm(rows.gaps(query, point, &metric.factors)),
-                    None => metric.between(query, x.row(points.rows[point])),
-                };
-                ranked.push(Ranked::new(distance, point));
-            }
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::models::prefetch::prefetch;
 use crate::random::mix;
 use crate::stats::{binary_unit, largest_magnitude};
 
-/// Weights are centred on 1 and held within this factor of it, so that no tally overflows or vanishes.
+/// Weights are centred on 1 and held within this factor of it, so that no tally overflows or vanishes:
+/// 28 digits of `f64`'s range are left for counts of rows.
 const WEIGHT_RANGE: f64 = 1e280;
 
 /// What the rows of one class at one point add to a tally.

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 
 use ndarray::{Array1, Array2};
 
-use super::ballot::Answers;
 use super::estimator::knn_estimator;
 use super::fitted::Fitted;
+use super::questions::Answers;
 use super::settings::Settings;
 use super::task::Task;
 use super::training::Targets;
@@ -57,6 +57,6 @@ impl<Y: Real> Task<Y> for Numbers<Y> {
     }
 
     fn decode(&self, answers: Answers<'_>, wants: Wants) -> Predictions<Y> {
-        Predictions::new(wants.labels.then(|| answers.iter().map(|(mean, _)| Y::narrow(mean)).collect()), None, None)
+        Predictions::new(wants.labels.then(|| answers.iter().map(Y::narrow).collect()), None, None)
     }
 }

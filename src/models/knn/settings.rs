@@ -1,6 +1,6 @@
 //! The settings that the classifier and the regressor share.
 
-use super::Distance;
+use super::distance::Distance;
 use crate::error::{Result, ensure};
 use crate::text::counted;
 

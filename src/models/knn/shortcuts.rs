@@ -5,22 +5,32 @@ use std::borrow::Cow;
 use ndarray::Array2;
 
 use super::all_rows::AllRows;
-use super::ballot::{MOST_ANSWERS, Questions};
 use super::finder::Finder;
 use super::large_splits::LargeSplits;
+use super::questions::{MOST_ANSWERS, Questions};
 use super::settings::{Settings, Weighting};
 use super::small_splits::SmallSplits;
 use super::task::{Task, predictions, prepare, probability_columns, queries};
 use super::training::Features;
 use crate::data::{Dataset, Real, Target, is_worth_chunking};
 use crate::estimator::{Fold, Folds, Scaling};
+use crate::split::Splits;
 
 /// The indices and settings of the candidates that suit this many rows, in the order that is
 /// quickest to count. The others are left for `fit` to refuse.
-fn usable(all: &[Settings], rows: usize, is_pending: impl Fn(usize) -> bool) -> (Vec<usize>, Vec<Settings>) {
+fn usable(all: &[Settings], rows: usize, is_pending: &dyn Fn(usize) -> bool) -> (Vec<usize>, Vec<Settings>) {
     let mut usable: Vec<usize> = (0..all.len()).filter(|&i| is_pending(i) && all[i].check(rows).is_ok()).collect();
     usable.sort_by_key(|&index| (all[index].weighting == Weighting::Distance, all[index].k));
     usable.into_iter().map(|index| (index, all[index])).unzip()
+}
+
+/// The splits for which a shortcut pays, whether they are small, and the most rows that one holds out.
+fn worth_serving(splits: &Splits, width: usize) -> Option<(Vec<usize>, bool, usize)> {
+    let small = SmallSplits::among(splits);
+    let are_small = small.is_some();
+    let chosen = small.or_else(|| LargeSplits::among(splits, width))?;
+    let most_held_out = chosen.iter().map(|&split| splits.at(split).test().len()).max()?;
+    Some((chosen, are_small, most_held_out))
 }
 
 /// One search serves every `k` and weighting. `None` leaves bad input, and very large tables, to the plain loop.
@@ -31,7 +41,7 @@ pub(super) fn across_candidates<F: Real, Y: Target, T: Task<Y>>(
     fold: Fold<'_, Y>,
 ) -> Option<()> {
     let train = train.without_weightless_rows().ok()?;
-    let (indices, settings) = usable(all, train.len(), |candidate| fold.is_pending(candidate));
+    let (indices, settings) = usable(all, train.len(), &|candidate| fold.is_pending(candidate));
     let (first, wants) = (settings.first()?, fold.wants());
     let (task, training) = prepare::<F, Y, T>(&train).ok()?;
     let probabilities = probability_columns(&training, wants);
@@ -60,12 +70,9 @@ pub(super) fn across_folds<F: Real, Y: Target, T: Task<Y>>(
     folds: Folds<'_, Y>,
 ) -> Option<()> {
     let (splits, wants) = (folds.splits(), folds.wants());
-    let small = SmallSplits::among(splits);
-    let are_small = small.is_some();
-    let chosen = small.or_else(|| LargeSplits::among(splits, data.x().ncols()))?;
-    let most_held_out = chosen.iter().map(|&split| splits.at(split).test().len()).max()?;
+    let (chosen, are_small, most_held_out) = worth_serving(splits, data.x().ncols())?;
     let weighted = data.without_weightless_rows().ok()?;
-    let (indices, candidates) = usable(all, weighted.len().saturating_sub(most_held_out), |_| true);
+    let (indices, candidates) = usable(all, weighted.len().saturating_sub(most_held_out), &|_| true);
     if candidates.is_empty() {
         return None;
     }

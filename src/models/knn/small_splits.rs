@@ -11,7 +11,7 @@ use crate::estimator::Scaling;
 use crate::parallel;
 use crate::split::Splits;
 
-/// With fewer small splits than this, an index for each is as quick.
+/// With fewer small splits than this, sharing an index saves little. It is not tuned.
 const FEWEST_SPLITS: usize = 4;
 
 pub(super) struct SmallSplits<'a> {
@@ -23,7 +23,8 @@ pub(super) struct SmallSplits<'a> {
 
 impl<'a> SmallSplits<'a> {
     /// The splits for which the shortcut pays. Each held-out row costs a query one more neighbour,
-    /// while an index of the split's own costs a pass over the data.
+    /// while an index of the split's own costs a pass over the data. Over a split's `m` rows
+    /// that is `m²` against `n`, hence the root; the half is not tuned.
     pub(super) fn among(splits: &Splits) -> Option<Vec<usize>> {
         let most_rows = (splits.n_rows().isqrt() / 2).max(2);
         let is_small = |&index: &usize| splits.at(index).is_complement() && splits.at(index).test().len() <= most_rows;
@@ -32,10 +33,7 @@ impl<'a> SmallSplits<'a> {
 
     /// `None` declines every split.
     pub(super) fn new(all: &'a AllRows<'a>, scaling: Scaling) -> Option<Self> {
-        let totals = match scaling {
-            Scaling::None => None,
-            Scaling::Standard => Some(Totals::new(all.training)?),
-        };
+        let totals = if scaling == Scaling::Standard { Some(Totals::new(all.training)?) } else { None };
         let metric = match &totals {
             None => all.unscaled_space().metric,
             Some(totals) => Metric::new(all.questions.distance(), totals.factors.clone()),

@@ -22,8 +22,8 @@ pub(super) struct Space {
     pub(super) distortion: f64,
     /// The row that the split's scaler maps to zeros.
     pub(super) origin: Vec<f64>,
-    /// The share of a query's size under which a distance cannot be answered for.
-    pub(super) least_resolved: f64,
+    /// Whether the answers must be those after a real scaler.
+    pub(super) stands_for_scaler: bool,
     /// The points that have lost rows, ascending.
     pub(super) remainders: Vec<Remainder>,
 }
@@ -32,7 +32,7 @@ impl Space {
     /// With every row, and no scaler.
     pub(super) fn whole(metric: Metric) -> Self {
         let origin = vec![0.0; metric.factors.len()];
-        Self { metric, distortion: 1.0, origin, least_resolved: 0.0, remainders: Vec::new() }
+        Self { metric, distortion: 1.0, origin, stands_for_scaler: false, remainders: Vec::new() }
     }
 
     #[inline]

@@ -4,10 +4,11 @@
 use super::distance::Gaps;
 use super::training::Features;
 
-/// Narrower rows are as quick to read in full.
-const FEWEST_COLUMNS: usize = 32;
+/// On one-hot rows, this form saved nothing at 40 columns, a sixth at 400, and four fifths at 1,000.
+const FEWEST_COLUMNS: usize = 64;
 
-/// The sparse form is used if at most one value in this many is unusual.
+/// The sparse form is used if at most one value in this many is unusual: a vector's worth of full
+/// columns for each entry. It is not tuned.
 const RARITY: usize = 8;
 
 /// A column, and a value that is not the usual one there.
@@ -70,14 +71,7 @@ impl SparseRows {
 }
 
 fn append(usual: &[f64], row: &[f64], entries: &mut Vec<Entry>) {
-    const STRETCH: usize = 16;
-    for (index, (values, usual)) in row.chunks(STRETCH).zip(usual.chunks(STRETCH)).enumerate() {
-        // With no early exit, this test vectorises.
-        if values.iter().zip(usual).fold(false, |differs, (value, usual)| differs | (value != usual)) {
-            let unusual = (0..values.len()).filter(|&place| values[place] != usual[place]);
-            entries.extend(unusual.map(|place| (index * STRETCH + place, values[place])));
-        }
-    }
+    entries.extend(row.iter().copied().enumerate().filter(|&(column, value)| value != usual[column]));
     entries.push(END);
 }
 

@@ -2,10 +2,10 @@
 
 use ndarray::Array2;
 
-use super::ballot::Answers;
+use super::questions::Answers;
 use super::training::{Features, Targets, Training};
 use crate::data::{Dataset, Predictions, Real, Wants, ensure_width};
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::limits::ensure_fits;
 
 /// Turns one kind of target into codes or numbers, and answers back into predictions.
@@ -36,10 +36,5 @@ pub(super) fn queries<'a, F: Real>(x: &'a Array2<F>, training: &Training<'_>, wa
 }
 
 pub(super) fn predictions<Y>(task: &impl Task<Y>, answers: Answers<'_>, wants: Wants) -> Result<Predictions<Y>> {
-    match answers.iter().position(|(answer, _)| answer.is_nan()) {
-        None => Ok(task.decode(answers, wants)),
-        Some(row) => {
-            Err(error!(InvalidData, "the distance to a neighbour overflows; scale the columns down").in_row(row))
-        }
-    }
+    answers.ensure_complete().map(|()| task.decode(answers, wants))
 }

@@ -50,7 +50,12 @@ impl<'a> Features<'a> {
 pub(super) struct Sample<'a>(Vec<&'a [f64]>);
 
 impl Sample<'_> {
+    /// Its 105 pairs likely hold one from the same cluster, if there are under 100 of a size.
     const SIZE: usize = 15;
+
+    pub(super) fn rows(&self) -> &[&[f64]] {
+        &self.0
+    }
 
     pub(super) fn median(&self, value: impl Fn(&[f64]) -> f64) -> f64 {
         let mut values = [0.0; Self::SIZE];

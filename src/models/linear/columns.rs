@@ -29,7 +29,8 @@ pub(super) fn across_columns<Y: Real>(
     if width > MOST_COLUMNS || splits.iter().all(|split| split.test().len() == 1) || !subsets.iter().all(is_valid) {
         return;
     }
-    let training = TrainingMoments::new(sample, splits, &|split| folds.any_pending(split));
+    let of_rows = |rows: &[usize]| Moments::of_any(sample, rows);
+    let training = TrainingMoments::new(sample, (&of_rows, width + 1), splits, &|split| folds.any_pending(split));
     folds.for_each(|fold| {
         let Some(moments) = training.of(fold.index()) else { return };
         let (frame, split) = (Frame::new(sample, &moments, scaling), splits.at(fold.index()));

@@ -1,11 +1,13 @@
 //! A standardised training set, as cross-products or as rows.
 
+use std::ops::Range;
+
 use super::frame::Frame;
 use super::moments::Moments;
 use super::orthogonal::reduce;
 use super::sample::Sample;
 use super::system::{Shift, System, Visit};
-use crate::models::algebra::{Matrix, apply, lower_gram, mirrored, product, tabulate};
+use crate::models::algebra::{Matrix, apply, product, tabulate};
 use crate::models::vectors::{add_scaled, dot};
 
 /// Either way, `target - matrix * coefficients` is all that a solver has to track: the *remainder*.
@@ -19,10 +21,8 @@ pub(super) struct Design {
 
 enum Form {
     Products,
-    /// For wide data, with what each row was multiplied by.
-    Rows {
-        root_shares: Vec<f64>,
-    },
+    /// For wide data.
+    Rows,
     /// The rows, rotated into a triangle: slower to make than cross-products, with twice the digits.
     Triangle,
 }
@@ -39,8 +39,7 @@ impl Design {
     }
 
     pub(super) fn from_rows(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Self {
-        let root_shares = rows.iter().map(|&row| frame.root_share(sample, row)).collect();
-        Self::split_off_target(frame.weighted_rows(sample, rows), Form::Rows { root_shares })
+        Self::split_off_target(frame.weighted_rows(sample, rows), Form::Rows)
     }
 
     pub(super) fn triangle(sample: &Sample<'_>, rows: &[usize], frame: &Frame) -> Self {
@@ -62,44 +61,41 @@ impl Design {
         matches!(self.form, Form::Triangle)
     }
 
-    /// Solves for each ridge penalty that cross-products can be trusted with, and returns the others.
-    pub(super) fn invert(&self, sizes: &[f64], mut shifts: Vec<Shift>, visit: Visit<'_>) -> Vec<Shift> {
-        let root_shares = match &self.form {
-            Form::Rows { root_shares } => root_shares,
-            Form::Triangle => return shifts,
-            Form::Products => {
-                let system =
-                    System { matrix: &self.matrix, right: &self.target, sizes, outer: None, is_trusted: false };
-                return system.invert(shifts, visit);
-            }
-        };
-        // With no penalty, the least norm is taken in other units.
-        let penalized: Vec<Shift> = shifts.extract_if(.., |shift| shift.root > 0.0).collect();
-        if !penalized.is_empty() {
-            shifts.extend(self.invert_by_rows(root_shares, sizes, penalized, visit));
+    /// Solves these cross-products for each ridge penalty that they can be trusted with, and returns the others.
+    /// In each of the `fields`, the features sum to 1.
+    ///
+    /// Each field leaves one direction empty. The penalty keeps the solution square to it, in the penalty's own
+    /// units, so filling it changes only the conditioning.
+    pub(super) fn invert(
+        &self,
+        frame: &Frame,
+        fields: &[Range<usize>],
+        mut shifts: Vec<Shift>,
+        visit: Visit<'_>,
+    ) -> Vec<Shift> {
+        let system =
+            System { matrix: &self.matrix, right: &self.target, sizes: &frame.sizes, outer: None, is_trusted: false };
+        if fields.is_empty() {
+            return system.invert(shifts, visit);
         }
-        shifts
-    }
-
-    /// The coefficients are a combination of the rows, so there is one unknown a row.
-    fn invert_by_rows(&self, root_shares: &[f64], sizes: &[f64], shifts: Vec<Shift>, visit: Visit<'_>) -> Vec<Shift> {
-        let (rows, largest) = (root_shares.len(), sizes.iter().copied().fold(0.0, f64::max));
-        let scale = |matrix: &mut Matrix| {
-            for (j, size) in sizes.iter().enumerate() {
-                let ratio = size / largest;
-                matrix.col_as_slice_mut(j).iter_mut().for_each(|value| *value *= ratio);
+        let unpenalized: Vec<Shift> = shifts.extract_if(.., |shift| shift.root == 0.0).collect();
+        let mut left = Vec::new();
+        for (shifts, is_penalized) in [(shifts, true), (unpenalized, false)].into_iter().filter(|it| !it.0.is_empty()) {
+            // With no penalty, the least norm is taken on standardised columns.
+            let size = |j: usize| if is_penalized { frame.sizes[j] } else { 1.0 };
+            let mut matrix = self.matrix.clone();
+            for field in fields {
+                let entry =
+                    |j: usize| if frame.factors[j] > 0.0 { 1.0 / (frame.factors[j] * size(j).powi(2)) } else { 0.0 };
+                let direction: Vec<f64> = field.clone().map(entry).collect();
+                let squares = dot(&direction, &direction).max(f64::MIN_POSITIVE);
+                for (j, own) in field.clone().zip(&direction) {
+                    add_scaled(&mut matrix.col_as_slice_mut(j)[field.clone()], own / squares, &direction);
+                }
             }
-        };
-        let mut scaled = self.matrix.clone();
-        scale(&mut scaled);
-        let products = mirrored(lower_gram(scaled.as_ref()));
-        // Centring left one direction empty. The target has nothing along it, so filling it
-        // changes only the conditioning.
-        let typical = (0..rows).map(|i| products[(i, i)]).sum::<f64>() / rows as f64;
-        let matrix = &tabulate(rows, rows, |i, j| products[(i, j)] + typical * root_shares[i] * root_shares[j]);
-        scale(&mut scaled);
-        let (sizes, outer) = (&vec![largest; rows], Some(scaled.transpose()));
-        System { matrix, right: &self.target, sizes, outer, is_trusted: false }.invert(shifts, visit)
+            left.extend(System { matrix: &matrix, ..system }.invert(shifts, visit));
+        }
+        left
     }
 
     /// The covariance of a feature with the residual: how fast the loss falls as its coefficient grows.

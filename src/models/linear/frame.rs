@@ -2,7 +2,7 @@
 
 use super::kernels;
 use super::moments::Moments;
-use super::sample::{BLOCK_ROWS, Features, Sample};
+use super::sample::{BLOCK_ROWS, FEW_ROWS, Features, Sample};
 use crate::estimator::Scaling;
 use crate::models::algebra::{Matrix, View, product};
 use crate::models::vectors::LANES;
@@ -11,7 +11,8 @@ use crate::models::vectors::LANES;
 /// The four terms that do so are padded as a block is.
 pub(super) struct Frame {
     pub(super) weight: f64,
-    pub(super) scaling: Scaling,
+    /// Whether a scaler comes before the model, for each feature.
+    pub(super) is_scaled: Vec<bool>,
     pub(super) per_unit: Vec<f64>,
     pub(super) origins: Vec<f64>,
     pub(super) offsets: Vec<f64>,
@@ -26,28 +27,31 @@ pub(super) struct Frame {
 
 impl Frame {
     pub(super) fn new(sample: &Sample<'_>, moments: &Moments, scaling: Scaling) -> Self {
-        let (columns, features) = (&moments.columns, sample.x.columns());
+        Self::by_column(sample, moments, vec![scaling != Scaling::None; sample.x.columns()])
+    }
+
+    pub(super) fn by_column(sample: &Sample<'_>, moments: &Moments, is_scaled: Vec<bool>) -> Self {
+        let (columns, features) = (&moments.columns, is_scaled.len());
         let varies = |index: usize| !sample.is_noise(index, columns[index].deviation(), columns[index].origin);
         let factor = |index: usize| if varies(index) { 1.0 / columns[index].deviation() } else { 0.0 };
         let deviation = |index: usize| (columns[index].deviation() * columns[index].unit).max(f64::MIN_POSITIVE);
-        let size = |index: usize| (scaling == Scaling::None && varies(index)).then(|| deviation(index));
+        let size = |index: usize| varies(index).then(|| if is_scaled[index] { 1.0 } else { deviation(index) });
         // Any size suits a constant column; this one leaves the conditioning as it is.
         let largest = (0..features).filter_map(size).reduce(f64::max).unwrap_or(1.0);
-        let target = columns[features];
         let padded = |term: &dyn Fn(usize) -> f64| {
             let slots = 0..columns.len().next_multiple_of(LANES);
             slots.map(|index| if index < columns.len() { term(index) } else { 0.0 }).collect()
         };
         Self {
             weight: moments.weight,
-            scaling,
             per_unit: padded(&|index| 1.0 / columns[index].unit),
             origins: padded(&|index| columns[index].origin),
             offsets: padded(&|index| columns[index].offset),
             factors: padded(&factor),
             sizes: (0..features).map(|index| size(index).unwrap_or(largest)).collect(),
             target_deviation: deviation(features),
-            target_mean: (target.origin + target.offset) * target.unit,
+            target_mean: columns[features].mean(),
+            is_scaled,
         }
     }
 
@@ -60,8 +64,9 @@ impl Frame {
         };
         let [per_unit, origins, offsets, factors] =
             [&self.per_unit, &self.origins, &self.offsets, &self.factors].map(|it| pick(it));
-        let sizes = columns[..columns.len() - 1].iter().map(|&column| self.sizes[column]).collect();
-        Self { per_unit, origins, offsets, factors, sizes, ..*self }
+        let features = columns[..columns.len() - 1].iter();
+        let (sizes, is_scaled) = features.map(|&column| (self.sizes[column], self.is_scaled[column])).unzip();
+        Self { per_unit, origins, offsets, factors, sizes, is_scaled, ..*self }
     }
 
     pub(super) fn features(&self) -> usize {
@@ -80,6 +85,12 @@ impl Frame {
         block
     }
 
+    /// Standardises one value.
+    #[inline]
+    pub(super) fn standardized(&self, column: usize, value: f64) -> f64 {
+        (value * self.per_unit[column] - self.origins[column] - self.offsets[column]) * self.factors[column]
+    }
+
     /// The root of a row's share of the weight.
     pub(super) fn root_share(&self, sample: &Sample<'_>, row: usize) -> f64 {
         (sample.weight(row) / self.weight).sqrt()
@@ -87,13 +98,12 @@ impl Frame {
 
     /// Standardised training rows, as rows, scaled so that their cross-products are correlations.
     pub(super) fn weighted_rows(&self, sample: &Sample<'_>, rows: &[usize]) -> Matrix {
-        const AT_ONCE: usize = 32;
         let mut matrix = Matrix::zeros(rows.len(), self.features() + 1);
-        for (index, rows) in rows.chunks(AT_ONCE).enumerate() {
+        for (index, rows) in rows.chunks(FEW_ROWS).enumerate() {
             let block = self.standardize(sample.block(rows));
             let roots: Vec<f64> = rows.iter().map(|&row| self.root_share(sample, row)).collect();
             for column in 0..matrix.ncols() {
-                let slots = matrix.col_as_slice_mut(column)[index * AT_ONCE..].iter_mut();
+                let slots = matrix.col_as_slice_mut(column)[index * FEW_ROWS..].iter_mut();
                 for (position, (slot, root)) in slots.zip(&roots).enumerate() {
                     *slot = block[(column, position)] * root;
                 }

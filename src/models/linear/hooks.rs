@@ -2,34 +2,63 @@
 //!
 //! A shortcut emits only finite predictions. It leaves all else to the plain fit, which says what is wrong.
 
+use ndarray::Array2;
+
+use super::expanded::Expanded;
 use super::leverage::Leverages;
+use super::moments::Moments;
 use super::penalty::Penalty;
 use super::problem::Problem;
 use super::sample::{Features, Sample};
 use super::training_moments::TrainingMoments;
-use crate::data::{Predictions, Real};
+use crate::data::{Dataset, Predictions, Real};
 use crate::estimator::{Fold, Folds, Scaling};
 
-pub(super) fn across_candidates<Y: Real>(
+pub(super) fn across_candidates<F: Real, Y: Real>(
     penalties: &[Penalty],
-    train: &Sample<'_>,
-    test: &dyn Features,
+    train: &Dataset<Array2<F>, Y>,
+    test: &Array2<F>,
     fold: Fold<'_, Y>,
 ) {
-    if test.columns() == train.x.columns()
-        && let Ok(problem) = Problem::new(train)
+    let serve = |problem: Problem<'_>| {
+        if test.columns() == problem.frame.features() {
+            let rows = Vec::from_iter(0..test.rows());
+            problem.predict(penalties, test, &rows, &|candidate, predictions| emit(fold, candidate, predictions));
+        }
+    };
+    Expanded::with(train, |expanded| expanded.problem().map(serve));
+    if (0..penalties.len()).any(|candidate| fold.is_pending(candidate))
+        && let Ok(train) = Sample::new(train)
     {
-        let rows: Vec<usize> = (0..test.rows()).collect();
-        problem.predict(penalties, test, &rows, &|candidate, predictions| emit(fold, candidate, predictions));
+        Problem::new(&train).into_iter().for_each(serve);
     }
 }
 
-pub(super) fn across_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, scaling: Scaling, folds: Folds<'_, Y>) {
-    let splits = folds.splits();
-    // Cross-products of wide data would be singular, and larger than the rows.
-    if splits.iter().all(|split| split.train_len().min(sample.len()) <= sample.x.columns()) {
-        return;
+pub(super) fn across_folds<F: Real, Y: Real>(
+    penalties: &[Penalty],
+    data: &Dataset<Array2<F>, Y>,
+    scaling: Scaling,
+    folds: Folds<'_, Y>,
+) {
+    if scaling == Scaling::ByColumn {
+        Expanded::with(data, |expanded| {
+            expanded.across(folds.splits(), &|split| folds.any_pending(split), &|learn| {
+                folds.for_each(|fold| {
+                    let test = folds.splits().at(fold.index()).test();
+                    learn(fold.index(), &|features| {
+                        features.predict(expanded.sample, penalties, test, &|candidate, it| emit(fold, candidate, it));
+                    });
+                });
+            });
+            Some(())
+        });
+    } else if let Ok(sample) = Sample::new(data) {
+        across_written_folds(penalties, &sample, scaling, folds);
     }
+}
+
+fn across_written_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, scaling: Scaling, folds: Folds<'_, Y>) {
+    let splits = folds.splits();
     let is_pending = &|split| folds.any_pending(split);
     let emit_one = |candidate, split, prediction| {
         let prediction = Y::narrow(prediction);
@@ -38,10 +67,13 @@ pub(super) fn across_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, 
         }
     };
     Leverages { sample, splits, is_pending, emit: &emit_one }.run(penalties, scaling);
-    if !(0..splits.len()).any(is_pending) {
+    // Cross-products of wide data would be singular, and larger than the rows.
+    let is_wide = splits.iter().all(|split| split.train_len().min(sample.len()) <= sample.x.columns());
+    if is_wide || !(0..splits.len()).any(is_pending) {
         return;
     }
-    let training = TrainingMoments::new(sample, splits, is_pending);
+    let of_rows = |rows: &[usize]| Moments::of_any(sample, rows);
+    let training = TrainingMoments::new(sample, (&of_rows, sample.x.columns() + 1), splits, is_pending);
     folds.for_each(|fold| {
         if let Some(moments) = training.of(fold.index()) {
             let (problem, test) = (Problem::from_moments(sample, &moments, scaling), splits.at(fold.index()).test());
@@ -75,7 +107,7 @@ macro_rules! linear_estimator {
                 type Model = LinearModel<Y>;
 
                 fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<LinearModel<Y>> {
-                    LinearModel::fit(self.penalty(), &Sample::new(train)?, train.column_names())
+                    LinearModel::fit(self.penalty(), train)
                 }
 
                 fn likeness(&self, other: &Self) -> $crate::estimator::Likeness {
@@ -96,23 +128,17 @@ macro_rules! linear_estimator {
                     test: &Array2<F>,
                     fold: Fold<'_, Y>,
                 ) {
-                    if all.len() > 1
-                        && let Ok(train) = Sample::new(train)
-                    {
-                        let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
-                        hooks::across_candidates(&penalties, &train, test, fold);
+                    if all.len() > 1 {
+                        hooks::across_candidates(&Vec::from_iter(all.iter().map(|it| it.penalty())), train, test, fold);
                     }
                 }
 
-                fn applies(&self, scaling: Scaling) -> bool {
-                    scaling == Scaling::Standard
+                fn applies(&self, _scaling: Scaling) -> bool {
+                    true
                 }
 
                 fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
-                    if let Ok(sample) = Sample::new(data) {
-                        let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
-                        hooks::across_folds(&penalties, &sample, scaling, folds);
-                    }
+                    hooks::across_folds(&Vec::from_iter(all.iter().map(|it| it.penalty())), data, scaling, folds);
                 }
 
                 fn across_columns(
@@ -122,7 +148,9 @@ macro_rules! linear_estimator {
                     scaling: Scaling,
                     folds: Folds<'_, Y>,
                 ) {
-                    if let Ok(sample) = Sample::new(data) {
+                    if scaling != Scaling::ByColumn
+                        && let Ok(sample) = Sample::new(data)
+                    {
                         $crate::models::linear::columns::across_columns(
                             self.penalty(),
                             subsets,

@@ -1,6 +1,7 @@
 //! Leave-one-out predictions from a single fit to all the rows.
 
 use super::design::Design;
+use super::dual::Dual;
 use super::frame::Frame;
 use super::moments::{Extent, LEAST_LEFT, Moments};
 use super::orthogonal::Orthogonal;
@@ -8,7 +9,7 @@ use super::penalty::{Candidates, Penalty};
 use super::sample::{BLOCK_ROWS, Sample};
 use super::system::{Inverse, MOST_CONDITION};
 use crate::estimator::Scaling;
-use crate::models::algebra::product;
+use crate::models::algebra::{apply, product};
 use crate::parallel;
 use crate::split::Splits;
 
@@ -44,7 +45,9 @@ impl Leverages<'_> {
             return None;
         }
         let rows = sample.counted(0..sample.len());
-        let moments = Moments::of(sample, &rows, Extent::Covariances).filter(Moments::is_finite)?;
+        let is_wide = rows.len() <= sample.x.columns() + 1;
+        let extent = if is_wide { Extent::Variances } else { Extent::Covariances };
+        let moments = Moments::of(sample, &rows, extent).filter(Moments::is_finite)?;
         let frame = Frame::new(sample, &moments, scaling);
         let is_nearly_constant = |index: usize| {
             let column = moments.columns[index];
@@ -57,8 +60,14 @@ impl Leverages<'_> {
 
         let mut shifts = Candidates::new(penalties, frame.weight).shifts;
         shifts.retain(|shift| is_fixed(shift.candidate));
+        if is_wide {
+            let mut dual = Dual::new(sample, &rows, &frame);
+            dual.is_shortcut = true;
+            let serve = &mut |inverse: Inverse<'_>| self.serve_wide(&dual, &inverse);
+            return dual.invert_closely(dual.invert(shifts, serve), serve);
+        }
         let mut serve = |inverse: Inverse<'_>| self.serve(&frame, &inverse);
-        let left = Design::from_covariances(&moments, &frame).invert(&frame.sizes, shifts, &mut serve);
+        let left = Design::from_covariances(&moments, &frame).invert(&frame, &[], shifts, &mut serve);
         if !left.is_empty() {
             let orthogonal = Orthogonal::new(sample, &rows, &frame)?;
             if orthogonal.has_firm_rank && (orthogonal.condition() <= MOST_CONDITION || rows.len() > MOST_REFITS) {
@@ -85,16 +94,11 @@ impl Leverages<'_> {
             let block = frame.standardize(self.sample.block(&rows));
             let x = block.subrows(0, frame.features()).transpose();
             let fitted = product(x, coefficients.as_ref());
-            let mut squares = product(x, directions.as_ref());
-            for direction in 0..squares.ncols() {
-                squares.col_as_slice_mut(direction).iter_mut().for_each(|value| *value *= *value);
-            }
-            let distances = product(squares.as_ref(), inverse.gains.as_ref());
+            let distances = inverse.squares(&product(x, directions.as_ref()));
 
             for (position, (&split, &row)) in splits.iter().zip(&rows).enumerate() {
                 let (share, target) = (self.sample.weight(row) / frame.weight, block[(frame.features(), position)]);
-                // A target that dwarfs the others could not be taken back out of the fit.
-                if share * target * target > (1.0 - LEAST_LEFT) * (1.0 - share) {
+                if dwarfs_the_rest(share, target) {
                     continue;
                 }
                 for (member, &candidate) in inverse.candidates.iter().enumerate() {
@@ -109,4 +113,31 @@ impl Leverages<'_> {
             }
         });
     }
+
+    /// With one unknown a row, a held-out residual is that unknown over the inverse's diagonal (Rifkin and Lippert,
+    /// 2007). It stays accurate where the leverages near 1.
+    fn serve_wide(&self, dual: &Dual<'_>, inverse: &Inverse<'_>) {
+        let Dual { frame, rows, roots, targets, .. } = dual;
+        let (unknowns, diagonals) = (inverse.times(&inverse.right), inverse.squares(&inverse.directions));
+        let of_roots = inverse.times(&apply(inverse.directions.transpose(), roots));
+        for split in 0..self.splits.len() {
+            let Some(Ok(place)) = self.row(split).map(|row| rows.binary_search(&row)) else { continue };
+            let (root, target) = (roots[place], targets[place] / roots[place]);
+            if dwarfs_the_rest(root * root, target) {
+                continue;
+            }
+            for (member, &candidate) in inverse.candidates.iter().enumerate() {
+                // The intercept takes the direction of the roots, which was filled only for the conditioning.
+                let diagonal = diagonals[(place, member)] - root * of_roots[(place, member)];
+                if diagonal >= (1.0 - MOST_LEVERAGE) * diagonals[(place, member)] {
+                    (self.emit)(candidate, split, frame.target(target - unknowns[(place, member)] / diagonal / root));
+                }
+            }
+        }
+    }
+}
+
+/// Whether a standardised target is so large that it could not be taken back out of the fit.
+fn dwarfs_the_rest(share: f64, target: f64) -> bool {
+    share * target * target > (1.0 - LEAST_LEFT) * (1.0 - share)
 }

@@ -6,6 +6,8 @@
 mod columns;
 mod descent;
 mod design;
+mod dual;
+mod expanded;
 mod frame;
 mod hooks;
 mod kernels;
@@ -26,6 +28,7 @@ mod stored;
 mod system;
 mod ties;
 mod training_moments;
+mod tridiagonal;
 
 pub use lasso::{ElasticNet, Lasso};
 pub use least_squares::{LinearRegression, Ridge};

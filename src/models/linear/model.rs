@@ -4,11 +4,12 @@ use std::marker::PhantomData;
 
 use ndarray::{Array1, Array2};
 
+use super::expanded::Expanded;
 use super::frame::Frame;
 use super::penalty::Penalty;
 use super::problem::Problem;
-use super::sample::{Features, Sample};
-use crate::data::{ColumnNames, Real, ensure_width};
+use super::sample::{FEW_ROWS, Features, Sample};
+use crate::data::{ColumnNames, Dataset, Real, ensure_width};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::Model;
 use crate::models::vectors::dot;
@@ -44,11 +45,17 @@ pub(super) struct Plane {
     pub(super) level: f64,
 }
 
-impl<Y> LinearModel<Y> {
-    pub(super) fn fit(penalty: Penalty, train: &Sample<'_>, names: Option<&ColumnNames>) -> Result<Self> {
-        Ok(Self { plane: Plane::fit(penalty, train)?, input_names: names.cloned(), target: PhantomData })
+impl<Y: Real> LinearModel<Y> {
+    pub(super) fn fit<F: Real>(penalty: Penalty, train: &Dataset<Array2<F>, Y>) -> Result<Self> {
+        let plane = match Expanded::with(train, |expanded| Plane::solve(penalty, &expanded.problem()?).ok()) {
+            Some(plane) => plane,
+            None => Plane::fit(penalty, &Sample::new(train)?)?,
+        };
+        Ok(Self { plane, input_names: train.column_names().cloned(), target: PhantomData })
     }
+}
 
+impl<Y> LinearModel<Y> {
     /// One for each column, in the units of the features that the model was given. A column that
     /// was constant in training has 0.
     #[doc(alias = "coef_")]
@@ -90,7 +97,10 @@ pub(super) fn narrowed<Y: Real>(
 impl Plane {
     fn fit(penalty: Penalty, train: &Sample<'_>) -> Result<Self> {
         penalty.check()?;
-        let problem = Problem::new(train)?;
+        Self::solve(penalty, &Problem::new(train)?)
+    }
+
+    fn solve(penalty: Penalty, problem: &Problem<'_>) -> Result<Self> {
         let solution = problem.solve(&[penalty]).pop().ok_or_else(|| not_converged(penalty))?;
         Self::new(&problem.frame, &solution.coefficients)
     }
@@ -135,11 +145,10 @@ impl Plane {
     }
 
     fn predict(&self, x: &dyn Features) -> Result<Vec<f64>> {
-        const AT_ONCE: usize = 32;
         ensure_width(x.columns(), self.centre.len())?;
         let rows: Vec<usize> = (0..x.rows()).collect();
         let mut predictions = Vec::with_capacity(rows.len());
-        for rows in rows.chunks(AT_ONCE) {
+        for rows in rows.chunks(FEW_ROWS) {
             let mut block = x.block(rows);
             for position in 0..rows.len() {
                 let row = &mut block.col_as_slice_mut(position)[..self.centre.len()];

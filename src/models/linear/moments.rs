@@ -1,7 +1,7 @@
 //! Weighted means and covariances of sets of rows, which can be joined and taken apart.
 
 use super::kernels::{centre, survey};
-use super::sample::Sample;
+use super::sample::{FEW_ROWS, Sample};
 use crate::models::algebra::{Matrix, lower_gram};
 use crate::models::vectors::vectorized;
 use crate::stats::binary_unit;
@@ -14,12 +14,17 @@ pub(super) struct Column {
     /// The mean is `origin + offset`. One float would round away the spread of timestamps.
     pub(super) origin: f64,
     pub(super) offset: f64,
-    variance: f64,
+    pub(super) variance: f64,
 }
 
 impl Column {
     pub(super) fn deviation(&self) -> f64 {
         self.variance.max(0.0).sqrt()
+    }
+
+    /// In the column's own units.
+    pub(super) fn mean(&self) -> f64 {
+        (self.origin + self.offset) * self.unit
     }
 
     fn in_unit(self, unit: f64) -> Self {
@@ -51,7 +56,8 @@ pub(super) const LEAST_LEFT: f64 = 0.25;
 impl Moments {
     /// Of rows that all have weight; `None` if there are none.
     pub(super) fn of(sample: &Sample<'_>, rows: &[usize], extent: Extent) -> Option<Self> {
-        if rows.len() <= sample.rows_a_square() {
+        let at_once = if extent == Extent::Covariances { sample.rows_a_square() } else { FEW_ROWS };
+        if rows.len() <= at_once {
             return (!rows.is_empty()).then(|| Self::of_block(sample, rows, extent));
         }
         let (first, second) = rows.split_at(rows.len() / 2);
@@ -88,6 +94,11 @@ impl Moments {
             variance: squares[index] - offsets[index] * offsets[index],
         };
         Self { weight, columns: (0..width).map(column).collect(), covariances }
+    }
+
+    /// The covariances of any rows; `None` if none has weight.
+    pub(super) fn of_any(sample: &Sample<'_>, rows: &[usize]) -> Option<Self> {
+        Self::of(sample, &sample.counted(rows.iter().copied()), Extent::Covariances)
     }
 
     /// Whether every value was finite, and the total weight is.

@@ -3,9 +3,8 @@
 use super::frame::Frame;
 use super::sample::Sample;
 use super::system::{Inverse, MOST_CONDITION, Shift, System, Visit};
-use crate::estimator::Scaling;
 use crate::models::algebra::{
-    Matrix, apply, lower_gram, mirrored, pivoted_qr, stacked, tabulate, thin_svd, triangular_factor,
+    Matrix, apply, lower_gram, mirrored, pivoted_qr, product, stacked, tabulate, thin_svd, triangular_factor,
 };
 
 /// A singular value below this share of the largest is taken for the rounding of the factors.
@@ -34,8 +33,7 @@ impl<'a> Orthogonal<'a> {
         let target = apply(left.transpose(), reduced.col_as_slice(features));
 
         // A combination of columns carries the rounding of each, which grows with its distance from 0.
-        let distance =
-            |j: usize| if frame.scaling == Scaling::None { frame.origins[j] * frame.factors[j] } else { 0.0 };
+        let distance = |j: usize| if frame.is_scaled[j] { 0.0 } else { frame.origins[j] * frame.factors[j] };
         let is_rounding = |index: usize, value: f64| {
             let squares = (0..features).map(|j| right[(j, index)].powi(2) * (1.0 + distance(j).powi(2)));
             let share = value / values[0];
@@ -62,8 +60,8 @@ impl<'a> Orthogonal<'a> {
         if !candidates.is_empty() {
             let (features, rank) = self.vectors.shape();
             let directions = tabulate(features, rank, |j, index| self.vectors[(j, index)] / self.values[index]);
-            let gains = Matrix::ones(rank, candidates.len());
-            visit(Inverse { candidates, outer: None, directions, gains, right: self.target.clone() });
+            let (gains, links) = (Matrix::ones(rank, candidates.len()), Matrix::zeros(rank, candidates.len()));
+            visit(Inverse { candidates, outer: None, directions, gains, links, right: self.target.clone() });
         }
         // Sizes are squared below, so they are measured in a unit near those that the penalty
         // affects. Rounding it lets all usual penalties share one.
@@ -102,7 +100,7 @@ impl<'a> Orthogonal<'a> {
             matrix: &mirrored(lower_gram(triangle.as_ref())),
             right: &apply(triangle.as_ref(), &target),
             sizes: &vec![unit; rank],
-            outer: Some(outer.as_ref()),
+            outer: Some(&|unknowns| product(outer.as_ref(), unknowns)),
             is_trusted: true,
         };
         system.invert(shifts, visit);

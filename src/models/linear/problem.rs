@@ -1,7 +1,10 @@
 //! One training set, solved for any number of penalties by the quickest route that is accurate.
 
+use std::ops::Range;
+
 use super::descent::follow_path;
 use super::design::Design;
+use super::dual::Dual;
 use super::frame::Frame;
 use super::moments::{Extent, Moments};
 use super::orthogonal::Orthogonal;
@@ -10,14 +13,20 @@ use super::sample::{Features, Sample};
 use super::system::Inverse;
 use crate::error::{NO_TRAINING_WEIGHT, Result, error};
 use crate::estimator::Scaling;
-use crate::models::algebra::tabulate;
+use crate::models::algebra::{View, tabulate};
+
+/// Takes a candidate and its predictions.
+pub(super) type Emit<'a> = &'a dyn Fn(usize, Vec<f64>);
 
 pub(super) struct Problem<'a> {
     sample: &'a Sample<'a>,
     pub(super) frame: Frame,
-    design: Design,
+    /// The cross-products, unless the data is wide.
+    products: Option<Design>,
     /// The training rows. Without them, a badly conditioned fit is left unsolved.
     rows: Option<Vec<usize>>,
+    /// Sets of one-hot features, of which each training row has one.
+    fields: Vec<Range<usize>>,
 }
 
 /// A candidate's coefficients, in its problem's frame.
@@ -37,11 +46,8 @@ impl<'a> Problem<'a> {
             return Err(error!(InvalidData, "the total weight overflows; scale the weights down"));
         }
         let frame = Frame::new(sample, &moments, Scaling::None);
-        let design = match extent {
-            Extent::Covariances => Design::from_covariances(&moments, &frame),
-            Extent::Variances => Design::from_rows(sample, &rows, &frame),
-        };
-        Ok(Self { sample, frame, design, rows: Some(rows) })
+        let products = (extent == Extent::Covariances).then(|| Design::from_covariances(&moments, &frame));
+        Ok(Self { sample, frame, products, rows: Some(rows), fields: Vec::new() })
     }
 
     pub(super) fn from_moments(sample: &'a Sample<'a>, moments: &Moments, scaling: Scaling) -> Self {
@@ -49,7 +55,17 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn in_frame(sample: &'a Sample<'a>, moments: &Moments, frame: Frame) -> Self {
-        Self { sample, design: Design::from_covariances(moments, &frame), frame, rows: None }
+        Self {
+            sample,
+            products: Some(Design::from_covariances(moments, &frame)),
+            frame,
+            rows: None,
+            fields: Vec::new(),
+        }
+    }
+
+    pub(super) fn with_fields(self, fields: Vec<Range<usize>>) -> Self {
+        Self { fields, ..self }
     }
 
     /// The solutions that can be found, in no particular order.
@@ -65,9 +81,14 @@ impl<'a> Problem<'a> {
         let mut keep = |candidate, coefficients: &[f64]| {
             solutions.push(Solution { candidate, coefficients: coefficients.to_vec() })
         };
-        let left = follow_path(&self.design, &self.frame, nets, &mut keep);
-        if let Some(rows) = self.rows.as_ref().filter(|_| !left.is_empty()) {
-            follow_path(&Design::triangle(self.sample, rows, &self.frame), &self.frame, left, &mut keep);
+        let (sample, rows) = (self.sample, self.rows.as_deref().unwrap_or_default());
+        let left = match &self.products {
+            _ if nets.is_empty() => nets,
+            Some(products) => follow_path(products, &self.frame, nets, &mut keep),
+            None => follow_path(&Design::from_rows(sample, rows, &self.frame), &self.frame, nets, &mut keep),
+        };
+        if !rows.is_empty() && !left.is_empty() {
+            follow_path(&Design::triangle(sample, rows, &self.frame), &self.frame, left, &mut keep);
         }
         let mut keep_all = |inverse: Inverse<'_>| {
             let coefficients = inverse.coefficients();
@@ -75,9 +96,13 @@ impl<'a> Problem<'a> {
                 .zip(inverse.candidates)
                 .for_each(|(index, candidate)| keep(candidate, coefficients.col_as_slice(index)));
         };
-        let left = self.design.invert(&self.frame.sizes, shifts, &mut keep_all);
-        if let Some(rows) = self.rows.as_ref().filter(|_| !left.is_empty())
-            && let Some(orthogonal) = Orthogonal::new(self.sample, rows, &self.frame)
+        let left = match &self.products {
+            Some(products) => products.invert(&self.frame, &self.fields, shifts, &mut keep_all),
+            None => Dual::new(sample, rows, &self.frame).invert(shifts, &mut keep_all),
+        };
+        if !rows.is_empty()
+            && !left.is_empty()
+            && let Some(orthogonal) = Orthogonal::new(sample, rows, &self.frame)
         {
             orthogonal.invert(left, &mut keep_all);
         }
@@ -85,18 +110,22 @@ impl<'a> Problem<'a> {
     }
 
     /// Hands over the predictions for these rows of `x` by each candidate that can be solved.
-    pub(super) fn predict(
+    pub(super) fn predict(&self, penalties: &[Penalty], x: &dyn Features, rows: &[usize], emit: Emit<'_>) {
+        self.predict_by(penalties, &|coefficients| self.frame.predict(x, rows, coefficients), emit);
+    }
+
+    /// `predict` takes a column of coefficients for each of several candidates.
+    pub(super) fn predict_by(
         &self,
         penalties: &[Penalty],
-        x: &dyn Features,
-        rows: &[usize],
-        emit: &dyn Fn(usize, Vec<f64>),
+        predict: &dyn Fn(View<'_>) -> Vec<Vec<f64>>,
+        emit: Emit<'_>,
     ) {
         let features = self.frame.features();
         // A few at a time, so that the predictions take little more room than the rows.
-        for solutions in self.solve(penalties).chunks(features.max(16)) {
+        for solutions in self.solve(penalties).chunks(features.clamp(16, 64)) {
             let coefficients = tabulate(features, solutions.len(), |j, index| solutions[index].coefficients[j]);
-            for (solution, predictions) in solutions.iter().zip(self.frame.predict(x, rows, coefficients.as_ref())) {
+            for (solution, predictions) in solutions.iter().zip(predict(coefficients.as_ref())) {
                 emit(solution.candidate, predictions);
             }
         }

@@ -1,6 +1,9 @@
 //! The data in `f64`, a block of rows at a time, so that the solvers need not be generic.
 
-use ndarray::Array2;
+use std::ops::Range;
+use std::sync::Arc;
+
+use ndarray::{Array2, s};
 
 use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
 use crate::error::Result;
@@ -12,6 +15,9 @@ use crate::stats::is_rounding_noise;
 /// Rows handled at a time: enough for a fast matrix product, and few enough to stay in the cache.
 pub(super) const BLOCK_ROWS: usize = 512;
 
+/// Rows that stay in the cache though they are wide.
+pub(super) const FEW_ROWS: usize = 32;
+
 /// How far ahead rows are asked for.
 const ROWS_AHEAD: usize = 6;
 
@@ -22,7 +28,12 @@ pub(super) trait Features: Sync {
     fn columns(&self) -> usize;
 
     /// Each of these rows as a *column*, padded with zeros, at least one, to a multiple of [`LANES`].
-    fn block(&self, rows: &[usize]) -> Matrix;
+    fn block(&self, rows: &[usize]) -> Matrix {
+        self.part(rows, 0..self.columns())
+    }
+
+    /// The same, of some columns alone.
+    fn part(&self, rows: &[usize], columns: Range<usize>) -> Matrix;
 
     fn ensure_finite(&self) -> Result<()>;
 
@@ -38,20 +49,18 @@ impl<F: Real> Features for Array2<F> {
         self.ncols()
     }
 
-    fn block(&self, rows: &[usize]) -> Matrix {
-        let columns = self.ncols();
-        let mut block = Matrix::zeros((columns + 1).next_multiple_of(LANES), rows.len());
+    fn part(&self, rows: &[usize], columns: Range<usize>) -> Matrix {
+        let mut block = Matrix::zeros((columns.len() + 1).next_multiple_of(LANES), rows.len());
         if let Some(all) = self.as_slice() {
+            let values_of = |row: usize| &all[row * self.ncols()..][columns.clone()];
             vectorized(
                 #[inline(always)]
                 || {
                     for (position, &row) in rows.iter().enumerate() {
-                        if let Some(later) = rows.get(position + ROWS_AHEAD) {
-                            prefetch(&all[later * columns..][..columns]);
+                        if let Some(&later) = rows.get(position + ROWS_AHEAD) {
+                            prefetch(values_of(later));
                         }
-                        for (slot, x) in
-                            block.col_as_slice_mut(position).iter_mut().zip(&all[row * columns..][..columns])
-                        {
+                        for (slot, x) in block.col_as_slice_mut(position).iter_mut().zip(values_of(row)) {
                             *slot = x.widen();
                         }
                     }
@@ -60,7 +69,7 @@ impl<F: Real> Features for Array2<F> {
         } else {
             for (position, &row) in rows.iter().enumerate() {
                 let slots = block.col_as_slice_mut(position).iter_mut();
-                slots.zip(self.row(row)).for_each(|(slot, x)| *slot = x.widen());
+                slots.zip(self.slice(s![row, columns.clone()])).for_each(|(slot, x)| *slot = x.widen());
             }
         }
         block
@@ -80,21 +89,52 @@ pub(super) struct Sample<'a> {
     pub(super) x: &'a dyn Features,
     y: Vec<f64>,
     weights: Option<&'a [f64]>,
+    /// The data set, where `x` is its own features.
+    store: Option<&'a dyn Store>,
+}
+
+/// Keeps a square matrix of this size, which follows from the features and the weights, for the rest of the run.
+trait Store: Sync {
+    fn square(&self, size: usize, keep: bool, make: &dyn Fn() -> Matrix) -> Arc<Matrix>;
+}
+
+impl<F: Real, Y: Real> Store for Dataset<Array2<F>, Y> {
+    fn square(&self, size: usize, keep: bool, make: &dyn Fn() -> Matrix) -> Arc<Matrix> {
+        self.shared_by_address(size * size * size_of::<f64>(), keep, make)
+    }
 }
 
 impl<'a> Sample<'a> {
     /// Features that are not finite show in the moments, which saves a pass over them. Only where
     /// weights could hide one are they refused here.
     pub(super) fn new<F: Real, Y: Real>(data: &'a Dataset<Array2<F>, Y>) -> Result<Self> {
+        Ok(Self { store: Some(data), ..Self::of(data.x(), data)? })
+    }
+
+    /// With `x` in place of the data's own features.
+    pub(super) fn of<X, Y: Real>(x: &'a dyn Features, data: &'a Dataset<X, Y>) -> Result<Self> {
         ensure_finite(data.y(), "the target")?;
         if data.weights().is_some_and(|weights| weights.contains(&0.0)) {
-            data.x().ensure_finite()?;
+            x.ensure_finite()?;
         }
-        Ok(Self { x: data.x(), y: data.y().iter().map(|y| y.widen()).collect(), weights: data.weights() })
+        Ok(Self { x, y: data.y().iter().map(|y| y.widen()).collect(), weights: data.weights(), store: None })
+    }
+
+    /// The products of all the counted rows with one another, which a search's shortcut keeps for its refit.
+    pub(super) fn row_products(&self, rows: usize, keep: bool, make: &dyn Fn() -> Matrix) -> Arc<Matrix> {
+        self.store.map_or_else(|| Arc::new(make()), |store| store.square(rows, keep, make))
+    }
+
+    pub(super) fn has_weights(&self) -> bool {
+        self.weights.is_some()
     }
 
     pub(super) fn len(&self) -> usize {
         self.y.len()
+    }
+
+    pub(super) fn target(&self, row: usize) -> f64 {
+        self.y[row]
     }
 
     pub(super) fn weight(&self, row: usize) -> f64 {

@@ -10,11 +10,18 @@ use super::penalty::{Candidates, Net, Penalty};
 use crate::data::{Dataset, Real, by_rows, ensure_finite, ensure_finite_sparse, ensure_width};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::{Fold, Model};
-use crate::models::proximal::{Columns, Curvature, Quadratic, Tolerance, least_norm, sparse_scores};
+use crate::models::proximal::{Columns, Curvature, Quadratic, Tolerance, least_norm, sparse_scores, weakest};
 use crate::stats::Standardization;
 
-/// Rounds without an L1 penalty. All but the first only mend its rounding.
-const REFINEMENTS: usize = 10;
+/// Without an L1 penalty, all rounds but the first only mend its rounding.
+const EXACT: Tolerance = Tolerance { share: 0.0, least: 0.0, rounds: 10 };
+
+/// Ridge stops short of the rounding once its penalty bounds the error of a standardised coefficient
+/// by about this, which is the accuracy that the guide states.
+const WORST_ERROR: f64 = 1e-6;
+
+/// However strong the penalty, the pulls fall to this share, and the usual error with them. It is a choice.
+const ENOUGH: f64 = 1e-10;
 
 /// Only columns that cancel to six digits take a standardised coefficient so high. Products do not
 /// have the digits to tell them from collinear ones.
@@ -51,31 +58,38 @@ impl Problem {
         Quadratic::new(&self.x, curvature, vec![0.0; self.x.width()], self.slopes.clone())
     }
 
-    /// Goes on from where `loss` stands. The penalty is valid.
-    fn solve<'a>(&'a self, loss: &mut Quadratic<'a>, penalty: Penalty) -> Result<Plane> {
-        let exact = Tolerance { share: 0.0, least: 0.0, rounds: REFINEMENTS };
-        let parameters = match penalty {
-            Penalty::Net(net @ Net { alpha, l1_ratio, .. }) if net.is_iterative() => {
-                let (l1, root) = (alpha * l1_ratio / self.target_deviation, (alpha * (1.0 - l1_ratio)).sqrt());
-                let terms = self.x.penalty(l1, root, 1);
-                let least =
-                    net.tolerance * terms[..terms.len() - 1].iter().fold(1.0, |least, term| term.l1().min(least));
-                let tolerance = Tolerance { least, rounds: net.max_iterations, ..exact };
-                loss.minimize(&terms, tolerance).ok_or_else(|| not_converged(penalty))?;
-                least_norm(&self.x, loss, &terms)
-            }
+    /// The penalty is valid.
+    fn solve(&self, penalty: Penalty) -> Result<Plane> {
+        match penalty {
+            Penalty::Net(net) if net.is_iterative() => self.solve_net(&mut self.start(), net),
             _ => {
-                let root = Candidates::new(&[penalty], self.weight).shifts[0].root;
-                // From any other start, collinear columns would keep a trace of it.
-                *loss = self.start();
-                loss.minimize(&self.x.penalty(0.0, root, 1), exact).ok_or_else(nearly_collinear)?;
-                loss.parameters.clone()
+                // From any start but 0, collinear columns would keep a trace of it.
+                let (root, mut loss) = (Candidates::new(&[penalty], self.weight).shifts[0].root, self.start());
+                let terms = self.x.penalty(0.0, root, 1);
+                // In no direction is the curvature less than the penalty's.
+                let share = (WORST_ERROR * weakest(&terms[..terms.len() - 1])).min(ENOUGH);
+                loss.minimize(&terms, Tolerance { share, ..EXACT }).ok_or_else(nearly_collinear)?;
+                self.plane(&loss.parameters)
             }
-        };
+        }
+    }
+
+    /// Goes on from where `loss` stands.
+    fn solve_net(&self, loss: &mut Quadratic<'_>, net: Net) -> Result<Plane> {
+        let Net { alpha, l1_ratio, .. } = net;
+        let (l1, root) = (alpha * l1_ratio / self.target_deviation, (alpha * (1.0 - l1_ratio)).sqrt());
+        let terms = self.x.penalty(l1, root, 1);
+        let least = net.tolerance * terms[..terms.len() - 1].iter().fold(1.0, |least, term| term.l1().min(least));
+        let tolerance = Tolerance { least, rounds: net.max_iterations, ..EXACT };
+        loss.minimize(&terms, tolerance).ok_or_else(|| not_converged(Penalty::Net(net)))?;
+        self.plane(&least_norm(&self.x, loss, &terms))
+    }
+
+    fn plane(&self, parameters: &[f64]) -> Result<Plane> {
         if !parameters.iter().all(|parameter| parameter.abs() <= LARGEST_COEFFICIENT) {
             return Err(nearly_collinear());
         }
-        let (coefficients, level) = self.x.in_user_units(&parameters, self.target_deviation)?;
+        let (coefficients, level) = self.x.in_user_units(parameters, self.target_deviation)?;
         Plane { coefficients, centre: self.x.means.clone(), level: self.target_mean + level }.checked()
     }
 }
@@ -91,7 +105,7 @@ fn nearly_collinear() -> Error {
 pub(super) fn fit<Y: Real>(penalty: Penalty, train: &Dataset<CsMat<f64>, Y>) -> Result<LinearModel<Y>> {
     penalty.check()?;
     let problem = Problem::new(train)?;
-    let plane = problem.solve(&mut problem.start(), penalty)?;
+    let plane = problem.solve(penalty)?;
     Ok(LinearModel { plane, input_names: train.column_names().cloned(), target: PhantomData })
 }
 
@@ -107,21 +121,20 @@ pub(super) fn across_candidates<Y: Real>(
     let Candidates { shifts, mut nets } = Candidates::new(penalties, problem.weight);
     nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
     let test = by_rows(test);
-    let solve = |loss: &mut _, candidate: usize| {
-        let Ok(plane) = problem.solve(loss, penalties[candidate]) else { return false };
+    let emit = |candidate: usize, plane: Result<Plane>| {
+        let Ok(plane) = plane else { return false };
         if let Ok(predictions) = predict(&plane, &test) {
             fold.emit(candidate, Ok(predictions.into()));
         }
         true
     };
-    let mut loss = problem.start();
     for shift in shifts.iter().filter(|shift| fold.is_pending(shift.candidate)) {
-        solve(&mut loss, shift.candidate);
+        emit(shift.candidate, problem.solve(penalties[shift.candidate]));
     }
     for path in nets.chunk_by(|(_, a), (_, b)| a.l1_ratio == b.l1_ratio) {
         let due = path.iter().rposition(|&(candidate, _)| fold.is_pending(candidate)).map_or(0, |last| last + 1);
-        loss = problem.start();
-        path[..due].iter().all(|&(candidate, _)| solve(&mut loss, candidate));
+        let mut loss = problem.start();
+        path[..due].iter().all(|&(candidate, net)| emit(candidate, problem.solve_net(&mut loss, net)));
     }
 }
 
@@ -176,8 +189,11 @@ macro_rules! sparse_estimator {
                     test: &CsMat<f64>,
                     fold: Fold<'_, Y>,
                 ) {
+                    // One candidate has nothing to share, and the plain loop fits it.
                     if all.len() == 1 {
-                    } else if !is_as_good_as_dense(train.x()) {
+                        return;
+                    }
+                    if !is_as_good_as_dense(train.x()) {
                         let penalties: Vec<_> = all.iter().map(|settings| settings.penalty()).collect();
                         sparse::across_candidates(&penalties, train, test, fold);
                     } else if let (Ok(train), Ok(test)) = (as_dense(train), to_dense(test)) {

@@ -9,7 +9,7 @@ use crate::models::algebra::multiply;
 use crate::models::vectors::vectorized;
 use crate::pages::in_huge_pages;
 
-/// Smaller values become 0, since products that underflow are slow.
+/// Smaller values become 0, since products that underflow are slow. Its square is still a normal `f32`.
 const NEGLIGIBLE: f64 = 1e-18;
 
 fn narrow(values: &[f64], narrowed: &mut [f32]) {

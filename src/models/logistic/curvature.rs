@@ -11,19 +11,24 @@ use super::problem::{Point, Problem};
 use super::products::{moved, sum};
 use super::sketch::{Factors, Sketch};
 
-/// How far the scores may have moved, by [`Problem::size`], for a Hessian to count as current.
+/// How far the scores may have moved, by [`Problem::size`], for a Hessian to count as current. Each row's curvature
+/// is then within a factor of about `e`.
 const TRUSTED_DRIFT: f64 = 1.0;
 
-/// Below this drift, building a Hessian again would change nothing.
+/// Below this drift a Hessian is right to about 5%, and building it again would change nothing. Flat on 5 and 10
+/// classes.
 const NEGLIGIBLE_DRIFT: f64 = 0.05;
 
-/// By how much a step is taken to understate the error when the classes' coupling is left out.
+/// By how much a step is taken to understate the error when the classes' coupling is left out. It is a margin, not
+/// a bound.
 const UNCOUPLED_DOUBT: f64 = 30.0;
 
-/// A thinned Hessian leaves out rows with less than this share of the mean curvature.
+/// A thinned Hessian leaves out rows with less than this share of the mean curvature. Half and double were within
+/// 20% on 600 and 1,000 columns.
 const NEGLIGIBLE_ROW: f64 = 0.1;
 
-/// Two classes have rows to leave out once their curvature has fallen to this share of the first.
+/// Two classes have rows to leave out once their curvature has fallen to this share of the first. Flat on 600 and
+/// 1,000 columns; with no such test, 200 one-hot columns took 1.7 times as long.
 const WELL_PARTED: f64 = 1.0 / 3.0;
 
 pub(super) struct Curvature<'a> {
@@ -78,7 +83,7 @@ impl<'a> Curvature<'a> {
         let Some(built) = self.built.as_ref().filter(|built| Some(built.level) >= affordable) else {
             return affordable;
         };
-        let has_paid = |since: f64| self.passes - since >= self.rungs[built.level].cost;
+        let has_paid = |since: f64| self.passes - since >= self.rungs[built.level].interval;
         let is_stale = || {
             let drift = self.drift(built, point);
             drift > TRUSTED_DRIFT || drift > NEGLIGIBLE_DRIFT && has_paid(self.passes_before)

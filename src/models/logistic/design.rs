@@ -12,16 +12,15 @@ use crate::data::Real;
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
 use crate::models::algebra::{product, thin_svd};
+use crate::models::proximal::OVERWHELMING;
 use crate::pages::in_huge_pages;
 use crate::stats::Standardization;
 
-/// A penalty this strong leaves a column no effect on any score, so its coefficient is 0.
-const OVERWHELMING: f64 = 1e100;
-
-/// With no penalty, columns are made orthogonal if others explain all but this share of one's variance.
+/// With no penalty, columns are made orthogonal if others explain all but this share of one's variance. A Hessian
+/// that passes keeps about ten digits.
 const NEARLY_COLLINEAR: f64 = 1e-5;
 
-/// The fewest values that are worth handing to another thread to copy.
+/// The fewest values that are worth handing to another thread to copy. Flat on 50,000 × 50.
 const VALUES_A_JOB: usize = 1 << 15;
 
 pub(super) struct Design {

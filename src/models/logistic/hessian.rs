@@ -9,12 +9,13 @@ use super::problem::Problem;
 use super::products::sum;
 use super::sketch::Sketch;
 use crate::models::algebra::{add_lower_gram, cholesky, lower_gram, solve_cholesky};
-use crate::models::vectors::{dot, vectorized};
+use crate::models::vectors::{add_scaled, dot, vectorized};
 
-/// Rows scaled and multiplied at a time.
+/// Rows scaled and multiplied at a time. Flat on 50 to 1,000 columns.
 const GRAM_ROWS: usize = 256;
 
-/// The least share of the diagonal that is added to it, so that a singular matrix has a factor.
+/// The least share of the diagonal that is added to it, so that a singular matrix has a factor. It is about 50
+/// roundings.
 const LEAST_DAMPING: f64 = 1e-14;
 
 pub(super) struct Hessian {
@@ -96,7 +97,7 @@ impl Hessian {
         let columns = self.centre.len();
         for output in vector.chunks_exact_mut(columns + 1) {
             let intercept = output[columns];
-            add_rows(&self.centre, &[-intercept], &mut output[..columns]);
+            add_scaled(&mut output[..columns], -intercept, &self.centre);
         }
         let solve = |sides: &mut [f64]| {
             let (size, count) = (self.gram.nrows(), sides.len() / self.gram.nrows());

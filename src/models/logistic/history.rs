@@ -2,19 +2,16 @@
 
 use std::collections::VecDeque;
 
-use super::kernels::add_rows;
 use super::penalty::Penalty;
 use super::problem::Point;
 use super::products::moved;
-use crate::models::vectors::dot;
+use crate::models::vectors::{add_scaled, dot};
 
-/// More steps are kept where working through them costs little beside a pass over the rows.
-const STEPS_KEPT: (usize, usize) = (10, 40);
-const ROWS_A_STEP: usize = 32;
-
-/// Fewer are kept where they would overflow the cache.
+/// Steps are kept up to about this many values, which stay in the cache, within the limits below. All three are
+/// flat. Always keeping 10 was 24% slower on 100 classes, and 31% on 5.
 const MOST_VALUES: usize = 250_000;
-const FEWEST_LONG_STEPS: usize = 5;
+const FEWEST_STEPS: usize = 5;
+const MOST_STEPS: usize = 30;
 
 pub(super) struct History {
     /// Oldest first.
@@ -32,9 +29,8 @@ struct Pair {
 }
 
 impl History {
-    pub(super) fn new(rows: usize, parameters: usize) -> Self {
-        let most = (rows / ROWS_A_STEP).clamp(STEPS_KEPT.0, STEPS_KEPT.1);
-        let most = most.min((MOST_VALUES / parameters).max(FEWEST_LONG_STEPS));
+    pub(super) fn new(parameters: usize) -> Self {
+        let most = (MOST_VALUES / parameters).clamp(FEWEST_STEPS, MOST_STEPS);
         Self { pairs: VecDeque::new(), most }
     }
 
@@ -75,7 +71,7 @@ impl History {
         let mut shares = Vec::with_capacity(self.pairs.len());
         for pair in self.pairs.iter().rev() {
             let share = dot(&pair.step, &direction) / pair.product;
-            add_rows(&pair.change, &[-share], &mut direction);
+            add_scaled(&mut direction, -share, &pair.change);
             shares.push(share);
         }
         direction.extend_from_slice(self.pairs.back().map_or(&[], |last| &last.change));
@@ -88,7 +84,7 @@ impl History {
         }
         for (pair, share) in self.pairs.iter().zip(shares.iter().rev()) {
             let correction = share - dot(&pair.change, &direction) / pair.product;
-            add_rows(&pair.step, &[correction], &mut direction);
+            add_scaled(&mut direction, correction, &pair.step);
         }
         direction
     }

@@ -7,7 +7,7 @@ use super::kernels::exp_of_negative;
 use super::products::sum;
 use crate::models::vectors::vectorized;
 
-/// The most rows that one call of [`to_residuals`] takes.
+/// The most rows that one call of [`to_residuals`] takes. Its buffers then take 10 KB of the stack at most.
 pub(super) const MOST_ROWS: usize = 256;
 
 /// Each class's probability, one class after another, from scores held one output after another.

@@ -4,8 +4,8 @@ use super::penalty::Penalty;
 use super::products::Block;
 use super::sketch::Sketch;
 
-/// A column's diagonal counts as at least this share of its rows' squares, since the identity
-/// subtracts terms of that ratio.
+/// A column's diagonal counts as at least this share of its rows' squares, since the identity subtracts terms of
+/// that ratio. Six digits are then left.
 const LEAST_DIAGONAL: f64 = 1e-10;
 
 /// With `S` for the scales and `C` for the rows, the inverse is `S (I - Cᵀ (r I + C Cᵀ)⁻¹ C) S / r`,

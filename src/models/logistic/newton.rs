@@ -3,41 +3,46 @@
 use ndarray::Array2;
 
 use super::design::ensure_room;
+use super::failure::Failure;
+use super::line_search::BOLDEST;
 use super::link::{self, Sums};
 use super::model::LogisticModel;
-use super::problem::{centre_classes, intercepts_only};
+use super::path::Path;
+use super::problem::intercepts_only;
 use super::products::moved;
-use super::solver::Failure;
 use super::training::Classes;
 use crate::data::{Dataset, Label, Rows};
 use crate::error::Result;
-use crate::models::proximal::{Columns, Curvature, Entries, Quadratic, Term, Tolerance, least_norm};
+use crate::models::proximal::{
+    Columns, Curvature, Entries, Quadratic, Term, Tolerance, centre_classes, least_norm, weakest,
+};
 use crate::models::vectors::{add_scaled, dot};
 use crate::stats::largest_magnitude;
 
-/// The share of the pulls that one step may leave.
+/// The share of the pulls that one step may leave. Flat on one-hot columns.
 const FORCING: f64 = 0.03;
 
-/// Rounds of the quadratic's solver for one step. A step that is cut short still leads down.
+/// Rounds of the quadratic's solver for one step. A step that is cut short still leads down. It is a choice, not
+/// tuned.
 const ROUNDS_A_STEP: usize = 20;
 
-/// Steps that are cut short, past which the fit has stalled.
+/// Steps that are cut short, past which the fit has stalled. It is a choice, not tuned.
 const MOST_CUT_SHORT: usize = 20;
 
 /// The last step changes no score by more than this, relative to scores above 1, and leaves a small share of that.
+/// Times [`FORCING`], it is within the promised 1e-5.
 const LAST_STEP: f64 = 3e-4;
 
-/// The root mean square error that may be left in the scores at the very worst, weighted by curvature.
+/// The root mean square error that may be left in the scores at the very worst, weighted by curvature. It is the
+/// promised accuracy.
 const WORST_ERROR: f64 = 1e-5;
 
-/// Over a step of this size the loss is close enough to the quadratic to fall with it.
+/// Over a step of this size the loss is close enough to the quadratic to fall with it. No row's curvature changes
+/// by more than about 30%.
 const SHORT: f64 = 0.25;
 
-/// A first trial moves the scores by at most this, or by their own size.
-const BOLDEST: f64 = 8.0;
-
-/// With no penalty, curvature this low along a step means that every row that it moves is already
-/// fitted perfectly, and that the loss keeps falling forever.
+/// With no penalty, curvature this low along a step means that every row that it moves is already fitted perfectly,
+/// and that the loss keeps falling forever. It is a choice, not tuned.
 const FLAT: f64 = 1e-10;
 
 /// All that it has learned, the parameters, carries over from one penalty to the next.
@@ -47,16 +52,10 @@ pub(super) struct Newton<Y> {
     weight: f64,
     parameters: Vec<f64>,
     scores: Vec<f64>,
-    /// The solutions for the last few squared penalties, oldest first.
-    path: Vec<Solved>,
+    /// For squared penalties: the parameters, and then the scores.
+    path: Path,
     /// Whether rounding has ended a fit, so that where it ended depends on where it began.
     pub(super) has_settled: bool,
-}
-
-struct Solved {
-    log_alpha: f64,
-    parameters: Vec<f64>,
-    scores: Vec<f64>,
 }
 
 impl<Y: Label> Newton<Y> {
@@ -69,7 +68,15 @@ impl<Y: Label> Newton<Y> {
         let parameters = intercepts_only(&classes.codes, &x.shares, outputs, x.width());
         let intercepts = parameters.chunks_exact(x.width()).map(|output| output[x.width() - 1]);
         let scores = intercepts.flat_map(|intercept| std::iter::repeat_n(intercept, x.rows())).collect();
-        Ok(Self { x, classes, weight: weights.iter().sum(), parameters, scores, path: Vec::new(), has_settled: false })
+        Ok(Self {
+            x,
+            classes,
+            weight: weights.iter().sum(),
+            parameters,
+            scores,
+            path: Path::default(),
+            has_settled: false,
+        })
     }
 
     fn outputs(&self) -> usize {
@@ -81,10 +88,12 @@ impl<Y: Label> Newton<Y> {
         let (l1, root) = (alpha * l1_ratio / self.weight, (alpha * (1.0 - l1_ratio)).sqrt() / self.weight.sqrt());
         let penalty = self.x.penalty(l1, root, self.outputs());
         // In no direction is the curvature less than the penalty's. Without one, only rounding ends the fit.
-        let weakest = penalty[..self.x.width() - 1].iter().map(|term| term.l2).fold(1.0, f64::min);
-        let proven = WORST_ERROR * weakest.sqrt();
+        let proven = WORST_ERROR * weakest(&penalty[..self.x.width() - 1]).sqrt();
         let tolerance = Tolerance { share: FORCING, least: 0.0, rounds: ROUNDS_A_STEP };
-        self.extrapolate(alpha.ln());
+        if let Some(mut guess) = self.path.extrapolate(alpha, f64::ln) {
+            self.scores = guess.split_off(self.parameters.len());
+            self.parameters = guess;
+        }
         let (mut is_creeping, mut cut_short) = (false, 0);
         for _ in 0..max_iterations {
             let (slopes, _) = self.slopes_and_loss(&self.scores, false);
@@ -110,31 +119,12 @@ impl<Y: Label> Newton<Y> {
             add_scaled(&mut self.scores, length, &effect);
             if let Some(solution) = solution {
                 if l1_ratio == 0.0 {
-                    let (parameters, scores) = (self.parameters.clone(), self.scores.clone());
-                    self.path.drain(..self.path.len().saturating_sub(2));
-                    self.path.push(Solved { log_alpha: alpha.ln(), parameters, scores });
+                    self.path.record(alpha, [&self.parameters[..], &self.scores].concat());
                 }
                 return Ok(solution);
             }
         }
         Err(Failure::OutOfIterations)
-    }
-
-    /// Moves to the polynomial through the last solutions, unless the penalties are far from evenly spaced.
-    fn extrapolate(&mut self, log_alpha: f64) {
-        let share = |own: usize| -> f64 {
-            let others = (0..self.path.len()).filter(|&other| other != own).map(|other| self.path[other].log_alpha);
-            others.map(|other| (log_alpha - other) / (self.path[own].log_alpha - other)).product()
-        };
-        let shares: Vec<f64> = (0..self.path.len()).map(share).collect();
-        if shares.len() > 1 && shares.iter().all(|share| share.abs() < 5.0) {
-            self.parameters.fill(0.0);
-            self.scores.fill(0.0);
-            for (solved, share) in self.path.iter().zip(shares) {
-                add_scaled(&mut self.parameters, share, &solved.parameters);
-                add_scaled(&mut self.scores, share, &solved.scores);
-            }
-        }
     }
 
     /// The mean loss's slope in each score, and the loss if it is wanted.

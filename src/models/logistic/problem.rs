@@ -5,17 +5,18 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::coarse::Coarse;
-use super::kernels::add_rows;
 use super::link::{self, Sums};
-use super::products::{Block, moved};
-use crate::models::vectors::dot;
+use super::products::Block;
+use crate::models::proximal::centre_classes;
+use crate::models::vectors::{add_scaled, dot, vectorized};
 
-/// Rows are read in blocks of about this many values, which are still in cache for the gradient.
+/// Rows are read in blocks of about this many values, which are still in cache for the gradient. Flat on 20,000 × 50.
 const BLOCK_VALUES: usize = 4096;
 
-/// A pass is cut into slabs for other threads to take, each of at least this many products. The
-/// cuts follow from the sizes alone, so the sums do not depend on the threads.
+/// A pass is cut into slabs for other threads to take, each of at least this many products. The cuts follow from
+/// the sizes alone, so the sums do not depend on the threads. Flat on 50,000 × 50.
 const SLAB_PRODUCTS: usize = 400_000;
+/// Each has a gradient of its own to add. It is a choice, not tuned.
 const MOST_SLABS: usize = 8;
 
 pub(super) struct Problem {
@@ -34,8 +35,6 @@ pub(super) struct Problem {
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub(super) with_loss: bool,
-    /// Passes that alternate in direction each start on the rows that are still in cache.
-    pub(super) backward: bool,
     /// What to read in place of the problem's own rows.
     pub(super) coarse: Option<&'a Coarse>,
 }
@@ -45,8 +44,6 @@ pub(super) struct Point {
     pub(super) parameters: Vec<f64>,
     pub(super) gradient: Vec<f64>,
     pub(super) sums: Sums,
-    /// Whether the pass that gave it ran from the last rows to the first.
-    pub(super) ran_backward: bool,
 }
 
 impl Point {
@@ -60,11 +57,16 @@ impl Problem {
     pub(super) fn new(values: Vec<f64>, outputs: usize, codes: Vec<usize>, weights: Vec<f64>) -> Self {
         let columns = values.len() / codes.len();
         let mut reach = vec![0.0; columns];
-        for row in values.chunks_exact(columns.max(1)) {
-            for (reach, value) in reach.iter_mut().zip(row) {
-                *reach = if value.abs() > *reach { value.abs() } else { *reach };
-            }
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in values.chunks_exact(columns.max(1)) {
+                    for (reach, value) in reach.iter_mut().zip(row) {
+                        *reach = if value.abs() > *reach { value.abs() } else { *reach };
+                    }
+                }
+            },
+        );
         reach.push(1.0);
         Self { values, columns, outputs, codes, weights, reach }
     }
@@ -111,26 +113,21 @@ impl Problem {
         let rows = self.rows();
         let slabs = (rows * parameters.len() / SLAB_PRODUCTS).min(rows / (64 * self.outputs.min(4)));
         let slabs = slabs.clamp(1, MOST_SLABS);
-        let slab = |turn: usize| {
-            let index = in_turn(turn, slabs, pass.backward);
-            self.sum_over(&parameters, rows * index / slabs..rows * (index + 1) / slabs, pass)
-        };
+        let slab = |index: usize| self.sum_over(&parameters, rows * index / slabs..rows * (index + 1) / slabs, pass);
         let mut parts: Vec<_> = if slabs == 1 { vec![slab(0)] } else { (0..slabs).into_par_iter().map(slab).collect() };
         let (mut gradient, mut sums) = parts.remove(0);
         for (more_gradient, more) in parts {
-            add_rows(&more_gradient, &[1.0], &mut gradient);
-            sums.curvatures = moved(&sums.curvatures, 1.0, &more.curvatures);
+            add_scaled(&mut gradient, 1.0, &more_gradient);
+            add_scaled(&mut sums.curvatures, 1.0, &more.curvatures);
             sums.loss = sums.loss.zip(more.loss).map(|(loss, more)| loss + more);
         }
-        Point { parameters, gradient, sums, ran_backward: pass.backward }
+        Point { parameters, gradient, sums }
     }
 
     fn sum_over(&self, parameters: &[f64], rows: Range<usize>, pass: Pass<'_>) -> (Vec<f64>, Sums) {
         let block_rows = (BLOCK_VALUES * self.outputs.pow(2) / self.width()).next_multiple_of(8);
         let block_rows = block_rows.clamp(8, link::MOST_ROWS).min(rows.len());
-        let count = rows.len().div_ceil(block_rows);
-        let starts = (0..count).map(|turn| rows.start + block_rows * in_turn(turn, count, pass.backward));
-        let blocks = starts.map(|start| start..rows.end.min(start + block_rows));
+        let blocks = rows.clone().step_by(block_rows).map(|start| start..rows.end.min(start + block_rows));
 
         let mut sums = Sums { loss: pass.with_loss.then_some(0.0), curvatures: vec![0.0; self.outputs] };
         let mut to_residuals = |rows: Range<usize>, scores: &mut [f64]| {
@@ -160,22 +157,4 @@ pub(super) fn intercepts_only(codes: &[usize], weights: &[f64], outputs: usize, 
     }
     centre_classes(&mut parameters, width);
     parameters
-}
-
-/// Adding one vector to every class's parameters changes no probability. This takes the
-/// equivalent parameters that sum to 0, which is where any squared penalty is least.
-pub(super) fn centre_classes(parameters: &mut [f64], width: usize) {
-    let outputs = parameters.len() / width;
-    if outputs > 1 {
-        let mut sums = vec![0.0; width];
-        add_rows(parameters, &vec![1.0; outputs], &mut sums);
-        sums.iter_mut().for_each(|sum| *sum /= outputs as f64);
-        for output in parameters.chunks_exact_mut(width) {
-            output.iter_mut().zip(&sums).for_each(|(value, mean)| *value -= mean);
-        }
-    }
-}
-
-fn in_turn(turn: usize, count: usize, backward: bool) -> usize {
-    if backward { count - 1 - turn } else { turn }
 }

@@ -7,7 +7,8 @@ use faer::{Accum, MatMut, MatRef};
 use super::kernels::{add_rows, multiply_rows};
 use crate::models::algebra::multiply;
 
-/// With more outputs than this, a matrix product beats one pass an output.
+/// With more outputs than this, a matrix product beats one pass an output. With 8, five classes were 19% slower;
+/// with 0, two classes were 34% slower.
 const FEW_OUTPUTS: usize = 4;
 
 /// Consecutive rows of a row-major matrix. Scores and residuals are held one output after another.

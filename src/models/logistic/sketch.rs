@@ -3,12 +3,12 @@
 //! Where there are many columns, most of a class's curvature lies in few rows: its own, or those
 //! near the boundary. These are kept. The rest are taken to be spread as the rows are in general.
 
-use super::kernels::add_rows;
 use super::problem::Problem;
 use crate::models::algebra::{Matrix, pivoted_qr, product, tabulate};
-use crate::models::vectors::dot;
+use crate::models::vectors::{add_scaled, dot};
 
-/// The most directions in which the columns' correlation is followed.
+/// The most directions in which the columns' correlation is followed. With none, 100 classes took 2.7 times as
+/// long. Other counts were not timed.
 pub(super) const FACTORS: usize = 4;
 
 /// The columns' covariance, as a few common factors and what these leave of each variance.
@@ -79,7 +79,7 @@ impl Sketch {
         let x = problem.x();
         let (mut centre, mut total_curvature) = (others[..x.columns].to_vec(), others[x.columns] + f64::MIN_POSITIVE);
         for &(row, curvature) in kept {
-            add_rows(x.row(row), &[curvature], &mut centre);
+            add_scaled(&mut centre, curvature, x.row(row));
             total_curvature += curvature;
         }
         centre.iter_mut().for_each(|moment| *moment /= total_curvature);

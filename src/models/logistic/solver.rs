@@ -2,6 +2,7 @@
 
 use super::coarse::Coarse;
 use super::curvature::Curvature;
+use super::failure::Failure;
 use super::history::History;
 use super::line_search;
 use super::path::Path;
@@ -10,43 +11,43 @@ use super::problem::{Pass, Point, Problem};
 use super::products::{moved, sum};
 use crate::models::vectors::dot;
 
-/// The error that may be left in the scores.
+/// The error that may be left in the scores. Times [`WORST_CASE`], it is within the promised 1e-5.
 const TOLERANCE: f64 = 2e-6;
 
 /// How many times the tolerance the error may be at the very worst.
 const WORST_CASE: f64 = 4.0;
 
-/// Scores smaller than 1 get a tolerance in proportion, down to this size.
+/// Scores smaller than 1 get a tolerance in proportion, down to this size. It is a choice, not tuned.
 const SMALLEST_SCALE: f64 = 1e-3;
 
-/// With no penalty, curvature this low along a step means that every row that it moves is already
-/// fitted perfectly, and that the loss keeps falling forever. The columns have variance 1.
+/// With no penalty, curvature this low along a step means that every row that it moves is already fitted perfectly,
+/// and that the loss keeps falling forever. The columns have variance 1. It is a hundred times the least damping of
+/// a Hessian.
 const FLAT: f64 = 1e-12;
 
-/// Passes in `f32` end at a step of this share of the scores' size, well above their rounding.
+/// Passes in `f32` end at a step of this share of the scores' size, which is 25 of their roundings. Flat on 100
+/// classes.
 const LEAST_COARSE_STEP: f64 = 3e-6;
 
-/// A weaker penalty would magnify that rounding too much.
+/// A weaker penalty would magnify that rounding too much. It is a choice, not tuned.
 const LEAST_COARSE_STRENGTH: f64 = 1e-6;
 
+/// A tenth of the default limit, so that the passes in `f64` have the rest.
 const MOST_COARSE_ITERATIONS: usize = 200;
 
-/// A fall in the objective of this share is lost in the rounding of large scores.
+/// A fall in the objective of this share is lost in the rounding of large scores. It is a choice, not tuned.
 const LEAST_GAIN: f64 = 1e-11;
 
 /// The iterations over which the objective must fall. It stands still while a far outlier's curvature dies
 /// away, which takes about 2.3 iterations for each power of ten in that curvature.
 const PATIENCE: usize = 200;
 
-const FULL_PASS: Pass<'static> = Pass { with_loss: true, backward: true, coarse: None };
+/// A solution moves with a weak penalty itself, and with the logarithm of a strong one. The bend is taken to lie at
+/// this share of the loss's curvature in the intercept. On 20,000 × 50, a quarter and four times this took 4% more
+/// passes.
+const BEND: f64 = 0.04;
 
-/// Why there is no solution.
-pub(super) enum Failure {
-    Separated,
-    OutOfIterations,
-    /// Rounding hides every way down.
-    Stalled,
-}
+const FULL_PASS: Pass<'static> = Pass { with_loss: true, coarse: None };
 
 /// All that it has learned carries over from one penalty to the next: the point, its gradient, the
 /// Hessian and the latest steps. So the first step for a new penalty is an extrapolation that takes
@@ -64,7 +65,7 @@ pub(super) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
         let point = problem.evaluate(problem.intercepts_only(), FULL_PASS);
-        let history = History::new(problem.rows(), point.parameters.len());
+        let history = History::new(point.parameters.len());
         Self {
             problem,
             curvature: Curvature::new(problem, &point),
@@ -103,7 +104,7 @@ impl<'a> Solver<'a> {
             let tolerance = TOLERANCE * self.problem.size(&self.point.parameters).clamp(SMALLEST_SCALE, 1.0);
             if self.is_within(&direction, slope, tolerance) && self.is_proven(&gradient, penalty, tolerance) {
                 let solution = moved(&self.point.parameters, 1.0, &direction);
-                self.path.record(penalty, &solution);
+                self.path.record(penalty.weakest(), solution.clone());
                 return Ok(solution);
             }
             let direction = if iteration == 0 { self.along_path(direction, penalty) } else { direction };
@@ -158,7 +159,8 @@ impl<'a> Solver<'a> {
 
     /// The step to the path's guess, if it is close enough to `direction` to be a refinement of it.
     fn along_path(&self, direction: Vec<f64>, penalty: &Penalty) -> Vec<f64> {
-        let guess = self.path.extrapolate(penalty, self.point.greatest_curvature());
+        let bend = BEND * self.point.greatest_curvature();
+        let guess = self.path.extrapolate(penalty.weakest(), |strength| (strength / bend).ln_1p());
         let agrees =
             |step: &Vec<f64>| self.problem.size(&moved(step, -1.0, &direction)) < self.problem.size(&direction) / 2.0;
         guess.map(|guess| moved(&guess, -1.0, &self.point.parameters)).filter(agrees).unwrap_or(direction)

@@ -9,7 +9,7 @@ use crate::data::{
     to_dense,
 };
 use crate::error::Result;
-use crate::estimator::{Estimator, Fold, Model};
+use crate::estimator::{Estimator, Fold, Likeness, Model};
 use crate::models::proximal::{as_dense, is_as_good_as_dense, sparse_scores};
 
 impl<Y: Label> Estimator<CsMat<f64>, Y> for LogisticRegression {
@@ -17,6 +17,10 @@ impl<Y: Label> Estimator<CsMat<f64>, Y> for LogisticRegression {
 
     fn fit(&self, train: &Dataset<CsMat<f64>, Y>) -> Result<LogisticModel<Y>> {
         if is_as_good_as_dense(train.x()) { self.fit(&as_dense(train)?) } else { self.fit_by_products(train) }
+    }
+
+    fn likeness(&self, other: &Self) -> Likeness {
+        Likeness::of_equal(self, other)
     }
 
     fn uses_weights(&self) -> bool {

@@ -40,6 +40,10 @@ impl Column<'_> {
 
     /// The weighted sums of the values and of their squares.
     pub(super) fn moments(self, weights: &[f64]) -> (f64, f64) {
+        if let [value] = self.values {
+            let sum = self.dot(weights);
+            return (sum, sum * value);
+        }
         let (mut sum, mut squares) = (0.0, 0.0);
         self.for_each(|row, value| {
             let weighted = weights[row] * value;

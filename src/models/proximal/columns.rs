@@ -3,42 +3,26 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use ndarray::Array2;
-
-use super::Term;
 use super::column::Column;
-use crate::data::{Real, ensure_finite_matrix};
+use super::{Entries, Term};
+use crate::data::Real;
 use crate::error::{Result, ensure, error};
 use crate::limits::ensure_fits;
 use crate::stats::{binary_unit, is_rounding_noise, largest_magnitude};
 
-/// A matrix that can list its values.
-pub(in crate::models) trait Entries {
-    /// The type whose rounding they have.
-    type Value: Real;
-
-    fn width(&self) -> usize;
-
-    fn ensure_finite(&self) -> Result<()>;
-
-    /// Gives the row, column and value of all that may not be 0. Within a column, rows ascend.
-    fn for_each_entry(&self, visit: impl FnMut(usize, usize, f64));
+/// The entries of one column.
+#[derive(Clone, Copy)]
+struct Tally {
+    count: usize,
+    /// The value of them all, or NaN if they differ.
+    common: f64,
 }
 
-impl<F: Real> Entries for Array2<F> {
-    type Value = F;
-
-    fn width(&self) -> usize {
-        self.ncols()
-    }
-
-    fn ensure_finite(&self) -> Result<()> {
-        ensure_finite_matrix(self.view())
-    }
-
-    fn for_each_entry(&self, mut visit: impl FnMut(usize, usize, f64)) {
-        let entries = self.indexed_iter().filter(|(_, value)| !value.is_zero());
-        entries.for_each(|((row, column), value)| visit(row, column, value.widen()));
+impl Tally {
+    #[inline]
+    fn add(&mut self, value: f64) {
+        self.common = if self.count == 0 || value == self.common { value } else { f64::NAN };
+        self.count += 1;
     }
 }
 
@@ -50,9 +34,12 @@ struct Source {
     at_mean: f64,
 }
 
+/// A column's places in `rows` and in `values`.
+type Span = [Range<usize>; 2];
+
 pub(in crate::models) struct Columns {
-    /// The places in `rows` and in `values` of each column that varies, and then of one of ones.
-    spans: Vec<[Range<usize>; 2]>,
+    /// Of each column that varies, and then of one of ones.
+    spans: Vec<Span>,
     rows: Vec<u32>,
     values: Vec<f64>,
     sources: Vec<Source>,
@@ -71,73 +58,90 @@ impl Columns {
         let (rows, total) = (weights.len(), weights.iter().sum::<f64>());
         ensure!(total.is_finite(), InvalidData, "the total weight overflows; scale the weights down");
         ensure!(u32::try_from(rows).is_ok(), TooLarge, "{rows} rows are more than {}; use fewer", u32::MAX);
-        ensure_fits::<[f64; 4]>(&[x.width()], &format!("a fit to {} columns", x.width()), "make fewer")?;
-        let mut counts = vec![0; x.width()];
-        x.for_each_entry(|_, column, _| counts[column] += 1);
+        ensure_fits::<[f64; 6]>(&[x.width()], &format!("a fit to {} columns", x.width()), "make fewer")?;
+        let mut tallies = vec![Tally { count: 0, common: 0.0 }; x.width()];
+        x.for_each_entry(|_, column, value| tallies[column].add(value));
         // Where columns of one length stand together, the processor foresees the end of each.
-        let mut order: Vec<usize> = (0..x.width()).filter(|&column| counts[column] > 0).collect();
-        order.sort_by_key(|&column| Reverse(counts[column]));
-        let (mut ends, mut stored) = (vec![0; x.width()], 0);
-        order.iter().for_each(|&column| (ends[column], stored) = (stored, stored + counts[column]));
-        let (mut places, mut given) = (vec![0; stored], vec![0.0; stored]);
+        let mut order: Vec<usize> = (0..x.width()).filter(|&column| tallies[column].count > 0).collect();
+        order.sort_by_key(|&column| Reverse(tallies[column].count));
+        let (mut next, mut ends, mut spans) = (vec![[0, 0]; x.width()], [0, 0], Vec::with_capacity(order.len()));
+        for &column in &order {
+            let Tally { count, common } = tallies[column];
+            let [listed, values] =
+                if count == rows { [0, count] } else { [count, if common.is_nan() { count } else { 1 }] };
+            spans.push([ends[0]..ends[0] + listed, ends[1]..ends[1] + values]);
+            next[column] = ends;
+            ends = [ends[0] + listed, ends[1] + values];
+        }
+        let (mut listed, mut values) = (vec![0; ends[0]], Vec::with_capacity(ends[1] + rows));
+        values.resize(ends[1], 0.0);
         x.for_each_entry(|row, column, value| {
-            (places[ends[column]], given[ends[column]]) = (row as u32, value);
-            ends[column] += 1;
+            let (Tally { count, common }, [in_rows, in_values]) = (tallies[column], &mut next[column]);
+            values[*in_values] = value;
+            *in_values += usize::from(count == rows || common.is_nan());
+            if count < rows {
+                listed[*in_rows] = row as u32;
+                *in_rows += 1;
+            }
         });
 
+        let stored: usize = tallies.iter().map(|tally| tally.count).sum();
         let mut all = Self {
-            spans: Vec::new(),
-            rows: places,
-            values: Vec::with_capacity(stored + rows),
-            sources: Vec::new(),
-            means: vec![0.0; x.width()],
+            spans: Vec::with_capacity(order.len() + 1),
+            rows: listed,
+            values,
+            sources: Vec::with_capacity(order.len()),
+            means: x.usual_values(),
             shares: weights.iter().map(|weight| weight / total).collect(),
             rounding: 4.0 * f64::EPSILON * ((1000 + stored + rows) as f64).sqrt(),
         };
-        for column in order {
-            let places = ends[column] - counts[column]..ends[column];
-            all.push::<X::Value>(column, places.clone(), &mut given[places]);
-        }
+        order.into_iter().zip(spans).for_each(|(column, span)| all.push::<X::Value>(column, span));
         let first = all.values.len();
         all.values.resize(first + rows, 1.0);
         all.spans.push([0..0, first..first + rows]);
         Ok(all)
     }
 
-    /// Adds the user's column at `position`, unless it is constant. `places` are those of its rows.
+    /// Adds the user's column at `position`, which lies at `span`, unless it is constant.
     ///
     /// A column whose zeros have most of the weight has a mean below its deviation, so leaving it
     /// uncentred costs no digits. Any other is filled in and centred.
-    fn push<F: Real>(&mut self, position: usize, mut places: Range<usize>, given: &mut [f64]) {
-        let per_unit = 1.0 / binary_unit(largest_magnitude(&*given));
-        given.iter_mut().for_each(|value| *value *= per_unit);
-        let is_uniform = given.iter().all(|&value| value == given[0]);
-        let given = Column { rows: &self.rows[places.clone()], values: if is_uniform { &given[..1] } else { given } };
-        let (first, mut origin) = (self.values.len(), 0.0);
+    fn push<F: Real>(&mut self, position: usize, mut span: Span) {
+        let per_unit = 1.0 / binary_unit(largest_magnitude(&self.values[span[1].clone()]));
+        self.values[span[1].clone()].iter_mut().for_each(|value| *value *= per_unit);
+        let (given, mut origin) = (self.at(&span), 0.0);
         if given.rows.iter().map(|&row| self.shares[row as usize]).sum::<f64>() > 0.5 {
-            (origin, places) = (given.dot(&self.shares), 0..0);
-            self.values.resize(first + self.shares.len(), -origin);
-            given.add_to(&mut self.values[first..], 1.0);
-        } else {
-            self.values.extend(given.values);
+            let mut filled = vec![0.0; self.rows()];
+            given.add_to(&mut filled, 1.0);
+            span = [0..0, self.values.len()..self.values.len() + filled.len()];
+            self.values.extend(filled);
         }
-        let column = Column { rows: &self.rows[places.clone()], values: &self.values[first..] };
-        let (offset, squares) = column.moments(&self.shares);
+        if span[0].is_empty() {
+            origin = self.at(&span).dot(&self.shares);
+            self.values[span[1].clone()].iter_mut().for_each(|value| *value -= origin);
+        }
+        let (offset, squares) = self.at(&span).moments(&self.shares);
         let (mean, deviation) = (origin + offset, (squares - offset * offset).max(0.0).sqrt());
-        self.means[position] = (mean / per_unit).clamp(f64::MIN, f64::MAX);
-        if is_rounding_noise::<F>(deviation, mean) {
-            return self.values.truncate(first);
+        let usual = self.means[position];
+        self.means[position] = (usual + mean / per_unit).clamp(f64::MIN, f64::MAX);
+        if is_rounding_noise::<F>(deviation, usual * per_unit + mean) {
+            return;
         }
-        self.values[first..].iter_mut().for_each(|value| *value /= deviation);
-        self.spans.push([places, first..self.values.len()]);
-        let (factor, at_mean) = ((per_unit / deviation).min(f64::MAX), (mean - origin) / deviation);
+        self.values[span[1].clone()].iter_mut().for_each(|value| *value /= deviation);
+        self.spans.push(span);
+        let (factor, at_mean) =
+            ((per_unit / deviation).min(f64::MAX), ((self.means[position] - usual) * per_unit - origin) / deviation);
         self.sources.push(Source { position, factor, at_mean });
     }
 
     #[inline]
     pub(super) fn column(&self, index: usize) -> Column<'_> {
-        let [rows, values] = self.spans[index].clone();
-        Column { rows: &self.rows[rows], values: &self.values[values] }
+        self.at(&self.spans[index])
+    }
+
+    #[inline]
+    fn at(&self, [rows, values]: &Span) -> Column<'_> {
+        Column { rows: &self.rows[rows.clone()], values: &self.values[values.clone()] }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Column<'_>> {

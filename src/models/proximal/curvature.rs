@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::models::vectors::vectorized;
+use crate::models::vectors::{add_scaled, vectorized};
 
 pub(in crate::models) struct Curvature<'a> {
     /// In each score alone.
@@ -39,5 +39,17 @@ impl<'a> Curvature<'a> {
         for (changes, class) in changes.chunks_exact_mut(rows).zip(probabilities.chunks_exact(rows)) {
             (0..rows).for_each(|row| changes[row] = weights[row] * class[row] * (changes[row] - means[row]));
         }
+    }
+}
+
+/// Adding one vector to every class's parameters changes no probability. This takes the
+/// equivalent parameters that sum to 0, which is where any squared penalty is least.
+pub(in crate::models) fn centre_classes(parameters: &mut [f64], width: usize) {
+    let outputs = parameters.len() / width;
+    if outputs > 1 {
+        let mut means = vec![0.0; width];
+        parameters.chunks_exact(width).for_each(|output| add_scaled(&mut means, 1.0, output));
+        means.iter_mut().for_each(|sum| *sum /= outputs as f64);
+        parameters.chunks_exact_mut(width).for_each(|output| add_scaled(output, -1.0, &means));
     }
 }

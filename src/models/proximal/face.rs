@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Columns, Curvature, Term};
+use super::{Columns, Curvature, Term, centre_classes};
 use crate::models::vectors::{add_scaled, dot};
 
 /// In exact arithmetic there would be at most one iteration a parameter. Rounding takes more where
@@ -55,9 +55,10 @@ impl<'a> Face<'a> {
 
     /// Writes what these steps add to each score.
     pub(super) fn write_effect(&self, steps: &[f64], scores: &mut [f64]) {
-        scores.fill(0.0);
         for (output, (places, scores)) in self.outputs.iter().zip(scores.chunks_exact_mut(self.x.rows())).enumerate() {
-            for place in places.clone().filter(|&place| steps[place] != 0.0) {
+            let intercept = places.end - 1;
+            scores.fill(steps[intercept]);
+            for place in (places.start..intercept).filter(|&place| steps[place] != 0.0) {
                 self.x.column(self.members[place] - output * self.x.width()).add_to(scores, steps[place]);
             }
         }
@@ -92,10 +93,7 @@ impl<'a> Face<'a> {
     /// Adding one vector to every class changes no probability, and would only slow the iterations.
     fn balance(&self, values: &mut [f64]) {
         if self.is_balanced {
-            let mut sums = vec![0.0; self.outputs[0].len()];
-            values.chunks_exact(sums.len()).for_each(|output| add_scaled(&mut sums, 1.0, output));
-            let share = 1.0 / self.outputs.len() as f64;
-            values.chunks_exact_mut(sums.len()).for_each(|output| add_scaled(output, -share, &sums));
+            centre_classes(values, self.outputs[0].len());
         }
     }
 

@@ -11,6 +11,7 @@
 mod column;
 mod columns;
 mod curvature;
+mod entries;
 mod face;
 mod quadratic;
 #[cfg(feature = "sparse")]
@@ -18,10 +19,11 @@ mod sparse;
 mod term;
 mod ties;
 
-pub(super) use columns::{Columns, Entries};
-pub(super) use curvature::Curvature;
+pub(super) use columns::Columns;
+pub(super) use curvature::{Curvature, centre_classes};
+pub(super) use entries::{Entries, is_nearly_sparse};
 pub(super) use quadratic::{Quadratic, Tolerance};
 #[cfg(feature = "sparse")]
 pub(super) use sparse::{as_dense, is_as_good_as_dense, sparse_scores};
-pub(super) use term::Term;
+pub(super) use term::{OVERWHELMING, Term, weakest};
 pub(super) use ties::least_norm;

@@ -32,10 +32,16 @@ impl Entries for CsMat<f64> {
         ensure_finite_sparse(self)
     }
 
+    fn usual_values(&self) -> Vec<f64> {
+        vec![0.0; self.cols()]
+    }
+
     fn for_each_entry(&self, mut visit: impl FnMut(usize, usize, f64)) {
-        for (outer, entries) in self.outer_iterator().enumerate() {
-            for (&inner, &value) in entries.indices().iter().zip(entries.data()) {
-                if self.is_csr() { visit(outer, inner, value) } else { visit(inner, outer, value) }
+        let (is_by_rows, starts, indices, values) = (self.is_csr(), self.indptr(), self.indices(), self.data());
+        for (outer, places) in starts.iter_outer_sz().enumerate() {
+            for (&inner, &value) in indices[places.clone()].iter().zip(&values[places]) {
+                let (row, column) = if is_by_rows { (outer, inner) } else { (inner, outer) };
+                visit(row, column, value);
             }
         }
     }

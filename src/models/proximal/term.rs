@@ -1,7 +1,7 @@
 //! The penalty on one parameter.
 
-/// A squared penalty this strong leaves a column no effect on any score.
-const OVERWHELMING: f64 = 1e100;
+/// A squared penalty this strong leaves a column no effect on any score, and its square is still finite.
+pub(in crate::models) const OVERWHELMING: f64 = 1e100;
 
 /// `l2 β² / 2`, plus a part that has one slope below 0 and another above. An infinite slope bars that side.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,4 +55,9 @@ impl Term {
     fn shrunk(self, pull: f64) -> f64 {
         pull - pull.max(self.below).min(self.above)
     }
+}
+
+/// The least squared penalty of these terms, or 1 if that is less.
+pub(in crate::models) fn weakest(terms: &[Term]) -> f64 {
+    terms.iter().map(|term| term.l2).fold(1.0, f64::min)
 }

@@ -16,6 +16,10 @@ const TIE: f64 = 1e-8;
 /// A change of the scores, or a coefficient, that is 0.
 const NEGLIGIBLE: f64 = 1e-10;
 
+/// While a tied coefficient rests at 0, rounds can stand still at a change of about 1e-9. After the last
+/// round, one of this size is accepted: a tenth of the accuracy that the guide states.
+const HARMLESS: f64 = 1e-7;
+
 const MOST_ROUNDS: usize = 8;
 
 /// The parameters of least norm that are as good as those of `optimum`. Where columns are too nearly
@@ -47,12 +51,13 @@ pub(in crate::models) fn least_norm(x: &Columns, optimum: &Quadratic<'_>, penalt
         (0..x.width() - 1).for_each(|column| shift_classes(&mut start[column..], x.width()));
     }
     let mut least = Quadratic::new(x, even, start, vec![0.0; outputs * x.rows()]);
-    for _ in 0..MOST_ROUNDS {
+    for round in 1..=MOST_ROUNDS {
         if least.minimize(&ridge, Tolerance { share: 0.0, least: 0.0, rounds: 100 }).is_none() {
             break;
         }
         let change = least.change_of_slopes();
-        if dot(&change, &least.moved) <= NEGLIGIBLE * NEGLIGIBLE {
+        let allowed = if round < MOST_ROUNDS { NEGLIGIBLE } else { HARMLESS };
+        if dot(&change, &least.moved) <= allowed * allowed {
             let cleaned = |(&new, &old): (&f64, &f64)| match new.abs() > NEGLIGIBLE {
                 true => new,
                 false if old.abs() > NEGLIGIBLE => 0.0,

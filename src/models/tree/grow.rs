@@ -91,9 +91,15 @@ pub(super) fn grow(sample: Sample<'_>, limits: Limits, criterion: &mut dyn Crite
         let Some(mixed) = mixed.filter(|_| limits.allow_split(rows.len(), depth)) else { continue };
 
         let mut choice = Choice::new(&mixed, limits.min_leaf_rows);
-        let drawn = draw.of_node(seed).map(|column| (column, &sorted.column(column)[rows.clone()]));
-        let varying = drawn.filter(|(_, entries)| entries[0].rank != entries[entries.len() - 1].rank);
-        for (column, entries) in varying.take(limits.columns_per_split) {
+        let mut scanned = 0;
+        for column in draw.of_node(seed) {
+            if scanned == limits.columns_per_split {
+                break;
+            } else if !sorted.arrange(column, rows.clone()) {
+                continue;
+            }
+            scanned += 1;
+            let entries = &sorted.column(column)[rows.clone()];
             (choice.column, choice.left_gaps) = (column, 0);
             criterion.scan(entries, &mut choice);
             if let gaps @ 1.. = gap_count(entries) {
@@ -106,6 +112,9 @@ pub(super) fn grow(sample: Sample<'_>, limits: Limits, criterion: &mut dyn Crite
         let Some(cut) = choice.best else { continue };
 
         let (column, middle) = (cut.column, rows.start + cut.left_rows);
+        if column != choice.column {
+            sorted.arrange(column, rows.clone());
+        }
         let first_above = middle - cut.left_gaps;
         let [below, above] = [first_above - 1, first_above].map(|at| x(sorted.column(column)[at].row(), column));
         let has_gaps = gap_count(&sorted.column(column)[rows.clone()]) > 0;

@@ -39,7 +39,7 @@ pub(super) fn fit<F: Real, Y: Target, G: Grower<Y>>(
 ) -> Result<Fitted<G::Outputs>> {
     limits.check()?;
     let train = train.without_weightless_rows()?;
-    let (sorted, targets) = prepare::<F, Y, G>(&train).map_err(|error| train.locate(error))?;
+    let (sorted, targets) = prepare::<F, Y, G>(&train, limits).map_err(|error| train.locate(error))?;
     let (tree, outputs) = grow_on(settings, limits, &train, sorted, &targets, train.seed());
     Ok(Fitted { tree, outputs, column_names: train.column_names().cloned() })
 }
@@ -50,7 +50,7 @@ pub(super) fn on_bags<F: Real, Y: Target, G: Grower<Y>>(
     train: &Dataset<Array2<F>, Y>,
 ) -> Result<impl Fn(&[u32], u64) -> Fitted<G::Outputs> + Sync> {
     settings.limits().check()?;
-    let (sorted, targets) = prepare::<F, Y, G>(train).map_err(|error| train.locate(error))?;
+    let (sorted, targets) = prepare::<F, Y, G>(train, settings.limits()).map_err(|error| train.locate(error))?;
     Ok(move |copies: &[u32], seed| {
         let (tree, outputs) = grow_on(&settings, settings.limits(), train, sorted.resampled(copies), &targets, seed);
         Fitted { tree, outputs, column_names: train.column_names().cloned() }
@@ -84,7 +84,7 @@ pub(super) fn across_folds<F: Real, Y: Target, G: Grower<Y>>(
     if scaling != Scaling::None || !pays || all[0].limits().check().is_err() {
         return;
     }
-    let Ok((sorted, targets)) = prepare::<F, Y, G>(data) else { return };
+    let Ok((sorted, targets)) = prepare::<F, Y, G>(data, all[0].limits()) else { return };
     folds.for_each(|fold| {
         let split = splits.at(fold.index());
         let mut copies = vec![0; data.len()];
@@ -97,11 +97,14 @@ pub(super) fn across_folds<F: Real, Y: Target, G: Grower<Y>>(
     });
 }
 
-fn prepare<F: Real, Y, G: Grower<Y>>(data: &Dataset<Array2<F>, Y>) -> Result<(SortedColumns, G::Targets)> {
+fn prepare<F: Real, Y, G: Grower<Y>>(
+    data: &Dataset<Array2<F>, Y>,
+    limits: Limits,
+) -> Result<(SortedColumns, G::Targets)> {
     let x = data.x();
     ensure_no_infinity(x.view())?;
     let targets = G::targets(data.y())?;
-    Ok((SortedColumns::new(&|row, column| x[[row, column]].widen(), x.dim())?, targets))
+    Ok((SortedColumns::new(&|row, column| x[[row, column]].widen(), x.dim(), limits.columns_per_split)?, targets))
 }
 
 /// Grows a tree on those rows of `data` that `sorted` lists.

@@ -1,6 +1,7 @@
-//! Each column's rows in ascending order, with gaps last, kept so as nodes are split.
+//! Each column's rows in ascending order, with gaps last, kept so as nodes are split, or else sorted when a node asks.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -11,6 +12,9 @@ pub(super) type Features<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
 
 /// The fewest values that are worth handing to another thread to sort.
 const VALUES_A_JOB: usize = 8192;
+
+/// Sorting a node's rows by one column takes about as long as keeping this many columns in order.
+const KEPT_FOR_A_SORT: usize = 16;
 
 /// The rank of NaN.
 const GAP: u32 = u32::MAX;
@@ -38,11 +42,14 @@ pub(super) fn gap_count(entries: &[Entry]) -> usize {
 pub(super) struct SortedColumns {
     entries: Vec<Entry>,
     rows: usize,
+    /// Where nodes look at few of the columns, each column's ranks by row. `entries` is then one column, which
+    /// stands for whichever a node was last [arranged](Self::arrange) by.
+    ranks: Option<Arc<[Vec<u32>]>>,
 }
 
 impl SortedColumns {
     /// There must be a row, and no infinite value.
-    pub(super) fn new(x: Features<'_>, (rows, columns): (usize, usize)) -> Result<Self> {
+    pub(super) fn new(x: Features<'_>, (rows, columns): (usize, usize), columns_per_split: usize) -> Result<Self> {
         ensure!(u32::try_from(rows).is_ok(), TooLarge, "a tree takes at most {} rows, not {rows}", u32::MAX);
         // Features with no columns get a constant one, which lists the rows and is never split.
         let value = |row: u32, column| if columns == 0 { 0.0 } else { x(row as usize, column) };
@@ -57,7 +64,14 @@ impl SortedColumns {
                 (*entry, last) = (Entry { row, rank: if key == u64::MAX { GAP } else { rank } }, key);
             }
         });
-        Ok(Self { entries, rows })
+        let by_row = |entries: &[Entry]| {
+            let mut ranks = vec![0; rows];
+            entries.iter().for_each(|entry| ranks[entry.row()] = entry.rank);
+            ranks
+        };
+        let ranks =
+            (columns / KEPT_FOR_A_SORT >= columns_per_split).then(|| entries.chunks(rows).map(by_row).collect());
+        Ok(Self { entries: if ranks.is_some() { entries[..rows].to_vec() } else { entries }, rows, ranks })
     }
 
     /// The same order, with each row as many times as `copies` says.
@@ -75,24 +89,44 @@ impl SortedColumns {
             filled += count;
         }
         entries.truncate(length);
-        Self { entries, rows }
+        Self { entries, rows, ranks: self.ranks.clone() }
     }
 
     pub(super) fn rows(&self) -> usize {
         self.rows
     }
 
-    pub(super) fn columns(&self) -> usize {
+    fn columns(&self) -> usize {
         self.entries.len() / self.rows
     }
 
     pub(super) fn column(&self, column: usize) -> &[Entry] {
-        &self.entries[column * self.rows..][..self.rows]
+        &self.entries[self.start_of(column)..][..self.rows]
+    }
+
+    fn start_of(&self, column: usize) -> usize {
+        if self.ranks.is_some() { 0 } else { column * self.rows }
+    }
+
+    /// Puts a node's rows in a column's order, if they are not. False, with nothing moved, if it is constant there.
+    pub(super) fn arrange(&mut self, column: usize, node: Range<usize>) -> bool {
+        let Some(ranks) = self.ranks.as_ref().map(|ranks| &ranks[column]) else {
+            let entries = self.column(column);
+            return entries[node.start].rank != entries[node.end - 1].rank;
+        };
+        let entries = &mut self.entries[node];
+        if entries.iter().all(|entry| ranks[entry.row()] == ranks[entries[0].row()]) {
+            return false;
+        }
+        entries.iter_mut().for_each(|entry| entry.rank = ranks[entry.row()]);
+        entries.sort_unstable_by_key(|entry| entry.rank);
+        true
     }
 
     /// Moves the last `gaps` entries of this stretch of a column to its front.
     pub(super) fn move_gaps(&mut self, column: usize, stretch: Range<usize>, gaps: usize) {
-        self.entries[column * self.rows..][stretch].rotate_right(gaps);
+        let start = self.start_of(column);
+        self.entries[start..][stretch].rotate_right(gaps);
     }
 
     /// In every column, moves the rows that come before `middle` in column `by` to the front of

@@ -9,7 +9,7 @@ use crate::data::{Real, Rows};
     message = "a branch gives `{Self}`, which is not a matrix of numbers",
     note = "end a branch of categories with an encoder, such as `OneHotEncoder::new()`"
 )]
-pub trait BranchOutput: Rows {
+pub trait BranchOutput: Rows + 'static {
     #[doc(hidden)]
     fn width(&self) -> usize;
 

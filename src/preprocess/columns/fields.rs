@@ -6,9 +6,9 @@ use ndarray::Array2;
 
 use crate::data::{ColumnNames, Dataset, Number};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transform, Transformed, Transformer};
+use crate::estimator::{Transform, Transformer};
 use crate::preprocess::closure::{Closure, missing_closures};
-use crate::preprocess::common::run_once;
+use crate::preprocess::common::learns_nothing;
 use crate::preprocess::encode::{Categories, CategoryColumn};
 
 /// A step that picks named fields from a `Vec<T>`. [`Columns`](crate::preprocess::Columns) starts one, and
@@ -93,21 +93,7 @@ where
         "Columns".to_owned()
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(
-        &self,
-        data: &Dataset<Vec<T>, Y>,
-        pending: Scaling,
-    ) -> Option<(Dataset<Transformed<Self, Vec<T>, Y>, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Vec<T>);
 }
 
 impl<T> Transform<Vec<T>> for NumericFields<T> {

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Beside, BranchOutput};
-use crate::data::{ColumnNames, Dataset, Rows, Target};
+use crate::data::{Block, ColumnNames, Dataset, Expansion, Rows, Target};
 use crate::error::{Error, Result, ensure};
 use crate::estimator::{Scaling, Transform, TransformedFold, Transformer, ensure_weights_used, partition, share_steps};
+use crate::preprocess::deferred::blocks_of;
 
 /// Gives the same rows to each of its branches, and puts their columns side by side, as `f64`. If a branch
 /// gives a sparse matrix, so does the join.
@@ -120,8 +121,26 @@ fn joined<X, Y, L: Beside<R>, R: BranchOutput>(
     left: &Dataset<L, Y>,
     right: &Dataset<R, Y>,
 ) -> Result<Dataset<L::Joined, Y>> {
-    let names = joined_names([left.column_names(), right.column_names()], [left.x().width(), right.x().width()]);
-    Ok(input.with_x(side_by_side(left.x(), right.x())?)?.named(Some(names)))
+    let names = Some(joined_names([left.column_names(), right.column_names()], [width(left), width(right)]));
+    if left.expansion().or(right.expansion()).is_some()
+        && let Some(blocks) = joined_blocks((left, Scaling::None), (right, Scaling::None))
+    {
+        return Ok(input.with_x(L::Joined::without_columns(input.len()))?.expanding(blocks).named(names));
+    }
+    Ok(input.with_x(side_by_side(left.x(), right.x())?)?.named(names))
+}
+
+/// Without writing out an expansion.
+fn width<Z: BranchOutput, Y>(output: &Dataset<Z, Y>) -> usize {
+    output.expansion().map_or_else(|| output.x().width(), Expansion::width)
+}
+
+/// `None` unless both are dense, and so their join is an `Array2<f64>`.
+fn joined_blocks<L: BranchOutput, R: BranchOutput, Y>(
+    left: (&Dataset<L, Y>, Scaling),
+    right: (&Dataset<R, Y>, Scaling),
+) -> Option<Vec<Block>> {
+    Some([blocks_of(left.0, left.1)?, blocks_of(right.0, right.1)?].concat())
 }
 
 fn joined_fold<X, Y, L: Beside<R>, R: BranchOutput>(
@@ -191,7 +210,7 @@ where
             |train| {
                 let (left, left_output) = fit_branch(&self.left, self.places[0], train)?;
                 let (right, right_output) = fit_branch(&self.right, self.places[1], train)?;
-                let widths = [left_output.x().width(), right_output.x().width()];
+                let widths = [width(&left_output), width(&right_output)];
                 Ok((
                     FittedJoin { left, right, places: self.places, widths },
                     joined(train, &left_output, &right_output)?,
@@ -258,10 +277,14 @@ where
         if pending != Scaling::None || !self.takes_weights_of(data) {
             return None;
         }
-        let (left, scaling) = self.left.defer(data, pending)?;
-        // A scaler can be left to the model only if it applies to every column.
-        let (right, _) = self.right.defer(data, pending).filter(|deferred| deferred.1 == scaling)?;
-        Some((joined(data, &left, &right).ok()?, scaling))
+        let ((left, on_left), (right, on_right)) = (self.left.defer(data, pending)?, self.right.defer(data, pending)?);
+        let scaling = if width(&left) == 0 { on_right } else { on_left };
+        // More models apply a scaler that is the same for every column.
+        if matches!(scaling, Scaling::None | Scaling::Standard) && (on_right == scaling || width(&right) == 0) {
+            return Some((joined(data, &left, &right).ok()?, scaling));
+        }
+        let blocks = joined_blocks((&left, on_left), (&right, on_right))?;
+        Some((data.with_x(L::Joined::without_columns(data.len())).ok()?.expanding(blocks), Scaling::ByColumn))
     }
 }
 

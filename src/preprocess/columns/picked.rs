@@ -7,9 +7,9 @@ use ndarray::Array2;
 use super::ColumnSubset;
 use crate::data::{ColumnKind, ColumnNames, Dataset, Rows, Table};
 use crate::error::{Result, error};
-use crate::estimator::{Scaling, Transform, Transformer};
+use crate::estimator::{Transform, Transformer};
 use crate::preprocess::Categories;
-use crate::preprocess::common::run_once;
+use crate::preprocess::common::learns_nothing;
 
 /// A step that keeps a [`Table`]'s columns of one kind. [`Columns::numbers`](crate::preprocess::Columns::numbers)
 /// and [`Columns::categories`](crate::preprocess::Columns::categories) make one, and show an example.
@@ -132,17 +132,7 @@ impl<Output: FromTable, Y> Transformer<Table, Y> for ColumnsOfKind<Output> {
         "Columns".to_owned()
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(&self, data: &Dataset<Table, Y>, pending: Scaling) -> Option<(Dataset<Output, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Table);
 }
 
 impl<Y> Transformer<Table, Y> for ColumnSubset {
@@ -156,17 +146,7 @@ impl<Y> Transformer<Table, Y> for ColumnSubset {
         "Columns".to_owned()
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(&self, data: &Dataset<Table, Y>, pending: Scaling) -> Option<(Dataset<Table, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Table);
 }
 
 impl ColumnSubset {

@@ -6,9 +6,9 @@ use ndarray::Array2;
 
 use crate::data::{Dataset, Real, Table, unknown_column};
 use crate::error::{Result, ensure, error};
-use crate::estimator::{Scaling, Transformer};
+use crate::estimator::Transformer;
 use crate::preprocess::SelectedColumns;
-use crate::preprocess::common::run_once;
+use crate::preprocess::common::learns_nothing;
 use crate::text::counted;
 
 /// The most columns that can be listed. It makes an endless range, such as `2..`, an error.
@@ -114,15 +114,5 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for ColumnSubset {
         "Columns".to_owned()
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self == other
-    }
-
-    fn defer(&self, data: &Dataset<Array2<F>, Y>, pending: Scaling) -> Option<(Dataset<Array2<F>, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Array2<F>);
 }

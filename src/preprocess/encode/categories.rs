@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView1};
 
 use super::identity::MISSING;
 use crate::data::{Coded, ColumnKind, Label, Real, Rows, Table};
@@ -87,14 +87,45 @@ impl CategoryColumn {
         Ok(Self { texts, codes })
     }
 
-    fn of_numbers<F: Real>(values: impl Iterator<Item = F>) -> Self {
+    fn of_numbers<F: Real>(values: ArrayView1<'_, F>) -> Self {
+        Self::of_small_codes(values).unwrap_or_else(|| Self::of_any_numbers(values))
+    }
+
+    /// Numbers that stand for categories mostly count up from 0, and a table ranks those with no search.
+    /// `None` if there is any other, or if the table would be longer than a few times the column.
+    fn of_small_codes<F: Real>(values: ArrayView1<'_, F>) -> Option<Self> {
+        // Up to here, an `f32` prints as the integer does.
+        let limit = (4 * values.len()).min(1 << f32::MANTISSA_DIGITS) as u32;
+        let (mut codes, mut ranks) = (Vec::with_capacity(values.len()), Vec::new());
+        for value in values.iter().map(|value| value.widen()) {
+            let code = value as u32;
+            if f64::from(code) != value || code >= limit {
+                return None;
+            }
+            let code = code as usize;
+            if code >= ranks.len() {
+                ranks.resize(code + 1, None);
+            }
+            ranks[code] = Some(0);
+            codes.push(code);
+        }
+        let mut texts = Vec::new();
+        for (code, rank) in ranks.iter_mut().enumerate().filter(|(_, rank)| rank.is_some()) {
+            *rank = Some(texts.len());
+            texts.push(code.to_string());
+        }
+        codes.iter_mut().for_each(|code| *code = ranks[*code].unwrap_or_default());
+        Some(Self { texts: texts.into(), codes })
+    }
+
+    fn of_any_numbers<F: Real>(values: ArrayView1<'_, F>) -> Self {
         // These keys are ordered as the numbers are, with NaN first and both zeros alike. Flipping
         // a negative number's other bits is its own inverse, and makes a NaN of the least key.
         let flip = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
         let key =
             |value: F| if value.is_nan() { i64::MIN } else { flip((value.widen() + 0.0).to_bits().cast_signed()) };
         let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
-        let Coded { distinct, codes } = Coded::new(&values.map(key).collect::<Vec<_>>());
+        let Coded { distinct, codes } = Coded::new(&values.iter().copied().map(key).collect::<Vec<_>>());
         Self { texts: distinct.into_iter().map(|key| F::narrow(number(key)).to_string()).collect(), codes }
     }
 
@@ -161,7 +192,7 @@ impl<L: Label> Categorical for Vec<L> {
 
 impl<F: Real> Categorical for Array2<F> {
     fn categories(&self, _fitted: Option<&[String]>) -> Result<Cow<'_, Categories>> {
-        let columns = self.columns().into_iter().map(|column| CategoryColumn::of_numbers(column.iter().copied()));
+        let columns = self.columns().into_iter().map(CategoryColumn::of_numbers);
         Ok(Cow::Owned(Categories { rows: self.nrows(), columns: columns.collect() }))
     }
 }
@@ -174,5 +205,24 @@ impl Categorical for Table {
     fn categories(&self, fitted: Option<&[String]>) -> Result<Cow<'_, Categories>> {
         let Some(names) = fitted else { return Categories::of_table(self).map(Cow::Owned) };
         Categories::of_table(&self.as_in_training(names, &vec![ColumnKind::Categories; names.len()])?).map(Cow::Owned)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::aview1;
+
+    use super::*;
+
+    #[test]
+    fn a_table_ranks_small_codes_as_the_search_does_and_declines_the_rest() {
+        let values = aview1(&[10.0f32, -0.0, 9.0, 10.0, 0.0, 23.0]);
+        let (tabled, searched) =
+            (CategoryColumn::of_small_codes(values).unwrap(), CategoryColumn::of_any_numbers(values));
+        assert_eq!(tabled.texts[..], ["0", "9", "10", "23"]);
+        assert_eq!((tabled.texts, tabled.codes), (searched.texts, searched.codes));
+        for other in [-1.0, 0.5, 8.0, f64::NAN, f64::INFINITY, f64::from(u32::MAX)] {
+            assert!(CategoryColumn::of_small_codes(aview1(&[1.0, other])).is_none(), "{other}");
+        }
     }
 }

@@ -44,15 +44,15 @@ impl Inputs {
     }
 
     /// As [`Vocabulary::slots`], but it refuses what the settings do not allow.
-    pub(super) fn slots(
+    pub(super) fn slots<'a>(
         &self,
         known: &Vocabulary,
-        column: &CategoryColumn,
+        column: &'a CategoryColumn,
         input: usize,
-    ) -> Result<Vec<Option<usize>>> {
-        let slots = known.slots(column, input).and_then(|slots| {
-            let unknown = slots.iter().zip(&column.codes).enumerate().filter(|(_, (slot, _))| slot.is_none());
-            let mut unknown = unknown.map(|(row, (_, &code))| (row, column.texts[code].as_str()));
+    ) -> Result<impl Iterator<Item = Option<usize>> + use<'a>> {
+        let slots = known.slots_by_code(column, input).and_then(|slots| {
+            let unknown = column.codes.iter().enumerate().filter(|&(_, &code)| slots[code].is_none());
+            let mut unknown = unknown.map(|(row, &code)| (row, column.texts[code].as_str()));
             let (refused, reason) = match self.unseen {
                 Unseen::Neutral | Unseen::Rare => (None, ""),
                 Unseen::Refused => (unknown.next(), "was not in training; correct it, or do without `refuse_unseen`"),
@@ -63,6 +63,8 @@ impl Inputs {
             let Some((row, text)) = refused else { return Ok(slots) };
             Err(error!(InvalidData, "the category {:?} {reason}", plain_text(text)).in_row(row).in_column(input))
         });
-        slots.map_err(|error| if self.names.is_some() { error.name_column(self.names.as_deref()) } else { error })
+        let by_code = slots
+            .map_err(|error| if self.names.is_some() { error.name_column(self.names.as_deref()) } else { error })?;
+        Ok(column.codes.iter().map(move |&code| by_code[code]))
     }
 }

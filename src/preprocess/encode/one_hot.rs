@@ -1,17 +1,20 @@
 //! A column of zeros and ones for each category.
 
+use std::collections::BTreeSet;
+
 use ndarray::Array2;
 
 use super::categories::Categorical;
+use super::identity::{Kind, identity};
 use super::inputs::{Inputs, Unseen};
 use super::vocabulary::Vocabulary;
 use super::{Categories, CategoryColumn, plain_text};
-use crate::data::{ColumnNames, Dataset};
+use crate::data::{self, Coded, ColumnNames, Dataset, RareRule};
 use crate::error::{Result, ensure};
-use crate::estimator::{Transform, Transformer};
+use crate::estimator::{Scaling, Transform, Transformer};
 use crate::limits::ensure_fits;
 use crate::preprocess::common::{lightest_first, name_of};
-use crate::stats::order_of;
+use crate::preprocess::deferred::by_column;
 
 /// The default limit on the dense columns of one input.
 const MOST_DENSE: usize = 100;
@@ -110,14 +113,14 @@ impl<const SPARSE: bool> OneHotEncoder<SPARSE> {
         Ok(FittedOneHotEncoder { blocks, inputs: Inputs::of(train, self.unseen) })
     }
 
+    fn pooling(self) -> RareRule {
+        let most = self.max_categories.unwrap_or(if SPARSE { usize::MAX } else { MOST_DENSE });
+        RareRule { most, min_count: self.min_count, unseen_is_rare: self.unseen == Unseen::Rare }
+    }
+
     fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
         let tally: Vec<(&str, f64)> = column.tally(rows).collect();
-        let mut ranked = order_of(tally.len(), &|a, b| tally[b].1.total_cmp(&tally[a].1).then(a.cmp(&b)));
-        let most = self.max_categories.unwrap_or(if SPARSE { usize::MAX } else { MOST_DENSE });
-        let room = if tally.len() > most { most - 1 } else { tally.len() };
-        let frequent = ranked.partition_point(|&index| tally[index].1 >= self.min_count as f64);
-        let (common, rare) = ranked.split_at_mut(frequent.min(room));
-        common.sort_unstable();
+        let (common, rare) = self.pooling().divide(&Vec::from_iter(tally.iter().map(|&(_, total)| total)));
         let [common, rare] = [common, rare].map(|part| part.iter().map(|&index| tally[index].0).collect::<Vec<_>>());
         let own_slots = common.iter().copied().zip(0..);
         let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&text| (text, common.len()))));
@@ -159,15 +162,38 @@ impl FittedOneHotEncoder {
         })
     }
 
-    fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
+    fn ensure_room(&self, rows: usize) -> Result<()> {
         let (width, remedy) = (self.width(), "lower `max_categories`, or use `sparse` or a `TargetEncoder`");
-        ensure_fits::<f64>(&[x.rows, width], &format!("{width} one-hot columns of {} rows", x.rows), remedy)?;
-        let mut output = Array2::zeros((x.rows, width));
+        ensure_fits::<f64>(&[rows, width], &format!("{width} one-hot columns of {rows} rows"), remedy)
+    }
+
+    /// What [`encode`](Self::encode) would write out.
+    fn describe(&self, x: &Categories) -> Result<Vec<data::Block>> {
+        self.ensure_room(x.rows)?;
+        let mut end = 0;
+        let describe = |(block, ones): (&Block, Result<_>)| {
+            let (start, count) = (end, block.labels.len());
+            end += count;
+            let codes = Iterator::map(ones?, |column: Option<usize>| column.map_or(count, |column| column - start));
+            Ok(data::Block::levels(codes, count, None))
+        };
+        self.blocks.iter().zip(self.ones(x)).map(describe).collect()
+    }
+
+    fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
+        self.ensure_room(x.rows)?;
+        let mut output = Array2::zeros((x.rows, self.width()));
         for ones in self.ones(x) {
             ones?.enumerate().filter_map(|(row, column)| Some((row, column?))).for_each(|cell| output[cell] = 1.0);
         }
         Ok(output)
     }
+}
+
+/// Whether a fit that lacks any of these categories would take it for unseen, and not for another or for an error.
+fn are_told_apart<'a>(texts: impl ExactSizeIterator<Item = &'a str> + Clone) -> bool {
+    BTreeSet::from_iter(texts.clone().filter_map(Kind::of)).len() <= 1
+        && texts.len() == BTreeSet::from_iter(texts.map(identity)).len()
 }
 
 impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
@@ -177,12 +203,35 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
         self.fit_to(&*train.x().categories(None)?, train)
     }
 
+    /// The columns are written out only if something reads them, which a linear model does not.
+    fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Dataset<Array2<f64>, Y>)> {
+        let x = train.x().categories(None)?;
+        let fitted = self.fit_to(&x, train)?;
+        let blocks = fitted.describe(&x).map_err(|error| train.locate(error))?;
+        let names = Transform::<X>::column_names(&fitted, train.column_names());
+        Ok((fitted, train.with_features(Array2::zeros((train.len(), 0)))?.expanding(blocks).named(names)))
+    }
+
     fn uses_weights(&self) -> bool {
         true
     }
 
     fn same_as(&self, other: &Self) -> bool {
         self == other
+    }
+
+    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Array2<f64>, Y>, Scaling)> {
+        let pooling = self.pooling();
+        if pending != Scaling::None || self.unseen == Unseen::Refused || pooling.most == 0 {
+            return None;
+        }
+        let block = |column: &CategoryColumn| {
+            let Coded { distinct, codes } = Coded::new(&column.codes);
+            let may_pool = distinct.len() > pooling.most || pooling.min_count > 0;
+            are_told_apart(distinct.iter().map(|&code| column.texts[code].as_str()))
+                .then(|| data::Block::levels(codes.into_iter(), distinct.len(), may_pool.then_some(pooling)))
+        };
+        by_column(data, data.x().categories(None).ok()?.columns.iter().map(block).collect::<Option<_>>()?)
     }
 }
 
@@ -200,7 +249,8 @@ impl<X: Categorical> Transform<X> for FittedOneHotEncoder {
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
         let input = self.inputs.names(input);
         let names = self.blocks.iter().enumerate().flat_map(|(column, block)| {
-            block.labels.iter().map(move |label| format!("{}={label}", name_of(input, column)))
+            let name = name_of(input, column);
+            block.labels.iter().map(move |label| [&name, "=", label].concat())
         });
         Some(names.collect())
     }

@@ -17,7 +17,11 @@ impl FittedSparseOneHotEncoder {
         let mut inputs = self.0.ones(x).collect::<Result<Vec<_>>>()?;
         let mut output = SparseRows::new(x.rows, x.rows * inputs.len());
         for _ in 0..x.rows {
-            inputs.iter_mut().filter_map(|ones| ones.next()?).for_each(|column| output.push(column, 1.0));
+            for ones in &mut inputs {
+                if let Some(column) = ones.next().flatten() {
+                    output.push(column, 1.0);
+                }
+            }
             output.end_row();
         }
         Ok(output.finish(self.0.width()))

@@ -19,9 +19,14 @@ impl<F: Real> Side for Array2<F> {
         self.iter().filter(|value| !value.is_zero()).count()
     }
 
+    #[inline]
     fn write_row(&self, row: usize, first: usize, output: &mut SparseRows) {
-        let values = (0..self.ncols()).map(|column| (first + column, self[[row, column]].widen()));
-        values.filter(|&(_, value)| value != 0.0).for_each(|(column, value)| output.push(column, value));
+        for column in 0..self.ncols() {
+            let value = self[[row, column]].widen();
+            if value != 0.0 {
+                output.push(first + column, value);
+            }
+        }
     }
 }
 
@@ -30,9 +35,12 @@ impl Side for CsMat<f64> {
         self.nnz()
     }
 
+    #[inline]
     fn write_row(&self, row: usize, first: usize, output: &mut SparseRows) {
         let places = self.indptr().outer_inds_sz(row);
-        places.for_each(|place| output.push(first + self.indices()[place], self.data()[place]));
+        for (column, &value) in self.indices()[places.clone()].iter().zip(&self.data()[places]) {
+            output.push(first + column, value);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::part::{FEW, FittedPart, Part, Takes};
 use super::{CalendarParts, FittedCalendarParts};
 use crate::data::{ColumnKind, ColumnNames, Dataset, Table, Target};
 use crate::error::Result;
-use crate::estimator::{Transform, TransformedFold, Transformer};
+use crate::estimator::{Scaling, Transform, TransformedFold, Transformer};
 use crate::pipeline::{FittedPipeline, Pipeline};
 use crate::preprocess::{
     Beside, BranchOutput, Categories, FittedImputer, FittedJoin, FittedOneHotEncoder, FittedStandardScaler, Imputer,
@@ -166,6 +166,10 @@ where
     {
         let parts: Vec<_> = all.iter().map(|encoder| &encoder.0).collect();
         Parts::<N, C, T, M>::across_candidates(&parts, train, test, emit);
+    }
+
+    fn defer(&self, data: &Dataset<Table, Y>, pending: Scaling) -> Option<(Dataset<Rest::Joined, Y>, Scaling)> {
+        self.0.defer(data, pending)
     }
 }
 

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use crate::data::{ColumnKind, ColumnNames, Dataset, Table};
 use crate::error::Result;
-use crate::estimator::{Transform, Transformer, ensure_weights_used};
+use crate::estimator::{Scaling, Transform, Transformer, ensure_weights_used};
 use crate::preprocess::columns::ensure_same_rows;
 use crate::preprocess::common::weighted_rows;
 use crate::preprocess::{BranchOutput, FromTable, PickedColumns};
@@ -108,6 +108,20 @@ where
 
     fn same_as(&self, other: &Self) -> bool {
         self.takes == other.takes && self.step.same_as(&other.step)
+    }
+
+    fn defer(&self, data: &Dataset<Table, Y>, pending: Scaling) -> Option<(Dataset<Z, Y>, Scaling)> {
+        // A column with many categories may have few in a fold.
+        let is_counted = matches!(self.takes, Takes::FewCategories | Takes::ManyCategories);
+        if pending != Scaling::None || (is_counted && !Takes::ManyCategories.positions(data).ok()?.is_empty()) {
+            return None;
+        }
+        let columns = PickedColumns::<Input>::at(data.x(), &self.takes.positions(data).ok()?);
+        if columns.names().is_empty() {
+            return Some((data.with_features(Z::without_columns(data.len())).ok()?, pending));
+        }
+        let input = columns.transform_dataset(data).ok()?;
+        (data.weights().is_none() || self.step.uses_weights()).then(|| self.step.defer(&input, pending))?
     }
 }
 

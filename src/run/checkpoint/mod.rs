@@ -1,12 +1,14 @@
 //! A search's finished scores, in a file. `docs/long-runs.md` gives the format.
 
+mod batches;
 mod file;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use self::batches::Batches;
 use self::file::LineFile;
 use super::Record;
 use super::record::{from_line, to_line};
@@ -17,6 +19,8 @@ use crate::random::digest_of;
 
 const MAGIC: &str = "foldwise checkpoint ";
 const VERSION: &str = "2";
+/// Room for a score's line.
+const LINE_BYTES: usize = 96;
 
 /// What a file's scores are scores of.
 pub(crate) struct Identity<'a> {
@@ -45,6 +49,7 @@ pub(crate) struct Checkpoint {
     stored: BTreeMap<(u64, usize), Vec<Stored>>,
     last_stage: u64,
     file: Mutex<LineFile>,
+    batches: Batches,
 }
 
 impl Checkpoint {
@@ -56,7 +61,16 @@ impl Checkpoint {
         let read = |(file, text): (LineFile, String)| {
             let (numbers, unclaimed, stored) = Default::default();
             let file = Mutex::new(file);
-            let mut this = Self { path: path.clone(), numbers, listed: 0, unclaimed, stored, last_stage: 0, file };
+            let mut this = Self {
+                path: path.clone(),
+                numbers,
+                listed: 0,
+                unclaimed,
+                stored,
+                last_stage: 0,
+                file,
+                batches: Batches::new(),
+            };
             this.read(&text, identity).map(|()| this)
         };
         LineFile::open(&path).and_then(read).map_err(|error| error.at(place(&path)))
@@ -105,7 +119,7 @@ impl Checkpoint {
         }
         if !has_header {
             let digests = [identity.data, identity.splits, identity.scorers].map(hex);
-            lock(&self.file).waiting += &sealed([&["search".to_owned()], &digests[..]].concat());
+            lock(&self.file).waiting += &sealed(to_line(&[&["search".to_owned()], &digests[..]].concat()));
         }
         Ok(())
     }
@@ -115,7 +129,8 @@ impl Checkpoint {
         let known = self.unclaimed.get_mut(&stable_text(settings.to_owned())).and_then(VecDeque::pop_front);
         self.numbers.push(known.unwrap_or(self.listed));
         if known.is_none() {
-            lock(&self.file).waiting += &sealed(vec!["candidate".into(), self.listed.to_string(), settings.into()]);
+            lock(&self.file).waiting +=
+                &sealed(to_line(&["candidate".into(), self.listed.to_string(), settings.into()]));
             self.listed += 1;
         }
     }
@@ -142,11 +157,20 @@ impl Checkpoint {
 
     pub(crate) fn append(&self, stage: u64, record: &Record, is_sketch: bool) -> Result<()> {
         let record = Record { candidate: self.numbers[record.candidate], ..record.clone() };
-        let line = sealed(
-            [vec![if is_sketch { "sketch" } else { "score" }.to_owned(), hex(stage)], record.to_fields()].concat(),
-        );
+        let mut line = String::with_capacity(LINE_BYTES);
+        let _ = write!(line, "{}\t{stage:016x}\t{record}", if is_sketch { "sketch" } else { "score" });
+        self.batches.add(&sealed(line)).map_or(Ok(()), |lines| self.write(&lines))
+    }
+
+    /// Writes any scores that came too fast to be written singly.
+    pub(crate) fn catch_up(&self) -> Result<()> {
+        let lines = self.batches.take();
+        if lines.is_empty() { Ok(()) } else { self.write(&lines) }
+    }
+
+    fn write(&self, lines: &str) -> Result<()> {
         let remedy = "its scores are safe, so make room and run again";
-        let appended = lock(&self.file).append(&line);
+        let appended = lock(&self.file).append(lines);
         appended.map_err(|error| error!(Storage, "cannot write to it: {error}; {remedy}").at(place(&self.path)))
     }
 
@@ -156,9 +180,10 @@ impl Checkpoint {
 }
 
 /// A line that ends in its own digest.
-fn sealed(fields: Vec<String>) -> String {
-    let line = to_line(&fields);
-    format!("{line}\t{}\n", hex(digest_of(&line)))
+fn sealed(mut line: String) -> String {
+    let digest = digest_of(&line);
+    let _ = writeln!(line, "\t{digest:016x}");
+    line
 }
 
 fn unsealed(line: &str) -> Option<Vec<String>> {

@@ -16,7 +16,7 @@ const STEPS: (f64, f64) = (0.6, 0.02);
 /// The points that were met, the most promising first. `trials` come best first.
 pub(super) fn promising(
     space: &mut AnySpace<'_>,
-    region: Option<Region>,
+    region: Option<&Region>,
     trials: &[Point],
     bound: &dyn Fn(&[Point]) -> Vec<f64>,
 ) -> Result<Vec<Point>> {
@@ -28,7 +28,9 @@ pub(super) fn promising(
     let children = (2 * domains.len()).clamp(2, 14);
     let mut points = (0..children * 20).map(|_| complete(space, Point::new())).collect::<Result<Vec<_>>>()?;
     let drawn = points.len();
-    points.extend(trials.iter().take(STARTS).cloned());
+    for trial in trials.iter().take(STARTS) {
+        points.push(complete(space, trial.clone())?);
+    }
     let mut bounds = bound(&points);
     let mut parents = order_of(drawn, &|a, b| bounds[a].total_cmp(&bounds[b]));
     parents.splice(STARTS.., drawn..points.len());

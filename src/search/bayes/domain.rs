@@ -43,6 +43,12 @@ impl Integers {
         self.low.saturating_add_unsigned((offset as u128).min(last))
     }
 
+    /// A position on a scale where the first integer is 0 and the last 1, so that two are as unlike as two items.
+    pub(super) fn stretched(self, position: f64) -> f64 {
+        let (low, high) = (self.position_of(self.low), self.position_of(self.high));
+        if low < high { (position - low) / (high - low) } else { position }
+    }
+
     pub(super) fn position_of(self, value: i128) -> f64 {
         let (offset, count) = (value.abs_diff(self.low) as f64 + 0.5, self.high.abs_diff(self.low) as f64 + 1.0);
         if self.logarithmic { self.log_offset(offset) / self.log_offset(count) } else { offset / count }

@@ -68,6 +68,7 @@ impl Kernel {
                         inputs[(row, first + Integers::indices(count).at(at) as usize)] = 1.0
                     }
                     (Domain::Choice(_), None) => {}
+                    (Domain::Integer(integers), Some(at)) => inputs[(row, first)] = integers.stretched(at),
                     (_, position) => inputs[(row, first)] = position.unwrap_or(0.5),
                 }
             }

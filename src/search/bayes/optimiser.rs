@@ -1,7 +1,8 @@
 //! Proposing the next candidate, from the outcomes so far.
 //!
 //! A few values of the boldness, the kernel's priors and the scaling of losses were compared on YAHPO Gym
-//! (Pfisterer and others, 2022), on other instances than the guide reports. The other constants are untuned.
+//! (Pfisterer and others, 2022), on other instances than the guide reports. Those for families were compared on
+//! the pipelines of benches/bayes.py, with other seeds and four more data sets. The other constants are untuned.
 
 use super::acquisition::promising;
 use super::domain::{Domain, Point, position_in};
@@ -22,6 +23,8 @@ const BOLDNESS: [f64; 3] = [4.0, 3.0, 2.0];
 const RIVALS_TURN: usize = 4;
 /// A candidate this close to a trial in every setting, as a share of its range, only polishes that trial.
 const NEAR: f64 = 0.02;
+/// With this many trials, a model of families counts half the deviation at a corner. With more, it counts more.
+const THIN: f64 = 15.0;
 
 /// Where proposals come from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,11 +111,10 @@ impl Optimiser {
         if self.kernel.domains() != space.domains() {
             (self.kernel, steps) = (Kernel::new(space.domains()), 2 * KERNEL_STEPS);
         }
-        let rival = Region::of_rival_family(space, outcomes);
+        let rivals = Region::of_rival_families(space, outcomes);
         let count = evidence.count();
-        if rival.is_some()
-            && count.is_multiple_of(RIVALS_TURN)
-            && let Some(point) = self.within(space, evidence, rival)?
+        if count.is_multiple_of(RIVALS_TURN)
+            && let Some(point) = self.among(space, evidence, &rivals)?
         {
             return Ok(Some(point));
         }
@@ -121,9 +123,11 @@ impl Optimiser {
             // Polishing gets every other trial at most, and one spot only a share of them all.
             let (neighbours, settings) = (evidence.neighbours(&point), point.iter().filter(|it| !it.is_nan()).count());
             if neighbours > settings + count / 10 || (neighbours > 0 && count % 2 == 1) {
-                let region = rival.or_else(|| Region::of_other_half(space, outcomes));
-                if region.is_some() {
-                    return self.within(space, evidence, region);
+                if !rivals.is_empty() {
+                    return self.among(space, evidence, &rivals);
+                }
+                if let Some(half) = Region::of_other_half(space, outcomes) {
+                    return self.within(space, evidence, &half);
                 }
             }
             if let Some(point) = space.take(point)? {
@@ -133,14 +137,22 @@ impl Optimiser {
         Ok(None)
     }
 
+    /// Takes a point of the first family that is not used up. Half the time it borrows the settings that it shares
+    /// with the leader: its own few trials cannot tune those too, and with poor ones it would never look good.
+    fn among(&self, space: &mut AnySpace<'_>, evidence: Evidence<'_>, families: &[Region]) -> Result<Option<Point>> {
+        for family in families {
+            let beside = family.beside_leader(evidence.outcomes).filter(|_| space.random().below(2) == 0);
+            for region in beside.iter().chain([family]) {
+                if let Some(point) = self.within(space, evidence, region)? {
+                    return Ok(Some(point));
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// Takes the most promising point of a region that is not near a trial, by a model of that region alone.
-    fn within(
-        &self,
-        space: &mut AnySpace<'_>,
-        evidence: Evidence<'_>,
-        region: Option<Region>,
-    ) -> Result<Option<Point>> {
-        let Some(region) = region else { return Ok(None) };
+    fn within(&self, space: &mut AnySpace<'_>, evidence: Evidence<'_>, region: &Region) -> Result<Option<Point>> {
         let inside: Vec<&Outcome> =
             evidence.outcomes.iter().filter(|outcome| region.contains(&outcome.point)).collect();
         let points = match sample_of(&inside, evidence.noise) {
@@ -164,7 +176,7 @@ fn ranked(
     (kernel, steps): (&mut Kernel, usize),
     mut sample: Sample,
     evidence: Evidence<'_>,
-    region: Option<Region>,
+    region: Option<&Region>,
 ) -> Result<Vec<Point>> {
     let mut process = Process::new(kernel, &sample);
     for _ in 0..steps {
@@ -182,11 +194,23 @@ fn ranked(
     let Some(process) = process else { return Ok(Vec::new()) };
 
     let boldness = BOLDNESS[evidence.count() % BOLDNESS.len()];
+    // A model is least sure of the corners, but families split the trials too thinly to visit them.
+    let caution = if space.branching.is_empty() { 0.0 } else { THIN / sample.points.len() as f64 };
+    let bound = |(point, (mean, deviation)): (&Point, (f64, f64))| {
+        mean - boldness * deviation / (1.0 + caution * extremity(point, kernel.domains()))
+    };
     let mut points = promising(space, region, &sample.points, &|points| {
-        process.predict(kernel, points).iter().map(|(mean, deviation)| mean - boldness * deviation).collect()
+        points.iter().zip(process.predict(kernel, points)).map(bound).collect()
     })?;
     points.retain(|point| !space.is_taken(point));
     Ok(points)
+}
+
+/// 1 where every number is at an end of its range, and near 0 where all are in the middle half.
+fn extremity(point: &[f64], domains: &[Domain]) -> f64 {
+    let numbers = point.iter().zip(domains).filter(|(at, domain)| !at.is_nan() && !matches!(domain, Domain::Choice(_)));
+    let count = numbers.clone().count().max(1);
+    numbers.map(|(at, _)| (2.0 * at - 1.0).powi(4)).sum::<f64>() / count as f64
 }
 
 fn is_near(one: &[f64], other: &[f64]) -> bool {

@@ -97,6 +97,10 @@ impl<'a, X, Y, P, E> BayesSearch<'a, X, Y, P, E> {
     /// Stops a candidate after a few folds if a paired test shows it to be worse than the best so far, as
     /// [`Racing`] describes. It counts as a trial, and its folds still inform the model.
     ///
+    /// Once three candidates have finished, their folds show how much a gap to the leader varies. One that is
+    /// behind by less than the folds to come may well make up then goes on. One that is far behind stops
+    /// whatever the test says, and after half as many folds unless [`Racing::first_folds`] is set.
+    ///
     /// It needs at least 3 folds, and pays from about 10. Pooled scores allow no such test, so every
     /// candidate then gets every fold.
     #[must_use]

@@ -9,12 +9,13 @@ use super::optimiser::{Evidence, Optimiser, Sampling};
 use super::outcomes::Outcome;
 use super::space::{AnySpace, Closure, Space};
 use crate::error::{Result, ensure};
-use crate::search::candidates::ensure_few_enough;
 use crate::search::{Racing, Strategy, Trials};
 use crate::stats;
 
 /// The noise is measured among this many of the best candidates.
-const CONTENDERS: usize = 5;
+const CONTENDERS: usize = 10;
+/// A race goes by more of them, since the very best are often near copies of one.
+const REMEMBERED: usize = 30;
 
 /// The strategy of a [`BayesSearch`](crate::BayesSearch).
 pub struct Bayes<'a, P> {
@@ -56,7 +57,7 @@ impl<P: Debug> Strategy<P> for Bayes<'_, P> {
         ensure!(batch > 0, InvalidSetting, "the batch is 0; propose at least one candidate at a time");
         let given = starts.len();
         ensure!(given <= count, InvalidSetting, "`start_from` gives {given} candidates for {count} trials; allow more");
-        ensure_few_enough(count)?;
+        trials.expect(count)?;
         racing.iter().try_for_each(|racing| racing.check(trials))?;
 
         let seed = seed.unwrap_or(trials.seed());
@@ -85,9 +86,9 @@ impl<P: Debug> Strategy<P> for Bayes<'_, P> {
             if ids.is_empty() {
                 return Ok(());
             }
-            trials.expect(count - history.outcomes.len() - ids.len());
+            trials.expect(count - history.outcomes.len() - ids.len())?;
             match racing.zip(history.best.first()) {
-                Some((racing, leader)) => racing.challenge(trials, &ids, leader.id)?,
+                Some((racing, leader)) => racing.challenge(trials, &ids, leader.id, history.spread())?,
                 None => trials.score(&ids, trials.folds())?,
             }
             let losses = |id| trials.values(id).iter().map(|&value| -trials.goal().merit(value)).collect();
@@ -124,7 +125,7 @@ impl History {
     /// Enters a batch. A candidate that failed has no scores.
     fn extend(&mut self, batch: Vec<(Point, Option<Scored>)>, is_pooled: bool) {
         self.is_pooled = is_pooled;
-        let mut finished = Vec::new();
+        let (mut finished, spread) = (Vec::new(), self.spread());
         for (point, scored) in batch {
             let (loss, error) = match (scored, self.best.first()) {
                 (None, _) => (None, 0.0),
@@ -132,7 +133,7 @@ impl History {
                 (Some(dropped), Some(leader)) if dropped.losses.len() < leader.losses.len() => {
                     let (gap, deviation) = dropped.behind(leader);
                     let unseen = 1.0 / dropped.losses.len() as f64 - 1.0 / leader.losses.len() as f64;
-                    (Some((stats::mean(&leader.losses) + gap).min(f64::MAX)), deviation * unseen.sqrt())
+                    (Some((stats::mean(&leader.losses) + gap).min(f64::MAX)), deviation.max(spread) * unseen.sqrt())
                 }
                 (Some(scored), _) => {
                     let loss = stats::mean(&scored.losses);
@@ -144,14 +145,27 @@ impl History {
         }
         self.best.extend(finished);
         self.best.sort_by(|a, b| stats::mean(&a.losses).total_cmp(&stats::mean(&b.losses)));
-        self.best.truncate(CONTENDERS);
+        self.best.truncate(REMEMBERED);
     }
 
-    /// The median standard error of a contender's gap to the leader. Pooled scores show none.
+    /// The median standard error of a contender's gap to the leader.
     fn noise(&self) -> f64 {
+        let folds = self.best.first().map_or(1, |leader| leader.losses.len());
+        self.deviation(CONTENDERS, 0.5) / (folds as f64).sqrt()
+    }
+
+    /// How much a good candidate's gap to the leader may differ from fold to fold. 0 until three have finished.
+    fn spread(&self) -> f64 {
+        if self.best.len() < 3 { 0.0 } else { self.deviation(REMEMBERED, 0.75) }
+    }
+
+    /// A quantile, among the best `count`, of the deviation of a fold's gap to the leader. Pooled scores show none.
+    fn deviation(&self, count: usize, quantile: f64) -> f64 {
         let Some((leader, rest)) = self.best.split_first().filter(|_| !self.is_pooled) else { return 0.0 };
-        let errors = rest.iter().map(|it| (it.behind(leader).1 / (it.losses.len() as f64).sqrt(), 1.0));
-        stats::weighted_median(errors).filter(|error| error.is_finite()).unwrap_or(0.0)
+        let mut all: Vec<f64> = rest.iter().take(count - 1).map(|it| it.behind(leader).1).collect();
+        all.retain(|deviation| deviation.is_finite());
+        all.sort_by(f64::total_cmp);
+        if all.is_empty() { 0.0 } else { stats::sorted_quantile(&all, quantile) }
     }
 }
 

@@ -8,6 +8,7 @@
 //! The point's own size is at most `|q| + d`, so the bounds depend on the query alone, and an
 //! outlier among the points widens none of them.
 
+use super::integers::{FARTHEST_QUERY, RADIUS};
 use crate::models::knn::Distance;
 
 /// Coordinates are clamped to this, so that no score overflows. Clamping only brings rows nearer,
@@ -17,13 +18,11 @@ pub(super) const LARGEST_COORDINATE: f64 = (1u64 << 40) as f64;
 /// The lower bound holds for scores under this. A clamped point scores more, as does a clamped power.
 pub(super) const LARGEST_TRUSTED: f32 = (1u64 << 37) as f32;
 
-/// The base-2 logarithms to which [`Formula::Powers`] clamps each term.
-pub(super) const POWER_RANGE: [f32; 2] = [-100.0, 90.0];
-
-/// The widest rows for which the rounding stays a small share of a score.
+/// The widest rows for which the rounding stays a small share of a score: under 1%.
 pub(super) const MOST_COLUMNS: usize = 1 << 17;
 
-/// With a larger `p`, powers leave `f32`'s range, and the largest gap is a close bound.
+/// With a larger `p`, powers leave `f32`'s range, and the largest gap is a close bound. Below it,
+/// powers were 8 times as quick at `p` = 3.
 const LARGEST_POWER: f64 = 16.0;
 
 /// The most by which one `f32` operation changes a value, as a share of it.
@@ -32,13 +31,18 @@ const ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 /// More than a term can lose by underflow, or gain by being clamped.
 const UNDERFLOW: f64 = 1.0 / (1u128 << 99) as f64;
 
-/// Reading a float's bits as its base-2 logarithm, or the reverse, errs by less than this.
+/// Reading a float's bits as its base-2 logarithm, or the reverse, errs by less than this: the
+/// largest gap between `log2(1 + x)` and `x` on [0, 1] is 0.0861.
 const LOGARITHM_ERROR: f64 = 0.087;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Formula {
     /// `|q|² + |x|² - 2 q·x`.
     Products,
+    /// The same, exactly, for rows rounded to a grid.
+    Integers,
+    /// Twice the work of `Products`, but it tells near rows apart that are far from the centre.
+    SumOfSquares,
     SumOfGaps,
     /// It stands for a Minkowski distance with this `p`, which is up to `width^(1/p)` times as large.
     LargestGap(f64),
@@ -72,12 +76,20 @@ impl Formula {
         let ratio = |error: f64| (1.0 + error) / (1.0 - error);
         // Rounding the inputs moves a distance by up to this, and by a share of itself.
         let shift = 3.0 * ROUNDING * size;
+        let square: f64 = query.iter().map(|value| value * value).sum();
+        // For any share a, (d ± s)² is within a d² + (1 + 1/a) s² of d².
+        let squared = |shift: f64, share: f64| {
+            (ratio(error) * ratio(share) * stretch * stretch, 1.01 * (1.0 + 1.0 / share) * shift * shift)
+        };
         let (growth, slack) = match self {
             // The terms' sizes sum to at most (|q| + |x|)², which is at most 8 |q|² + 2 d².
-            Self::Products => {
-                let square: f64 = query.iter().map(|value| value * value).sum();
-                (ratio(2.0 * error) * stretch * stretch, 8.0 * error * square)
-            }
+            Self::Products => (ratio(2.0 * error) * stretch * stretch, 8.0 * error * square),
+            // By estimate, this share lengthens a shortlist by half, and serves clusters up to a million deviations apart.
+            Self::SumOfSquares => squared(2.01 * ROUNDING * square.sqrt(), 0.025),
+            Self::Integers if square > FARTHEST_QUERY * FARTHEST_QUERY => return Margin::EVERYTHING,
+            // A gap is off by a step at most, whose square is 1/2, and halving the norms loses 1.
+            // The share is the best for a neighbour at half the radius.
+            Self::Integers => squared((0.5 * width + 1.0).sqrt(), (2.0 * width).sqrt() / RADIUS),
             Self::SumOfGaps => (ratio(error) * stretch, shift),
             Self::LargestGap(p) => (ratio(error) * stretch * width.powf(1.0 / p), shift),
             // Either the shift is under 1% of the distance, or both are under 101 shifts.

@@ -5,9 +5,11 @@
 use pulp::bytemuck::cast_slice_mut;
 use pulp::{Simd, WithSimd};
 
-use super::Visit;
-use super::bound::{Formula, Margin, POWER_RANGE};
+use super::bound::{Formula, Margin};
+use super::integers::Integers;
+use super::query::Visit;
 use super::sieve::Sieve;
+use super::steps::{LargestGap, Powers, Products, Step, SumOfGaps, SumOfSquares};
 use super::tiles::{Strip, TILE, Tiles};
 use crate::models::prefetch::prefetch_ahead_of;
 
@@ -30,7 +32,9 @@ impl WithSimd for Sweep<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         match self.formula {
+            Formula::Integers => self.run(simd, Integers),
             Formula::Products => self.run(simd, Products),
+            Formula::SumOfSquares => self.run(simd, SumOfSquares),
             Formula::SumOfGaps => self.run(simd, SumOfGaps),
             Formula::LargestGap(_) => self.run(simd, LargestGap),
             Formula::Powers(p) => self.run(simd, Powers(p as f32)),
@@ -109,7 +113,7 @@ fn score<S: Simd, const VECTORS: usize>(
     let mut scores = [queries[0]; TILE];
     for (scores, &start) in scores.iter_mut().zip(&tile[0].values) {
         for score in scores {
-            *score = simd.add_f32s(*score, simd.splat_f32s(start));
+            *score = step.add(simd, *score, simd.splat_f32s(start));
         }
     }
     for strip in &tile[1..] {
@@ -122,63 +126,11 @@ fn score<S: Simd, const VECTORS: usize>(
         }
     }
     // The caller indexes this copy, so that the running scores need no place in memory.
-    std::array::from_fn(|vector| std::array::from_fn(|point| scores[point][vector]))
-}
-
-/// Takes one more column into a score, as a [`Formula`] of the same name says.
-trait Step: Copy {
-    fn take<S: Simd>(self, simd: S, score: S::f32s, query: S::f32s, value: S::f32s) -> S::f32s;
-}
-
-#[derive(Clone, Copy)]
-struct Products;
-
-impl Step for Products {
-    #[inline(always)]
-    fn take<S: Simd>(self, simd: S, score: S::f32s, query: S::f32s, value: S::f32s) -> S::f32s {
-        simd.mul_add_e_f32s(query, value, score)
+    let mut finished = [[scores[0][0]; TILE]; VECTORS];
+    for (point, scores) in scores.iter().enumerate() {
+        for (finished, &score) in finished.iter_mut().zip(scores) {
+            finished[point] = step.finish(simd, score);
+        }
     }
-}
-
-#[derive(Clone, Copy)]
-struct SumOfGaps;
-
-impl Step for SumOfGaps {
-    #[inline(always)]
-    fn take<S: Simd>(self, simd: S, score: S::f32s, query: S::f32s, value: S::f32s) -> S::f32s {
-        simd.add_f32s(score, simd.abs_f32s(simd.sub_f32s(query, value)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct LargestGap;
-
-impl Step for LargestGap {
-    #[inline(always)]
-    fn take<S: Simd>(self, simd: S, score: S::f32s, query: S::f32s, value: S::f32s) -> S::f32s {
-        simd.max_f32s(score, simd.abs_f32s(simd.sub_f32s(query, value)))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Powers(f32);
-
-impl Step for Powers {
-    /// A float's bits are nearly linear in its logarithm, so scaling them about those of 1 raises it
-    /// to a power. Their top 24 are moved into the mantissa of 2²³, where `f32` arithmetic works on them.
-    #[inline(always)]
-    fn take<S: Simd>(self, simd: S, score: S::f32s, query: S::f32s, value: S::f32s) -> S::f32s {
-        const HOLDER: f32 = (1 << 23) as f32;
-        const OCTAVE: f32 = (1 << 15) as f32;
-        const ONE: f32 = HOLDER + 127.0 * OCTAVE;
-        let (eight, one) = (simd.splat_u32s(8), simd.splat_f32s(ONE));
-        let gap = simd.transmute_u32s_f32s(simd.abs_f32s(simd.sub_f32s(query, value)));
-        let held = simd.or_u32s(simd.wrapping_dyn_shr_u32s(gap, eight), simd.splat_u32s(HOLDER.to_bits()));
-        let logarithm = simd.sub_f32s(simd.transmute_f32s_u32s(held), one);
-        let scaled = simd.mul_add_e_f32s(logarithm, simd.splat_f32s(self.0), one);
-        let scaled = simd.max_f32s(scaled, simd.splat_f32s(ONE + POWER_RANGE[0] * OCTAVE));
-        let scaled = simd.min_f32s(scaled, simd.splat_f32s(ONE + POWER_RANGE[1] * OCTAVE));
-        let power = simd.wrapping_dyn_shl_u32s(simd.transmute_u32s_f32s(scaled), eight);
-        simd.add_f32s(score, simd.transmute_f32s_u32s(power))
-    }
+    finished
 }

@@ -2,33 +2,27 @@
 //! takes: its shortlist always holds the true neighbours, which are then ranked exactly.
 
 mod bound;
+mod integers;
 mod kernel;
+mod query;
 mod screen;
 mod sieve;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod tiles;
 mod tree;
 
+use self::query::Visit;
+pub(super) use self::query::{BLOCK, Query};
 use self::screen::Screen;
 use self::tree::Tree;
 use super::distance::Metric;
 use super::training::Features;
 
-/// The number of queries that is best to search at once.
-pub(super) const BLOCK: usize = 64;
-
-/// With fewer queries than this, measuring every point is quicker than building a screen.
+/// With fewer queries than this, measuring every point is quicker than building a screen. With 3
+/// queries on 27 rows, it took from half to four fifths of the time.
 const FEWEST_SCREENED: usize = 4;
-
-pub(super) struct Query<'a> {
-    pub(super) row: &'a [f64],
-    /// The shortlist reaches at least this many times as far as the `k`-th nearest point.
-    pub(super) stretch: f64,
-}
-
-/// Takes a query's position and its shortlist.
-pub(super) type Visit<'a> = &'a mut dyn FnMut(usize, &[usize]);
 
 #[derive(Debug, Clone)]
 pub(super) struct Index {
@@ -53,7 +47,7 @@ impl Index {
         } else if Tree::pays(points, x.width, queries) {
             Method::Tree(Tree::new(x, rows, metric))
         } else if Screen::can_hold(points, x.width) {
-            Method::Screen(Screen::new(x, rows, metric))
+            Method::Screen(Screen::new(x, rows, metric, integers::pays(x.width, queries)))
         } else {
             Method::Scan
         };

@@ -8,19 +8,21 @@
 use pulp::bytemuck::bytes_of;
 use pulp::{Simd, WithSimd};
 
-use super::Visit;
 use super::bound::LARGEST_TRUSTED;
+use super::query::Visit;
 use super::tiles::TILE;
 
-/// The tiles that are sifted at once. They stay in the nearest cache.
+/// The tiles that are sifted at once. They stay in the nearest cache. With 2, a search took up to 15% longer.
 const WAITING: usize = 8;
 
+/// With 2, shortlists were a fifth longer; with 8, 7% shorter, but the search no quicker.
 const BUCKETS_A_NEIGHBOUR: usize = 4;
 
-/// The fewest new scores for which the cutoff is worked out again.
+/// The fewest new scores for which the cutoff is worked out again. From 128 to 1,024, times were within a fifth.
 const BATCH: usize = 512;
 
-/// The bit of a score to which the `k`-th least is found: one part in 2¹¹.
+/// The bit of a score to which the `k`-th least is found: one part in 2¹¹. One in 2⁷ made shortlists of
+/// 1,000 columns a fifth longer.
 const FINEST_BIT: u32 = 12;
 
 pub(super) struct Sieve<S: Simd> {

@@ -1,6 +1,7 @@
 //! The screen's copy of the points, laid out in the order in which the kernel reads it.
 
 use super::bound::Formula;
+use super::integers::BEYOND_EVERY_POINT;
 
 /// The points in a tile. Their scores for two vectors of queries fill 12 of 16 registers, and for
 /// four vectors 24 of 32.
@@ -33,13 +34,16 @@ impl Tiles {
             starts.push(start);
             strips.extend((0..terms as u32).map(|term| Strip { term, values: [0.0; TILE] }));
             // Points that are infinitely far fill up the last tile.
-            strips[start].values = [f32::INFINITY; TILE];
+            strips[start].values =
+                [if formula == Formula::Integers { BEYOND_EVERY_POINT } else { f32::INFINITY }; TILE];
             for place in 0..TILE.min(points - first) {
                 fill(first + place, &mut row);
                 strips[start..].iter_mut().zip(&row).for_each(|(strip, &value)| strip.values[place] = value);
             }
-            if formula == Formula::Products {
-                strips.extract_if(start + 1.., |strip| strip.values.iter().all(|&value| value == 0.0)).for_each(drop);
+            if matches!(formula, Formula::Products | Formula::Integers) {
+                strips
+                    .extract_if(start + 1.., |strip| strip.values.iter().all(|value| value.to_bits() == 0))
+                    .for_each(drop);
             }
         }
         starts.push(strips.len());

@@ -3,15 +3,15 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::{Query, Visit};
+use super::query::{Query, Visit};
 use crate::models::knn::Distance;
 use crate::models::knn::distance::Metric;
 use crate::models::knn::training::Features;
 
-/// The most points in a leaf.
+/// The most points in a leaf. On 1 to 6 columns, 16 and 64 were within a quarter of it either way.
 const LEAF: usize = 32;
 
-/// The number of a node's points from which its widest column is judged.
+/// The number of a node's points from which its widest column is judged. It is not tuned.
 const SAMPLE: usize = 64;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -33,9 +33,10 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// Whether it beats the screen. The leaves that a query visits about double with each column.
+    /// Whether it beats the screen. With 2,000 to 4,000 queries they were level at about 14,000 points of
+    /// 2 columns and 70,000 of 4, and the tree took 2.4 times as long at 260,000 of 6. Fewer queries do not repay its build.
     pub(super) fn pays(points: usize, width: usize, queries: usize) -> bool {
-        (1..=16).contains(&width) && points >= 4096 << width && queries >= 1024
+        (1..=12).contains(&width) && points >= 1200 * 3usize.pow(width as u32) && queries >= 1024
     }
 
     pub(super) fn new(x: &Features<'_>, rows: &[usize], metric: &Metric) -> Self {

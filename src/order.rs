@@ -15,3 +15,7 @@ pub(crate) fn order_of(count: usize, compare: Compare<'_>) -> Vec<usize> {
     sort_positions(&mut positions, compare);
     positions
 }
+
+pub(crate) fn sort(positions: &mut [usize]) {
+    positions.sort_unstable();
+}

@@ -1,25 +1,35 @@
 //! Principal components.
 
+mod centred;
+mod directions;
+mod lanczos;
+
 use std::cell::LazyCell;
+use std::ops::ControlFlow::{Break, Continue};
 
-use faer::diag::Diag;
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::svd::{ComputeSvdVectors, svd, svd_scratch};
-use faer::{Mat, Par};
-use ndarray::{Array2, ArrayView2, ArrayViewMut1, aview1, s};
+use ndarray::{Array2, ArrayView2, ArrayViewMut1, Axis, aview1, s};
 
+use self::centred::Centred;
+use self::directions::for_each_direction;
 use super::common::{emit_each, finite_output, weighted_rows};
 use crate::data::{ColumnNames, Dataset, Real, ensure_width};
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, ensure};
 use crate::estimator::{Transform, TransformedFold, Transformer};
+use crate::models::algebra::Matrix;
 use crate::stats::{Standardization, binary_unit, largest_magnitude};
+
+/// The rows that are projected at once: enough to outweigh reading the components. It is not tuned.
+const ROWS_PROJECTED: usize = 64;
 
 /// Projects the centred columns on their directions of greatest weighted variance: `pc1`, `pc2`, …
 ///
 /// It does not scale the columns, so put a scaler first if their units differ. Each direction's
 /// largest entry is positive. A direction in which training does not vary gives 0 for every row,
 /// as does one that is only rounding: its spread is under 1.5e-8 of its columns', or 3e-5 in `f32`.
-/// A search over the number of components takes one decomposition a fold.
+///
+/// Only the components that are asked for are computed, and there is no approximation to tune: each
+/// is an eigenvector of the covariance to within 1e-10 of its own variance. Asking for more changes
+/// no bit of the first, and a search over their number takes one decomposition a fold.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -74,49 +84,55 @@ impl FittedPca {
         &self.variance_ratios
     }
 
-    /// Every component that the data has.
-    fn complete<F: Real, Y>(train: &Dataset<Array2<F>, Y>) -> Result<Self> {
-        let (x, rows) = (train.x(), weighted_rows(train)?);
-        let Standardization { means, deviations } = Standardization::fit(x.view(), train.weights())?;
-        let total: f64 = rows.iter().map(|&(_, weight)| weight).sum();
-        let roots: Vec<f64> = rows.iter().map(|&(_, weight)| (weight / total).sqrt()).collect();
+    fn new<F: Real, Y>(train: &Dataset<Array2<F>, Y>, count: usize) -> Result<Self> {
+        let (x, rows) = (train.x().as_standard_layout(), weighted_rows(train)?);
+        let columns = Standardization::fit(x.view(), train.weights())?;
         // In units near the widest spread, no square overflows.
-        let unit = binary_unit(deviations.iter().copied().fold(0.0, f64::max));
-        let centred = Mat::from_fn(rows.len(), x.ncols(), |index, column| match deviations[column] {
-            0.0 => 0.0,
-            _ => (x[[rows[index].0, column]].widen() / unit - means[column] / unit) * roots[index],
-        });
-        let roundings = means.iter().zip(&deviations).map(|(mean, deviation)| rounding::<F>(*mean, *deviation) / unit);
-        let (components, variance_ratios) = Self::decompose(&centred, &roundings.collect::<Vec<_>>())?;
-        Ok(Self { means, components, variance_ratios, input_names: train.column_names().cloned() })
+        let (means, unit) = (&columns.means, binary_unit(largest_magnitude(&columns.deviations)));
+        let per_unit: Vec<f64> = columns.deviations.iter().map(|&spread| f64::from(spread > 0.0) / unit).collect();
+        let weight: f64 = rows.iter().map(|&(_, weight)| weight).sum();
+        let write_row = |index: usize, centred: &mut [f64]| {
+            let (row, root) = (x.row(rows[index].0), (rows[index].1 / weight).sqrt());
+            let values = row.as_slice().unwrap_or_default().iter().zip(means).zip(&per_unit);
+            for (slot, ((value, mean), factor)) in centred.iter_mut().zip(values) {
+                *slot = (value.widen() * factor - mean * factor) * root;
+            }
+        };
+        let centred = Centred { rows: rows.len(), write_row: &write_row, removed: Matrix::zeros(x.ncols(), 0) };
+        let fitted = Self::decompose(centred, count, &columns, unit, F::epsilon().widen())?;
+        Ok(Self { input_names: train.column_names().cloned(), ..fitted })
     }
 
-    /// The components, and their shares of the variance.
-    fn decompose(centred: &Mat<f64>, roundings: &[f64]) -> Result<(Array2<f64>, Vec<f64>)> {
-        let (rows, columns) = centred.shape();
-        let count = rows.min(columns);
-        let (mut singular, mut directions) = (Diag::<f64>::zeros(count), Mat::zeros(columns, count));
-        let (no, thin) = (ComputeSvdVectors::No, ComputeSvdVectors::Thin);
-        let mut scratch = MemBuffer::new(svd_scratch::<f64>(rows, columns, no, thin, Par::Seq, Default::default()));
-        let stack = MemStack::new(&mut scratch);
-        svd(centred.as_ref(), singular.as_mut(), None, Some(directions.as_mut()), Par::Seq, stack, Default::default())
-            .map_err(|_| error!(NotConverged, "the decomposition did not converge; put a scaler first"))?;
+    /// `centred` is in this `unit`, and came from floats with this `epsilon`.
+    fn decompose(
+        centred: Centred<'_>,
+        count: usize,
+        columns: &Standardization,
+        unit: f64,
+        epsilon: f64,
+    ) -> Result<Self> {
+        let Standardization { means, deviations } = columns;
+        let total: f64 = deviations.iter().map(|deviation| (deviation / unit).powi(2)).sum();
+        let roundings: Vec<f64> =
+            means.iter().zip(deviations).map(|(mean, deviation)| rounding(*mean, *deviation, epsilon) / unit).collect();
+        let varying = || (0..means.len()).filter(|&column| deviations[column] > 0.0);
+        let least = varying().map(|column| roundings[column]).fold(f64::INFINITY, f64::min);
 
-        // Past the rank, a direction is whatever rounding made it, and test rows would project on it.
-        let noise = singular[0] * f64::EPSILON * rows.max(columns) as f64;
-        let is_real = |&index: &usize| {
-            let parts = directions.col(index).iter().zip(roundings).map(|(entry, rounding)| (entry * rounding).powi(2));
-            singular[index] > noise.max(parts.sum::<f64>().sqrt())
-        };
-        let real: Vec<usize> = (0..count).filter(is_real).collect();
-        let total: f64 = real.iter().map(|&index| singular[index].powi(2)).sum();
-        let (mut components, mut variance_ratios) = (Array2::zeros((count, columns)), vec![0.0; count]);
-        for ((mut component, ratio), index) in components.rows_mut().into_iter().zip(&mut variance_ratios).zip(real) {
-            component.iter_mut().zip(directions.col(index).iter()).for_each(|(entry, value)| *entry = *value);
-            orient(component);
-            *ratio = singular[index].powi(2) / total;
-        }
-        Ok((components, variance_ratios))
+        let count = count.min(centred.rows).min(means.len());
+        let (mut components, mut variance_ratios) = (Array2::zeros((count, means.len())), Vec::new());
+        for_each_direction(centred, least, &mut |direction, spread| {
+            // Test rows would project on a direction that rounding made.
+            let parts = direction.iter().zip(&roundings).map(|(entry, rounding)| (entry * rounding).powi(2));
+            if spread > parts.sum::<f64>().sqrt() {
+                let mut component = components.row_mut(variance_ratios.len());
+                varying().for_each(|column| component[column] = direction[column]);
+                orient(component);
+                variance_ratios.push((spread * spread / total).min(1.0));
+            }
+            if variance_ratios.len() < count { Continue(()) } else { Break(()) }
+        })?;
+        variance_ratios.resize(count, 0.0);
+        Ok(Self { means: means.clone(), components, variance_ratios, input_names: None })
     }
 
     fn leading(&self, count: usize) -> Self {
@@ -129,9 +145,18 @@ impl FittedPca {
         }
     }
 
-    fn project(&self, mut x: Array2<f64>) -> Array2<f64> {
-        x -= &aview1(&self.means);
-        x.dot(&self.components.t())
+    /// A few rows at a time, so that no copy of `x` is made.
+    fn project<F: Real>(&self, x: &Array2<F>) -> Array2<F> {
+        let mut projected = Vec::with_capacity(x.nrows() * self.components.nrows());
+        for rows in x.axis_chunks_iter(Axis(0), ROWS_PROJECTED) {
+            projected.extend(self.project_widened(rows.mapv(F::widen)).into_iter().map(F::narrow));
+        }
+        Array2::from_shape_vec((x.nrows(), self.components.nrows()), projected).expect("each row has each component")
+    }
+
+    fn project_widened(&self, mut rows: Array2<f64>) -> Array2<f64> {
+        rows -= &aview1(&self.means);
+        rows.dot(&self.components.t())
     }
 }
 
@@ -140,8 +165,7 @@ impl FittedPca {
 /// A scaler hides the offset at which they were rounded, so some of the spread is set aside too. In `f64` that
 /// is where a variance is lost beside the column's own. `f32` has few digits to spare, and allows for an
 /// offset of some hundreds of deviations, as temperatures in kelvin have.
-fn rounding<F: Real>(mean: f64, deviation: f64) -> f64 {
-    let epsilon = F::epsilon().widen();
+fn rounding(mean: f64, deviation: f64, epsilon: f64) -> f64 {
     let hidden = (256.0 * epsilon).max(f64::EPSILON.sqrt()) * deviation;
     if deviation > 0.0 { hidden.max(2.0 * epsilon * mean.abs()) } else { 0.0 }
 }
@@ -160,7 +184,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Pca {
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedPca> {
         self.check(train)?;
-        Ok(FittedPca::complete(train)?.leading(self.components))
+        FittedPca::new(train, self.components)
     }
 
     fn uses_weights(&self) -> bool {
@@ -181,10 +205,11 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for Pca {
         test: &Array2<F>,
         emit: &mut dyn FnMut(&[usize], Result<TransformedFold<Self, Array2<F>, Y>>),
     ) {
-        let complete = LazyCell::new(|| FittedPca::complete(train));
+        let most = all.iter().map(|step| step.components).max().unwrap_or(1);
+        let largest = LazyCell::new(|| FittedPca::new(train, most));
         emit_each(all, train, test, emit, |step| {
             step.check(train)?;
-            Ok(complete.as_ref().map_err(Clone::clone)?.leading(step.components))
+            Ok(largest.as_ref().map_err(Clone::clone)?.leading(step.components))
         });
     }
 }
@@ -194,11 +219,7 @@ impl<F: Real> Transform<Array2<F>> for FittedPca {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         ensure_width(x.ncols(), self.means.len())?;
-        finite_output(
-            x,
-            self.project(x.mapv(F::widen)).mapv(F::narrow),
-            "the row is too far from the training rows, so correct or drop it",
-        )
+        finite_output(x, self.project(x), "the row is too far from the training rows, so correct or drop it")
     }
 
     fn column_names(&self, _input: Option<&ColumnNames>) -> Option<ColumnNames> {

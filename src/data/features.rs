@@ -1,0 +1,47 @@
+//! How a data set holds its features: written out, or as an [`Expansion`].
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Block, Expansion};
+
+pub(super) struct Features<X> {
+    /// Without columns, where there is an expansion.
+    pub(super) given: Arc<X>,
+    /// With the way to write it out. Being a plain function, that keeps `X` covariant.
+    expansion: Option<(Arc<Expansion>, WriteOut<X>)>,
+}
+
+type WriteOut<X> = fn(&Expansion) -> &X;
+
+impl<X> Features<X> {
+    pub(super) fn new(given: Arc<X>) -> Self {
+        Self { given, expansion: None }
+    }
+
+    #[inline]
+    pub(super) fn get(&self) -> &X {
+        self.expansion.as_ref().map_or(&self.given, |(expansion, write_out)| write_out(expansion))
+    }
+
+    pub(super) fn expansion(&self) -> Option<&Expansion> {
+        self.expansion.as_ref().map(|(expansion, _)| &**expansion)
+    }
+
+    pub(super) fn expanding(self, rows: usize, blocks: Vec<Block>) -> Self
+    where
+        X: Any,
+    {
+        Self { expansion: Some((Arc::new(Expansion::new(rows, blocks)), Expansion::written_out)), ..self }
+    }
+
+    pub(super) fn unwritten(self) -> Self {
+        Self { expansion: self.expansion.map(|(it, write_out)| (Arc::new(it.unwritten()), write_out)), ..self }
+    }
+}
+
+impl<X> Clone for Features<X> {
+    fn clone(&self) -> Self {
+        Self { given: self.given.clone(), expansion: self.expansion.clone() }
+    }
+}
