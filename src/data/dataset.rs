@@ -3,8 +3,9 @@
 use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::features::Features;
+use super::features::{Features, Handling};
 use super::roles::{ColumnNames, Roles, ensure_valid_weights, positions_among, select};
 use super::{Block, Coded, Context, Expansion, History, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
@@ -171,12 +172,18 @@ impl<X, Y> Dataset<X, Y> {
         self.x.expansion()
     }
 
-    /// A copy whose expansion, if it has one, shows whether its features are read.
-    pub(crate) fn unwritten(&self) -> Self {
-        Self { x: self.x.clone().unwritten(), ..self.clone() }
+    /// The same data, noting here what is done with it.
+    pub(crate) fn noting(mut self, handling: Option<Arc<Handling>>) -> Self {
+        self.x.handling = handling;
+        self
     }
 
-    /// Takes blocks, which are written out when [`x`](Self::x) is first read, for an `Array2` without columns.
+    pub(crate) fn passed_on(self) -> Self {
+        self.x.handling.iter().for_each(|handling| handling.is_passed_on.store(true, Relaxed));
+        self
+    }
+
+    /// Takes blocks, which are written out when [`x`](Self::x) is first read, for a matrix without columns.
     pub(crate) fn expanding(self, blocks: Vec<Block>) -> Self
     where
         X: 'static,

@@ -106,17 +106,8 @@ impl Expansion {
         Self { rows, blocks, written: OnceLock::new() }
     }
 
-    pub(super) fn unwritten(&self) -> Self {
-        Self::new(self.rows, self.blocks.clone())
-    }
-
     pub(crate) fn width(&self) -> usize {
         self.blocks.iter().map(Block::width).sum()
-    }
-
-    /// Whether anything has read the features.
-    pub(crate) fn is_written(&self) -> bool {
-        self.written.get().is_some()
     }
 
     /// The columns, without whatever is left to learn. `X` is an `Array2` of floats.

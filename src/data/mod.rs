@@ -44,6 +44,7 @@ pub(crate) use debug_text::stable_text;
 #[cfg(feature = "models")]
 pub(crate) use expansion::Source;
 pub(crate) use expansion::{Block, Expansion, Fill, RareRule};
+pub(crate) use features::Handling;
 pub use fingerprint::Fingerprint;
 pub(crate) use gaps::ensure_no_infinity;
 pub(crate) use groups::joined;

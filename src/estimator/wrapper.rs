@@ -1,7 +1,10 @@
 //! Estimators that wrap another, and keep its shortcuts and declarations.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{Estimator, Fold, Folds, Likeness, Scaling, may_shortcut, partition};
-use crate::data::{Dataset, Expansion, Predictions, Rows, Target};
+use crate::data::{Dataset, Handling, Predictions, Rows, Target};
 use crate::error::Result;
 use crate::order::sort;
 
@@ -41,7 +44,7 @@ pub trait Wrapper<X, Y>: Sync {
     /// # Errors
     /// If the data does not suit the wrapper.
     fn data(&self, train: Dataset<X, Y>) -> Result<Dataset<X, Y>> {
-        Ok(train)
+        Ok(train.passed_on())
     }
 
     /// What it makes of the inner model's predictions. By default, the same.
@@ -53,7 +56,7 @@ pub trait Wrapper<X, Y>: Sync {
     }
 
     /// Whether [`data`](Self::data) changes each row by itself, as a logarithm of the target does. By
-    /// default it is taken to learn from the rows, so if it changes anything it never gets held-out ones.
+    /// default a `data` of your own is taken to learn from the rows, so it is run on each fold's training rows.
     fn is_row_wise(&self) -> bool {
         false
     }
@@ -162,11 +165,13 @@ fn describes_data<X, Y>(wrapper: &impl Wrapper<X, Y>) -> bool {
 }
 
 /// Calls `serve` for each set of wrappers whose inner estimators get the same data, with those
-/// estimators and that data. An error is left for the plain fit to report.
-#[expect(clippy::type_complexity, reason = "the callback reads better than a name for it")]
+/// estimators and that data. It skips a set unless it `may_serve` it, given what was done with the data, and the
+/// outcome. An error is left for the plain fit to report.
+#[expect(clippy::type_complexity, reason = "the callbacks read better than names for them")]
 fn by_data<'a, X, Y, W: Wrapper<X, Y>>(
     all: &[&'a W],
     data: &Dataset<X, Y>,
+    may_serve: &dyn Fn(&[usize], &Handling, &Dataset<X, Y>) -> bool,
     serve: &dyn Fn(&[usize], &[&'a W::Inner], &Dataset<X, Y>),
 ) {
     let serve = |members: &[usize], data: &Dataset<X, Y>| {
@@ -177,9 +182,11 @@ fn by_data<'a, X, Y, W: Wrapper<X, Y>>(
     };
     let mut unchanged = Vec::new();
     for members in partition(all, W::changes_data_like) {
-        match all[members[0]].data(data.clone()) {
+        let handling = Arc::new(Handling::default());
+        match all[members[0]].data(data.clone().noting(Some(handling.clone()))) {
+            Ok(changed) if !may_serve(&members, &handling, &changed) => {}
             Ok(changed) if changed.shares_all_with(data) => unchanged.extend(members),
-            Ok(changed) => serve(&members, &changed),
+            Ok(changed) => serve(&members, &changed.noting(None)),
             Err(_) => {}
         }
     }
@@ -192,7 +199,7 @@ impl<Y: Target> Fold<'_, Y> {
     #[doc(hidden)]
     pub fn offer_to_inner<X: Rows, W: Wrapper<X, Y>>(self, all: &[&W], train: &Dataset<X, Y>, test: &X) {
         self.adapted(&|candidate, result| all[candidate].predictions(result?), |fold| {
-            by_data(all, train, &|members, inner, changed| {
+            by_data(all, train, &|_, _, _| true, &|members, inner, changed| {
                 let may_resume = changed.shares_all_with(train) || members.iter().all(|&it| describes_data(all[it]));
                 fold.among(members, |fold| {
                     fold.resuming_if(may_resume, |fold| W::Inner::across_candidates(inner, changed, test, fold));
@@ -206,18 +213,18 @@ impl<Y: Target> Folds<'_, Y> {
     /// [`Estimator::across_folds`] for wrappers.
     #[doc(hidden)]
     pub fn offer_to_inner<X: Rows, W: Wrapper<X, Y>>(self, all: &[&W], data: &Dataset<X, Y>, scaling: Scaling) {
-        let data = &data.unwritten();
+        let holds_in_each_fold = |members: &[usize], handling: &Handling, changed: &Dataset<X, Y>| {
+            // That all the rows come back unchanged says nothing of a fold's, among which one may be an outlier.
+            let is_row_wise = members.iter().all(|&member| all[member].is_row_wise()) && changed.has_rows_of(data);
+            let is_sound = is_row_wise || (handling.is_passed_on.load(Relaxed) && changed.shares_all_with(data));
+            // A deferred step comes before the wrapper, so it must learn from the weights as they were, and the
+            // wrapper must not have decided anything from features that lack it.
+            let can_defer = changed.weights() == data.weights() && !handling.is_read.load(Relaxed);
+            is_sound && (scaling == Scaling::None || can_defer) && changed.shares_x_with(data)
+        };
         self.adapted(&|candidate, result| all[candidate].predictions(result?), |folds| {
-            by_data(all, data, &|members, inner, changed| {
-                let is_row_wise = || members.iter().all(|&member| all[member].is_row_wise());
-                let is_sound = changed.shares_all_with(data) || (is_row_wise() && changed.has_rows_of(data));
-                // A deferred step comes before the wrapper, so it must learn from the weights as they were, and the
-                // wrapper must not have decided anything from features that lack it.
-                let is_read = data.expansion().is_some_and(Expansion::is_written);
-                let can_scale = scaling == Scaling::None || (changed.weights() == data.weights() && !is_read);
-                if is_sound && can_scale && changed.shares_x_with(data) {
-                    folds.among(members, |folds| W::Inner::across_folds(inner, changed, scaling, folds));
-                }
+            by_data(all, data, &holds_in_each_fold, &|members, inner, changed| {
+                folds.among(members, |folds| W::Inner::across_folds(inner, changed, scaling, folds));
             });
         });
     }

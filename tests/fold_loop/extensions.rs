@@ -57,6 +57,10 @@ impl<E: Estimator<Array2<f64>, f64>> Wrapper<Array2<f64>, f64> for Capped<E> {
         if self.centres { train.with_y(train.y().iter().map(|y| y - mean)) } else { Ok(train) }
     }
 
+    fn is_row_wise(&self) -> bool {
+        !self.centres
+    }
+
     fn predictions(&self, predicted: Predictions<f64>) -> Result<Predictions<f64>> {
         Ok(predicted.labels()?.iter().map(|value| value.min(9.0)).collect::<Vec<_>>().into())
     }
@@ -80,6 +84,33 @@ fn a_wrapper_that_learns_from_its_rows_never_gets_held_out_ones() -> Result<()> 
     let centred = Wrapped::new(Capped { inner: MeanPlusX(&count), centres: true });
     let predicted = cross_val_predict(&centred, &counting_rows(6), KFold::new(2).in_order())?;
     assert_eq!(predicted, array![0.0, 1.0, 2.0, 3.0, 4.0, 5.0]);
+    Ok(())
+}
+
+/// Leaves out the rows whose target is over 4 above the mean.
+struct Trimmed<E>(E);
+
+impl<E: Estimator<Array2<f64>, f64>> Wrapper<Array2<f64>, f64> for Trimmed<E> {
+    type Inner = E;
+
+    fn inner(&self) -> &E {
+        &self.0
+    }
+
+    fn data(&self, train: Table) -> Result<Table> {
+        let mean = train.y().iter().sum::<f64>() / train.len() as f64;
+        let kept: Vec<usize> = (0..train.len()).filter(|&row| train.y()[row] <= mean + 4.0).collect();
+        if kept.len() < train.len() { train.select(&kept) } else { Ok(train) }
+    }
+}
+
+#[test]
+fn a_wrapper_that_changes_nothing_in_the_whole_may_still_change_a_fold() -> Result<()> {
+    let count = AtomicUsize::new(0);
+    let data = Dataset::new(column([0.0; 6]), [0.0, 0.0, 9.0, 9.0, 9.0, 6.0])?;
+    // The mean of all is 5.5, and that of the first half 3.
+    let predicted = cross_val_predict(&Wrapped::new(Trimmed(MeanPlusX(&count))), &data, KFold::new(2).in_order())?;
+    assert_eq!(predicted, array![8.0, 8.0, 8.0, 0.0, 0.0, 0.0]);
     Ok(())
 }
 

@@ -196,10 +196,10 @@ fn a_gap_without_an_imputer_and_a_refused_category_are_still_errors() {
     assert!(score(&lone, OneHotEncoder::new().refuse_unseen()).to_string().contains("was not in training"));
 }
 
-/// Leaves out the rows whose first feature is large.
-struct WithoutOutliers(Ridge);
+/// Takes the first feature off the target.
+struct Offset(Ridge);
 
-impl Wrapper<Matrix, f64> for WithoutOutliers {
+impl Wrapper<Matrix, f64> for Offset {
     type Inner = Ridge;
 
     fn inner(&self) -> &Ridge {
@@ -207,15 +207,21 @@ impl Wrapper<Matrix, f64> for WithoutOutliers {
     }
 
     fn data(&self, train: Table) -> Result<Table> {
-        let kept: Vec<usize> = (0..train.len()).filter(|&row| train.x()[(row, 0)] < 1.1).collect();
-        if kept.len() < train.len() { train.select(&kept) } else { Ok(train) }
+        train.with_y(train.y().iter().zip(train.x().column(0)).map(|(y, x)| y - x))
+    }
+
+    fn is_row_wise(&self) -> bool {
+        true
     }
 }
 
 #[test]
 fn a_wrapper_that_reads_the_features_sees_them_after_the_steps() {
-    let data = mixed(&crate::table(6, 50, 4), 6);
-    let model = || Pipeline::new(step(0, 0, 2)).then(Wrapped::new(WithoutOutliers(Ridge::new(1.0))));
-    let splits = KFold::new(5).split(&data).unwrap();
-    assert_same(&predictions(&model(), &data, &splits), &predictions(&Plain(model()), &data, &splits));
+    fn check<E: Estimator<Matrix, f64>>(model: impl Fn() -> E, data: &Table) {
+        let splits = KFold::new(5).split(data).unwrap();
+        assert_same(&predictions(&model(), data, &splits), &predictions(&Plain(model()), data, &splits));
+    }
+    let (numbers, offset) = (crate::table(6, 50, 4), || Wrapped::new(Offset(Ridge::new(1.0))));
+    check(|| Pipeline::new(step(0, 0, 2)).then(offset()), &mixed(&numbers, 6));
+    check(|| Pipeline::new(StandardScaler::new()).then(offset()), &numbers);
 }
