@@ -1,6 +1,7 @@
 //! Running a search: the strategy's trials, then the choice and the refit.
 
 use std::fmt::Debug;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::trials::SearchRun;
 use super::{Search, Strategy, Tuned};
@@ -120,7 +121,8 @@ where
     }
 
     fn is_deterministic(&self) -> bool {
-        self.listed_estimators().all(|estimator| estimator.is_deterministic())
+        !self.parts.has_met_chance.load(Relaxed)
+            && self.listed_estimators().all(|estimator| estimator.is_deterministic())
     }
 
     /// One search at a time, since each already runs as many fits as its candidates allow.

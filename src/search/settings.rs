@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Finalist;
@@ -43,12 +44,15 @@ pub(super) struct Parts<'a, X, Y, P, E> {
     /// Set where the targets are known to be `PartialEq`, which a plain search does not ask.
     pub(super) subsample: Option<Subsample<X, Y>>,
     turn: Arc<Mutex<()>>,
+    /// Whether a candidate that was fitted is not deterministic, which cannot be asked of one yet to be proposed.
+    pub(super) has_met_chance: Arc<AtomicBool>,
 }
 
 impl<X, Y, P, E: Estimator<X, Y>> Parts<'_, X, Y, P, E> {
     /// Waits until no other run of this search is fitting, if these estimators limit their concurrent
-    /// fits. Outer folds cannot know that of candidates that are yet to be proposed.
+    /// fits. Outer folds cannot know that of candidates that are yet to be proposed. It also notes any chance in them.
     pub(super) fn take_turn(&self, estimators: &[&E]) -> Option<MutexGuard<'_, ()>> {
+        self.has_met_chance.fetch_or(estimators.iter().any(|estimator| !estimator.is_deterministic()), Relaxed);
         estimators.iter().any(|estimator| estimator.max_concurrent_fits().is_some()).then(|| lock(&self.turn))
     }
 }
@@ -74,9 +78,10 @@ impl<'a, X, Y, P, E, S> Search<'a, X, Y, P, E, S> {
         splitter: impl Splitter<X, Y> + 'a,
         scorer: impl Scorer<Y> + 'a,
     ) -> Self {
-        let (list, budget, selection, saving, subsample, turn) = Default::default();
+        let (list, budget, selection, saving, subsample, turn, has_met_chance) = Default::default();
         let (splitter, scorers) = (Arc::new(splitter), vec![Arc::new(scorer) as _]);
-        let parts = Parts { list, build, budget, splitter, scorers, selection, saving, subsample, turn };
+        let parts =
+            Parts { list, build, budget, splitter, scorers, selection, saving, subsample, turn, has_met_chance };
         Self { parts, strategy, options: RunOptions::default() }
     }
 
@@ -184,6 +189,7 @@ impl<X, Y, P, E, S: Clone> Clone for Search<'_, X, Y, P, E, S> {
             selection: parts.selection.clone(),
             saving: parts.saving.clone(),
             turn: parts.turn.clone(),
+            has_met_chance: parts.has_met_chance.clone(),
             ..*parts
         };
         Self { parts, strategy: self.strategy.clone(), options: self.options.clone() }

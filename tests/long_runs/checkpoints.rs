@@ -176,6 +176,13 @@ fn an_estimator_that_is_not_deterministic_is_not_held_to_its_stored_score() -> R
     let search = GridSearch::new([()], |()| Drifting(&count), KFold::new(3), Mse).checkpoint(&path);
     assert_eq!(outcome(&search.fit(&data())?), outcome(&search.fit(&data())?));
     assert_eq!(count.load(SeqCst), 3 + 2);
+
+    // Nor is a search that proposes it.
+    let inner =
+        |_: &()| BayesSearch::new(2, |draw| draw.uniform("x", 0.0, 1.0), |_| Drifting(&count), KFold::new(2), Mse);
+    let nested = GridSearch::new([()], inner, KFold::new(3), Mse).checkpoint(scratch("drifting-nested"));
+    let scores = || nested.fit_without_refit(&data()).map(|tuned| tuned.best_scores().values().to_vec());
+    assert_eq!(scores()?, scores()?);
     Ok(())
 }
 

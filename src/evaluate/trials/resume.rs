@@ -44,7 +44,10 @@ impl Pass<'_> {
                 }));
             }
         }
-        let repeated = self.repeat(&self.choose(log, checkpoint, &due))?;
+        let mut repeated = self.repeat(&self.choose(log, checkpoint, &due))?;
+        // A nested search may only now have met a candidate that is not deterministic.
+        let member_of = |candidate| self.members.iter().position(|&member| member == candidate);
+        repeated.retain(|record| member_of(record.candidate).is_some_and(|member| self.fits.is_deterministic(member)));
         self.ensure_agreement(log, checkpoint, &due, &repeated)?;
         for Due { member, stored, .. } in due {
             let record = Record { candidate: self.members[member], ..stored.record.clone() };
