@@ -1,5 +1,6 @@
-//! A user's own wrapper, hook, growing model and strategy, each of which breaks its contract now and then.
+//! A user's own wrapper, hook, growing model, scorer and strategy, each of which breaks its contract now and then.
 
+use foldwise::estimator::tools;
 use foldwise::ndarray::{Array1, Array2};
 use foldwise::prelude::*;
 use foldwise::search::{Search, Strategy, Trials};
@@ -84,6 +85,88 @@ impl Estimator<Matrix, f64> for Emitter {
     }
 }
 
+/// Hands its folds to any of its members, with any of the tools.
+struct Delegate {
+    members: Vec<Ridge>,
+    chosen: Vec<usize>,
+    tool: usize,
+}
+
+impl Delegate {
+    fn new(d: &Draw) -> Self {
+        let members = (0..d.below(3)).map(|_| Ridge::new(d.real(1.0))).collect();
+        Self { members, chosen: (0..d.below(3)).map(|_| d.count(0)).collect(), tool: d.below(4) }
+    }
+}
+
+impl Estimator<Matrix, f64> for Delegate {
+    type Model = LinearModel;
+
+    fn fit(&self, train: &Sample<f64>) -> Result<LinearModel> {
+        tools::fit_checked(&Ridge::new(1.0), train)
+    }
+
+    fn across_folds(all: &[&Self], data: &Sample<f64>, _: Scaling, folds: Folds<'_, f64>) {
+        let members = Vec::from_iter(&all[0].members);
+        folds.among(&all[0].chosen, |folds| match all[0].tool {
+            0 => tools::offer_folds(&members, data, Scaling::Standard, folds),
+            1 => tools::offer_folds(&members, data, Scaling::ByColumn, folds),
+            2 => tools::run_folds(&members, data, folds),
+            _ => {}
+        });
+    }
+
+    fn across_candidates(all: &[&Self], train: &Sample<f64>, test: &Matrix, fold: Fold<'_, f64>) {
+        let members = Vec::from_iter(&all[0].members);
+        let scalers = vec![&StandardScaler; tools::partition(&members, Ridge::eq).len()];
+        tools::share_steps(&scalers, train, test, &mut |_, scaled| {
+            if let Ok((train, test)) = scaled {
+                fold.among(&all[0].chosen, |fold| tools::run_candidates(&members, &train, &test, fold));
+            }
+        });
+    }
+}
+
+/// Draws any number of references, and scores by their sum.
+impl RelativeScorer<f64> for Erratic {
+    fn references(&self, _: &Dataset<Vec<()>, f64>, _: &[usize], test: &[usize]) -> Result<Vec<f64>> {
+        Ok(self.values(test.len()))
+    }
+
+    fn score_against(&self, rows: &Referenced<'_, f64>) -> Result<f64> {
+        Ok((0..rows.truth.len()).map(|row| rows.references[row]).sum())
+    }
+}
+
+impl Scorer<f64> for Erratic {
+    fn name(&self) -> String {
+        "erratic".into()
+    }
+
+    fn goal(&self) -> Goal {
+        Goal::Minimize
+    }
+
+    fn relative(&self) -> Option<&dyn RelativeScorer<f64>> {
+        Some(self)
+    }
+
+    fn score(&self, _: &[f64], _: &Predictions<f64>, _: Option<&[f64]>) -> Result<f64> {
+        Ok(self.value)
+    }
+}
+
+#[test]
+fn own_relative_scorers_survive() {
+    assert_all_survive(
+        100,
+        entries![d;
+            cross_val_score(&MeanBaseline, &d.numbers()?, d.folds(), Erratic::new(d))?,
+            cross_validate(&MeanBaseline, &d.numbers()?, d.folds())?.fold_scores(Pooled(Erratic::new(d)))?,
+        ],
+    );
+}
+
 #[derive(Clone, Copy)]
 struct Grower {
     output: Erratic,
@@ -147,6 +230,7 @@ fn own_estimators_survive() {
         entries![d;
             score(d, Wrapped::new(Meddler { inner: Ridge::new(1.0), dropped: d.count(0), is_row_wise: d.below(2) == 0, output: Erratic::new(d) }).boxed())?,
             score(d, Emitter { output: Erratic::new(d), offsets: [d.count(0), d.count(0)], times: d.below(3) }.boxed())?,
+            score(d, Delegate::new(d).boxed())?,
             score(d, EarlyStopping::new(Grower::new(d), HoldOut::new(0.3), Mae).patience(d.count(2)).boxed())?,
             { let grower = Grower::new(d); shown(GridSearch::with_budget([0.0, 1.0, 2.0], d.count(9).min(27), move |_, rounds| grower.with_rounds(rounds).boxed(), KFold::new(2), Mae).fit(&d.numbers()?)?.table()) },
         ],

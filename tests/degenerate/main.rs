@@ -14,6 +14,7 @@ mod exporting;
 mod extending;
 mod fitting;
 mod inference;
+mod saving;
 mod scoring;
 mod searching;
 #[cfg(feature = "sparse")]
