@@ -16,7 +16,7 @@ use super::Real;
 pub(crate) struct Expansion {
     rows: usize,
     pub(crate) blocks: Vec<Block>,
-    /// An `Array2` of the data set's float type.
+    /// A matrix of the data set's type.
     written: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
@@ -37,7 +37,7 @@ pub(crate) enum Source {
         is_narrow: bool,
     },
     /// One-hot columns. A row whose code is not below `count` is 0 in all.
-    Levels { codes: Arc<[u32]>, count: usize, pooling: Option<RareRule> },
+    Levels { codes: Arc<[u32]>, count: usize, rare_rule: Option<RareRule> },
 }
 
 /// What an imputer learns from a column.
@@ -81,9 +81,9 @@ impl Block {
     }
 
     /// `count` fits a `u32`, since that many columns fit in memory or are no more than the rows of a split.
-    pub(crate) fn levels(codes: impl Iterator<Item = usize>, count: usize, pooling: Option<RareRule>) -> Self {
+    pub(crate) fn levels(codes: impl Iterator<Item = usize>, count: usize, rare_rule: Option<RareRule>) -> Self {
         Self {
-            source: Source::Levels { codes: codes.map(|code| code as u32).collect(), count, pooling },
+            source: Source::Levels { codes: codes.map(|code| code as u32).collect(), count, rare_rule },
             is_scaled: false,
         }
     }
@@ -96,13 +96,13 @@ impl Block {
     pub(crate) fn width(&self) -> usize {
         match &self.source {
             Source::Numbers { values, .. } => values.ncols(),
-            Source::Levels { count, pooling, .. } => pooling.map_or(*count, |pooling| pooling.most.min(*count)),
+            Source::Levels { count, rare_rule, .. } => rare_rule.map_or(*count, |rare_rule| rare_rule.most.min(*count)),
         }
     }
 }
 
 impl Expansion {
-    pub(super) fn new(rows: usize, blocks: Vec<Block>) -> Self {
+    pub(crate) fn new(rows: usize, blocks: Vec<Block>) -> Self {
         Self { rows, blocks, written: OnceLock::new() }
     }
 
@@ -110,17 +110,46 @@ impl Expansion {
         self.blocks.iter().map(Block::width).sum()
     }
 
-    /// The columns, without whatever is left to learn. `X` is an `Array2` of floats.
-    #[inline(never)]
-    pub(super) fn written_out<X: Any>(&self) -> &X {
-        let is_narrow = TypeId::of::<X>() == TypeId::of::<Array2<f32>>();
-        let write = || -> Box<dyn Any + Send + Sync> {
-            if is_narrow { Box::new(self.matrix().mapv(f32::narrow)) } else { Box::new(self.matrix()) }
-        };
-        self.written.get_or_init(write).downcast_ref().expect("only a matrix is expanded")
+    /// The most values of a row that are not 0.
+    #[cfg(all(feature = "sparse", feature = "models"))]
+    pub(crate) fn entries_a_row(&self) -> usize {
+        self.blocks.iter().map(|block| if let Source::Levels { .. } = block.source { 1 } else { block.width() }).sum()
     }
 
-    fn matrix(&self) -> Array2<f64> {
+    /// The columns, without whatever is left to learn. `X` is a matrix of floats, dense or sparse.
+    pub(super) fn written_out<X: Any>(&self) -> &X {
+        self.written_as(TypeId::of::<X>()).downcast_ref().expect("only a matrix is expanded")
+    }
+
+    fn written_as(&self, kind: TypeId) -> &dyn Any {
+        &**self.written.get_or_init(|| match kind {
+            _ if kind == TypeId::of::<Array2<f32>>() => Box::new(self.matrix().mapv(f32::narrow)),
+            #[cfg(feature = "sparse")]
+            _ if kind == TypeId::of::<sprs::CsMat<f64>>() => Box::new(self.sparse_matrix()),
+            _ => Box::new(self.matrix()),
+        })
+    }
+
+    #[cfg(feature = "sparse")]
+    fn sparse_matrix(&self) -> sprs::CsMat<f64> {
+        let mut matrix = super::SparseRows::new(self.rows, 0);
+        for row in 0..self.rows {
+            self.blocks.iter().fold(0, |start, block| {
+                match &block.source {
+                    Source::Numbers { values, .. } => {
+                        (start..).zip(values.row(row)).for_each(|(at, &it)| matrix.push(at, it))
+                    }
+                    Source::Levels { codes, .. } if codes[row] as usize >= block.width() => {}
+                    Source::Levels { codes, .. } => matrix.push(start + codes[row] as usize, 1.0),
+                }
+                start + block.width()
+            });
+            matrix.end_row();
+        }
+        matrix.finish(self.width())
+    }
+
+    pub(crate) fn matrix(&self) -> Array2<f64> {
         let (mut matrix, mut start) = (Array2::zeros((self.rows, self.width())), 0);
         for block in &self.blocks {
             let (width, mut columns) = (block.width(), matrix.slice_mut(s![.., start..start + block.width()]));
@@ -137,4 +166,4 @@ impl Expansion {
     }
 }
 
-crate::precompiled::precompiled!(Block::numbers::<f64>, Block::numbers::<f32>, Expansion::written_out::<Array2<f64>>);
+crate::precompiled::precompiled!(Block::numbers::<f64>, Block::numbers::<f32>);

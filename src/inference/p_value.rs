@@ -1,6 +1,6 @@
 //! Where an observed value stands among those that chance gives.
 
-use crate::stats::order_of;
+use crate::order::order_of;
 use crate::text::number;
 
 /// Values this close, relative to their usual size, differ only by rounding.

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use crate::data::{RowRoles, code_count};
 use crate::error::{Result, ensure, error};
+use crate::order::sort_positions;
 use crate::random::Random;
-use crate::stats::{largest_magnitude, sort_positions};
+use crate::stats::largest_magnitude;
 
 impl RowRoles<'_> {
     /// The name of one thing that makes the rows unlike one another, or dependent.

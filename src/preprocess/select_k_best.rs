@@ -8,7 +8,8 @@ use super::{ForClassification, ForRegression, SelectedColumns};
 use crate::data::{ColumnNames, Dataset, Real};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, TransformedFold, Transformer};
-use crate::stats::{Standardization, order_of};
+use crate::order::order_of;
+use crate::stats::Standardization;
 
 /// Correlations this close differ only by rounding, which follows the order of the rows.
 const TIE: f64 = 1e-12;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::record::to_line;
 use super::{Failures, FoldLoop, Local, Message, RankShare, Run, RunOptions};
 use crate::data::{BareRows, Context, Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
@@ -158,7 +159,7 @@ fn collect<T: Message>(
         share.send(|| {
             let mut fields = vec![index.to_string()];
             result.write(&mut fields);
-            fields
+            to_line(&fields)
         });
         run.report(0, index, result.as_ref().map(|_| None));
         store(index, result);

@@ -46,15 +46,15 @@ impl RankShare {
         self.ranks.as_ref().is_none_or(|ranks| unit % ranks.count() == ranks.rank())
     }
 
-    /// Queues a result for the other ranks.
-    pub(super) fn send(&self, fields: impl FnOnce() -> Vec<String>) {
+    /// Queues a result, as a line of fields, for the other ranks.
+    pub(super) fn send(&self, line: impl FnOnce() -> String) {
         if self.is_shared() {
-            lock(&self.outbox).push(to_line(&fields()));
+            lock(&self.outbox).push(line());
         }
     }
 
     pub(crate) fn send_record(&self, record: &Record) {
-        self.send(|| from_line(&record.to_string()));
+        self.send(|| record.to_string());
     }
 
     /// [`alongside`](Self::alongside), for results that are records.

@@ -23,7 +23,7 @@ pub(crate) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>,
 
 /// Each candidate is its index, its merit and its rounding.
 fn ranks_of(listed: &[(usize, f64, f64)]) -> Vec<(usize, usize)> {
-    let order = stats::order_of(listed.len(), &|a, b| listed[b].1.total_cmp(&listed[a].1));
+    let order = crate::order::order_of(listed.len(), &|a, b| listed[b].1.total_cmp(&listed[a].1));
     let scored: Vec<_> = order.iter().map(|&position| listed[position]).collect();
     let mut ranks = Vec::with_capacity(scored.len());
     let mut leader = 0;

@@ -7,7 +7,7 @@ use super::ranking::rounding;
 use super::{SearchTable, Trials};
 use crate::error::{Result, ensure, error};
 use crate::evaluate::Scores;
-use crate::stats::order_of;
+use crate::order::order_of;
 use crate::text::counted;
 
 /// A candidate that was scored on every fold, as [`select_with`](crate::GridSearch::select_with)

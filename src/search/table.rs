@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::ranking::ranked;
 use crate::error::{Error, Result, error};
 use crate::evaluate::{Scores, Setup};
+use crate::order::order_of;
 use crate::stats;
-use crate::stats::order_of;
 use crate::text::{ExtraDigits, TextTable, metric_title, number, with_short_numbers};
 
 /// Every candidate's result, in the order given. It prints as a table: the ranked candidates best

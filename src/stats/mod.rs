@@ -1,4 +1,4 @@
-//! Moments, orders, quantiles and tests that several layers share.
+//! Moments, quantiles and tests that several layers share.
 
 mod fill;
 mod logistic_line;
@@ -8,7 +8,6 @@ mod quantile;
 mod standardization;
 mod student;
 
-pub(crate) use crate::order::{order_of, sort_positions};
 pub(crate) use fill::heaviest;
 pub(crate) use logistic_line::{Case, LogisticLine};
 pub(crate) use moments::{binary_unit, largest_magnitude, mean, sample_std, weighted_mean};

@@ -3,8 +3,8 @@
 use crate::check::ColumnValues;
 use crate::data::Coded;
 use crate::error::{Result, ensure};
+use crate::order::order_of;
 use crate::random::{digest_of, mix};
-use crate::stats::order_of;
 
 /// A key in the order of the numbers, with both zeros alike, and every NaN alike and last.
 fn key(value: f64) -> u64 {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::order::sort_positions;
 use crate::split::Splits;
-use crate::stats::sort_positions;
 
 /// The rows that have each code.
 pub(super) struct Members<'a> {

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::order::order_of;
 use crate::stats;
-use crate::stats::order_of;
 use crate::text::{ExtraDigits, TextTable, number};
 
 /// What [`permutation_importance`](crate::evaluate::permutation_importance) finds. It prints as a table, most

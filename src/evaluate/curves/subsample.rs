@@ -6,9 +6,9 @@ use std::ops::Range;
 use crate::data::{Dataset, code_count};
 use crate::error::Result;
 use crate::limits::ensure_fits;
+use crate::order::{order_of, sort_positions};
 use crate::random::{Random, mix};
 use crate::split::Splits;
-use crate::stats::{order_of, sort_positions};
 
 /// Sets these draws apart from those of a splitter that has the same seed.
 const SALT: u64 = u64::from_le_bytes(*b"subsampl");

@@ -27,12 +27,12 @@ pub(super) struct Dual<'a> {
     /// They take each centred column to that unit.
     factors: Vec<f64>,
     /// Whether the rows are all that a run has, so that its refit will need their products too.
-    pub(super) is_shortcut: bool,
+    is_shortcut: bool,
 }
 
 impl<'a> Dual<'a> {
     /// Of all the counted rows, which gave the frame, with no scaler.
-    pub(super) fn new(sample: &'a Sample<'a>, rows: &'a [usize], frame: &'a Frame) -> Self {
+    pub(super) fn new(sample: &'a Sample<'a>, rows: &'a [usize], frame: &'a Frame, is_shortcut: bool) -> Self {
         let roots: Vec<f64> = rows.iter().map(|&row| frame.root_share(sample, row)).collect();
         let target = |(&row, root): (&usize, &f64)| frame.standardized(frame.features(), sample.target(row)) * root;
         let (unit, mut factors) = (frame.sizes.iter().copied().fold(0.0, f64::max), frame.factors.clone());
@@ -45,7 +45,7 @@ impl<'a> Dual<'a> {
             roots,
             unit,
             factors,
-            is_shortcut: false,
+            is_shortcut,
         }
     }
 

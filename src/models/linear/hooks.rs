@@ -41,20 +41,24 @@ pub(super) fn across_folds<F: Real, Y: Real>(
     folds: Folds<'_, Y>,
 ) {
     if scaling == Scaling::ByColumn {
-        Expanded::with(data, |expanded| {
-            expanded.across(folds.splits(), &|split| folds.any_pending(split), &|learn| {
-                folds.for_each(|fold| {
-                    let test = folds.splits().at(fold.index()).test();
-                    learn(fold.index(), &|features| {
-                        features.predict(expanded.sample, penalties, test, &|candidate, it| emit(fold, candidate, it));
-                    });
-                });
-            });
-            Some(())
-        });
+        across_expanded_folds(penalties, data, folds);
     } else if let Ok(sample) = Sample::new(data) {
         across_written_folds(penalties, &sample, scaling, folds);
     }
+}
+
+pub(super) fn across_expanded_folds<X, Y: Real>(penalties: &[Penalty], data: &Dataset<X, Y>, folds: Folds<'_, Y>) {
+    Expanded::with(data, |expanded| {
+        expanded.across(folds.splits(), &|split| folds.any_pending(split), &|learn| {
+            folds.for_each(|fold| {
+                let test = folds.splits().at(fold.index()).test();
+                learn(fold.index(), &|features| {
+                    features.predict(expanded.sample, penalties, test, &|candidate, it| emit(fold, candidate, it));
+                });
+            });
+        });
+        Some(())
+    });
 }
 
 fn across_written_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, scaling: Scaling, folds: Folds<'_, Y>) {

@@ -61,8 +61,7 @@ impl Leverages<'_> {
         let mut shifts = Candidates::new(penalties, frame.weight).shifts;
         shifts.retain(|shift| is_fixed(shift.candidate));
         if is_wide {
-            let mut dual = Dual::new(sample, &rows, &frame);
-            dual.is_shortcut = true;
+            let dual = Dual::new(sample, &rows, &frame, true);
             let serve = &mut |inverse: Inverse<'_>| self.serve_wide(&dual, &inverse);
             return dual.invert_closely(dual.invert(shifts, serve), serve);
         }

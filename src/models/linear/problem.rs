@@ -98,7 +98,7 @@ impl<'a> Problem<'a> {
         };
         let left = match &self.products {
             Some(products) => products.invert(&self.frame, &self.fields, shifts, &mut keep_all),
-            None => Dual::new(sample, rows, &self.frame).invert(shifts, &mut keep_all),
+            None => Dual::new(sample, rows, &self.frame, false).invert(shifts, &mut keep_all),
         };
         if !rows.is_empty()
             && !left.is_empty()

@@ -1,16 +1,21 @@
 //! Linear models on sparse matrices.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use ndarray::{Array1, Axis, aview1};
 use sprs::CsMat;
 
+use super::expanded::{Expanded, FoldEntries};
+use super::hooks;
 use super::model::{LinearModel, Plane, narrowed, not_converged};
 use super::penalty::{Candidates, Net, Penalty};
 use crate::data::{Dataset, Real, by_rows, ensure_finite, ensure_finite_sparse, ensure_width};
 use crate::error::{Error, Result, ensure, error};
-use crate::estimator::{Fold, Model};
-use crate::models::proximal::{Columns, Curvature, Quadratic, Tolerance, least_norm, sparse_scores, weakest};
+use crate::estimator::{Fold, Folds, Model};
+use crate::models::proximal::{
+    Columns, Curvature, Entries, Quadratic, Tolerance, is_shape_as_good_as_dense, least_norm, sparse_scores, weakest,
+};
 use crate::stats::Standardization;
 
 /// Without an L1 penalty, all rounds but the first only mend its rounding.
@@ -42,15 +47,19 @@ impl Problem {
         ensure_finite(train.y(), "the target")?;
         ensure_finite_sparse(train.x())?;
         let train = train.without_weightless_rows()?;
-        let weights: Vec<f64> = (0..train.len()).map(|row| train.weight_of(row)).collect();
-        let x = Columns::new(train.x(), &weights)?;
-        let y: Vec<f64> = train.y().iter().map(|y| y.widen()).collect();
-        let target = Standardization::fit(aview1(&y).insert_axis(Axis(1)), train.weights())?;
+        Self::of(train.x(), train.y().iter().map(|y| y.widen()).collect(), train.weights())
+    }
+
+    /// The targets are finite, and the weights positive.
+    fn of(x: &impl Entries, y: Vec<f64>, weights: Option<&[f64]>) -> Result<Self> {
+        let each = weights.map_or_else(|| Cow::Owned(vec![1.0; y.len()]), Cow::Borrowed);
+        let x = Columns::new(x, &each)?;
+        let target = Standardization::fit(aview1(&y).insert_axis(Axis(1)), weights)?;
         let (mean, factor) = (target.means[0], target.factors()[0]);
         let slopes: Vec<f64> = y.iter().zip(&x.shares).map(|(y, share)| share * ((mean - y) * factor)).collect();
         ensure!(slopes.iter().all(|slope| slope.is_finite()), InvalidData, "the target overflows; scale it down");
         let target_deviation = target.deviations[0].max(f64::MIN_POSITIVE);
-        Ok(Self { x, weight: weights.iter().sum(), target_mean: mean, target_deviation, slopes })
+        Ok(Self { x, weight: each.iter().sum(), target_mean: mean, target_deviation, slopes })
     }
 
     fn start(&self) -> Quadratic<'_> {
@@ -109,21 +118,51 @@ pub(super) fn fit<Y: Real>(penalty: Penalty, train: &Dataset<CsMat<f64>, Y>) -> 
     Ok(LinearModel { plane, input_names: train.column_names().cloned(), target: PhantomData })
 }
 
-/// The columns are prepared once, and the nets follow one path. It is followed whatever is pending, so
-/// that every start is the same.
 pub(super) fn across_candidates<Y: Real>(
     penalties: &[Penalty],
     train: &Dataset<CsMat<f64>, Y>,
     test: &CsMat<f64>,
     fold: Fold<'_, Y>,
 ) {
-    let Ok(problem) = Problem::new(train) else { return };
+    if let Ok(problem) = Problem::new(train) {
+        serve(&problem, penalties, &by_rows(test), fold);
+    }
+}
+
+/// Behind a sparse one-hot encoder. No fold's rows are copied, nor its matrix written out.
+pub(super) fn across_expanded_folds<Y: Real>(
+    penalties: &[Penalty],
+    data: &Dataset<CsMat<f64>, Y>,
+    folds: Folds<'_, Y>,
+) {
+    let Some(expansion) = data.expansion() else { return };
+    if is_shape_as_good_as_dense((data.len(), expansion.width()), data.len() * expansion.entries_a_row()) {
+        return hooks::across_expanded_folds(penalties, data, folds);
+    }
+    Expanded::with(data, |expanded| {
+        folds.for_each(|fold| {
+            let (sample, split) = (expanded.sample, folds.splits().at(fold.index()));
+            let rows = sample.counted(split.train());
+            let weights = sample.has_weights().then(|| Vec::from_iter(rows.iter().map(|&row| sample.weight(row))));
+            if let Some(x) = FoldEntries::new(expanded, &rows, weights.as_deref())
+                && let Ok(problem) =
+                    Problem::of(&x, rows.iter().map(|&row| sample.target(row)).collect(), weights.as_deref())
+            {
+                serve(&problem, penalties, &x.matrix_of(split.test()), fold);
+            }
+        });
+        Some(())
+    });
+}
+
+/// The columns are prepared once, and the nets follow one path. It is followed whatever is pending, so
+/// that every start is the same.
+fn serve<Y: Real>(problem: &Problem, penalties: &[Penalty], test: &CsMat<f64>, fold: Fold<'_, Y>) {
     let Candidates { shifts, mut nets } = Candidates::new(penalties, problem.weight);
     nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
-    let test = by_rows(test);
     let emit = |candidate: usize, plane: Result<Plane>| {
         let Ok(plane) = plane else { return false };
-        if let Ok(predictions) = predict(&plane, &test) {
+        if let Ok(predictions) = predict(&plane, test) {
             fold.emit(candidate, Ok(predictions.into()));
         }
         true
@@ -201,8 +240,14 @@ macro_rules! sparse_estimator {
                     }
                 }
 
+                fn applies(&self, scaling: Scaling) -> bool {
+                    scaling == Scaling::ByColumn
+                }
+
                 fn across_folds(all: &[&Self], data: &Dataset<CsMat<f64>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
-                    if let Some(Ok(data)) = is_as_good_as_dense(data.x()).then(|| as_dense(data)) {
+                    if scaling == Scaling::ByColumn {
+                        sparse::across_expanded_folds(&Vec::from_iter(all.iter().map(|it| it.penalty())), data, folds);
+                    } else if let Some(Ok(data)) = is_as_good_as_dense(data.x()).then(|| as_dense(data)) {
                         Self::across_folds(all, &data, scaling, folds);
                     }
                 }

@@ -12,7 +12,7 @@ use crate::data::{Dataset, Label, Predictions, Real, Rows};
 use crate::error::Result;
 use crate::estimator::{Estimator, Fold, Folds, Likeness, Model, Scaling};
 use crate::models::proximal::{Entries, is_nearly_sparse};
-use crate::stats::order_of;
+use crate::order::order_of;
 
 impl LogisticRegression {
     /// Under a tight limit on iterations, a warm start would pass where the plain fit fails.

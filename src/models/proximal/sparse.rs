@@ -14,7 +14,11 @@ const FEW_CELLS: usize = 1 << 16;
 /// Whether a dense copy is small, or no larger than the matrix, in which a value and its index take two cells.
 /// The dense solvers then serve, since they share work across folds.
 pub(in crate::models) fn is_as_good_as_dense(x: &CsMat<f64>) -> bool {
-    x.rows().saturating_mul(x.cols()) <= FEW_CELLS.max(2 * x.nnz())
+    is_shape_as_good_as_dense(x.shape(), x.nnz())
+}
+
+pub(in crate::models) fn is_shape_as_good_as_dense((rows, columns): (usize, usize), stored: usize) -> bool {
+    rows.saturating_mul(columns) <= FEW_CELLS.max(2 * stored)
 }
 
 pub(in crate::models) fn as_dense<Y>(data: &Dataset<CsMat<f64>, Y>) -> Result<Dataset<Array2<f64>, Y>> {

@@ -135,7 +135,7 @@ fn width<Z: BranchOutput, Y>(output: &Dataset<Z, Y>) -> usize {
     output.expansion().map_or_else(|| output.x().width(), Expansion::width)
 }
 
-/// `None` unless both are dense, and so their join is an `Array2<f64>`.
+/// `None` unless each is dense or an expansion.
 fn joined_blocks<L: BranchOutput, R: BranchOutput, Y>(
     left: (&Dataset<L, Y>, Scaling),
     right: (&Dataset<R, Y>, Scaling),

@@ -9,7 +9,7 @@ use super::identity::{Kind, identity};
 use super::inputs::{Inputs, Unseen};
 use super::vocabulary::Vocabulary;
 use super::{Categories, CategoryColumn, plain_text};
-use crate::data::{self, Coded, ColumnNames, Dataset, RareRule};
+use crate::data::{self, Coded, ColumnNames, Dataset, Expansion, RareRule};
 use crate::error::{Result, ensure};
 use crate::estimator::{Scaling, Transform, Transformer};
 use crate::limits::ensure_fits;
@@ -113,14 +113,29 @@ impl<const SPARSE: bool> OneHotEncoder<SPARSE> {
         Ok(FittedOneHotEncoder { blocks, inputs: Inputs::of(train, self.unseen) })
     }
 
-    fn pooling(self) -> RareRule {
+    fn rare_rule(self) -> RareRule {
         let most = self.max_categories.unwrap_or(if SPARSE { usize::MAX } else { MOST_DENSE });
         RareRule { most, min_count: self.min_count, unseen_is_rare: self.unseen == Unseen::Rare }
     }
 
+    /// The blocks from which a model can learn each fold's columns itself, if it can.
+    pub(super) fn levels_to_learn(self, x: &impl Categorical, pending: Scaling) -> Option<Vec<data::Block>> {
+        let rare_rule = self.rare_rule();
+        if pending != Scaling::None || self.unseen == Unseen::Refused || rare_rule.most == 0 {
+            return None;
+        }
+        let block = |column: &CategoryColumn| {
+            let Coded { distinct, codes } = Coded::new(&column.codes);
+            let may_pool = distinct.len() > rare_rule.most || rare_rule.min_count > 0;
+            are_told_apart(distinct.iter().map(|&code| column.texts[code].as_str()))
+                .then(|| data::Block::levels(codes.into_iter(), distinct.len(), may_pool.then_some(rare_rule)))
+        };
+        x.categories(None).ok()?.columns.iter().map(block).collect()
+    }
+
     fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
         let tally: Vec<(&str, f64)> = column.tally(rows).collect();
-        let (common, rare) = self.pooling().divide(&Vec::from_iter(tally.iter().map(|&(_, total)| total)));
+        let (common, rare) = self.rare_rule().divide(&Vec::from_iter(tally.iter().map(|&(_, total)| total)));
         let [common, rare] = [common, rare].map(|part| part.iter().map(|&index| tally[index].0).collect::<Vec<_>>());
         let own_slots = common.iter().copied().zip(0..);
         let known = Vocabulary::new(own_slots.chain(rare.iter().map(|&text| (text, common.len()))));
@@ -149,44 +164,24 @@ impl FittedOneHotEncoder {
         self.blocks.iter().map(|block| block.labels.len()).sum()
     }
 
-    /// For each input, the output column in which each row has its 1.
-    pub(super) fn ones(&self, x: &Categories) -> impl Iterator<Item = Result<impl Iterator<Item = Option<usize>>>> {
-        let mut end = 0;
-        self.blocks.iter().zip(&x.columns).enumerate().map(move |(input, (block, column))| {
+    /// For each input, the number of its columns, and which of them has each row's 1.
+    pub(super) fn ones(&self, x: &Categories) -> Result<Vec<(usize, impl Iterator<Item = Option<usize>>)>> {
+        let of_input = |(input, (block, column)): (usize, (&Block, _))| {
             let has_rare = block.labels.last().is_some_and(|label| label == RARE);
             let rare = (has_rare && self.inputs.unseen == Unseen::Rare).then(|| block.labels.len() - 1);
-            let start = end;
-            end += block.labels.len();
             let slots = self.inputs.slots(&block.known, column, input)?;
-            Ok(slots.into_iter().map(move |slot| slot.or(rare).map(|slot| start + slot)))
-        })
-    }
-
-    fn ensure_room(&self, rows: usize) -> Result<()> {
-        let (width, remedy) = (self.width(), "lower `max_categories`, or use `sparse` or a `TargetEncoder`");
-        ensure_fits::<f64>(&[rows, width], &format!("{width} one-hot columns of {rows} rows"), remedy)
-    }
-
-    /// What [`encode`](Self::encode) would write out.
-    fn describe(&self, x: &Categories) -> Result<Vec<data::Block>> {
-        self.ensure_room(x.rows)?;
-        let mut end = 0;
-        let describe = |(block, ones): (&Block, Result<_>)| {
-            let (start, count) = (end, block.labels.len());
-            end += count;
-            let codes = Iterator::map(ones?, |column: Option<usize>| column.map_or(count, |column| column - start));
-            Ok(data::Block::levels(codes, count, None))
+            Ok((block.labels.len(), slots.into_iter().map(move |slot| slot.or(rare))))
         };
-        self.blocks.iter().zip(self.ones(x)).map(describe).collect()
+        self.blocks.iter().zip(&x.columns).enumerate().map(of_input).collect()
     }
 
-    fn encode(&self, x: &Categories) -> Result<Array2<f64>> {
-        self.ensure_room(x.rows)?;
-        let mut output = Array2::zeros((x.rows, self.width()));
-        for ones in self.ones(x) {
-            ones?.enumerate().filter_map(|(row, column)| Some((row, column?))).for_each(|cell| output[cell] = 1.0);
-        }
-        Ok(output)
+    /// The dense columns, not yet written out.
+    fn describe(&self, x: &Categories) -> Result<Vec<data::Block>> {
+        let (rows, width, remedy) =
+            (x.rows, self.width(), "lower `max_categories`, or use `sparse` or a `TargetEncoder`");
+        ensure_fits::<f64>(&[rows, width], &format!("{width} one-hot columns of {rows} rows"), remedy)?;
+        let inputs = self.ones(x)?.into_iter();
+        Ok(inputs.map(|(count, ones)| data::Block::levels(ones.map(|one| one.unwrap_or(count)), count, None)).collect())
     }
 }
 
@@ -221,17 +216,7 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
     }
 
     fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Array2<f64>, Y>, Scaling)> {
-        let pooling = self.pooling();
-        if pending != Scaling::None || self.unseen == Unseen::Refused || pooling.most == 0 {
-            return None;
-        }
-        let block = |column: &CategoryColumn| {
-            let Coded { distinct, codes } = Coded::new(&column.codes);
-            let may_pool = distinct.len() > pooling.most || pooling.min_count > 0;
-            are_told_apart(distinct.iter().map(|&code| column.texts[code].as_str()))
-                .then(|| data::Block::levels(codes.into_iter(), distinct.len(), may_pool.then_some(pooling)))
-        };
-        by_column(data, data.x().categories(None).ok()?.columns.iter().map(block).collect::<Option<_>>()?)
+        by_column(data, self.levels_to_learn(data.x(), pending)?)
     }
 }
 
@@ -239,7 +224,8 @@ impl<X: Categorical> Transform<X> for FittedOneHotEncoder {
     type Output = Array2<f64>;
 
     fn transform(&self, x: &X) -> Result<Array2<f64>> {
-        self.encode(&*self.inputs.read(x, self.blocks.len())?)
+        let x = self.inputs.read(x, self.blocks.len())?;
+        Ok(Expansion::new(x.rows, self.describe(&x)?).matrix())
     }
 
     fn input_names(&self) -> Option<&[String]> {

@@ -6,7 +6,7 @@ use super::categories::Categorical;
 use super::{Categories, FittedOneHotEncoder, OneHotEncoder};
 use crate::data::{ColumnNames, Dataset, SparseRows};
 use crate::error::Result;
-use crate::estimator::{Transform, Transformer};
+use crate::estimator::{Scaling, Transform, Transformer};
 
 /// A fitted [`OneHotEncoder::sparse`].
 #[derive(Debug, Clone, PartialEq)]
@@ -14,13 +14,15 @@ pub struct FittedSparseOneHotEncoder(pub(in crate::preprocess) FittedOneHotEncod
 
 impl FittedSparseOneHotEncoder {
     fn encode(&self, x: &Categories) -> Result<CsMat<f64>> {
-        let mut inputs = self.0.ones(x).collect::<Result<Vec<_>>>()?;
+        let mut inputs = self.0.ones(x)?;
         let mut output = SparseRows::new(x.rows, x.rows * inputs.len());
         for _ in 0..x.rows {
-            for ones in &mut inputs {
+            let mut start = 0;
+            for (count, ones) in &mut inputs {
                 if let Some(column) = ones.next().flatten() {
-                    output.push(column, 1.0);
+                    output.push(start + column, 1.0);
                 }
+                start += *count;
             }
             output.end_row();
         }
@@ -50,6 +52,11 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder<true> {
 
     fn same_as(&self, other: &Self) -> bool {
         self == other
+    }
+
+    fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<CsMat<f64>, Y>, Scaling)> {
+        let blocks = self.levels_to_learn(data.x(), pending)?;
+        Some((data.with_features(CsMat::zero((data.len(), 0))).ok()?.expanding(blocks), Scaling::ByColumn))
     }
 }
 

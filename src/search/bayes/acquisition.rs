@@ -4,8 +4,8 @@ use super::domain::{Domain, Point};
 use super::region::Region;
 use super::space::AnySpace;
 use crate::error::Result;
+use crate::order::order_of;
 use crate::random::Random;
-use crate::stats::order_of;
 
 /// Descents start from this many of the best trials, and as many of the best random points.
 const STARTS: usize = 3;

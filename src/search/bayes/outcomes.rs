@@ -2,7 +2,8 @@
 
 use super::domain::Point;
 use super::process::Sample;
-use crate::stats::{self, order_of, sorted_quantile};
+use crate::order::order_of;
+use crate::stats::{self, sorted_quantile};
 
 /// The process is fitted to no more trials than this, so that a proposal's cost stops growing.
 const MOST_MODELLED: usize = 300;

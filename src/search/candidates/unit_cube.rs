@@ -1,7 +1,7 @@
 //! Points in the unit cube, one coordinate at a time.
 
+use crate::order::order_of;
 use crate::random::Random;
-use crate::stats::order_of;
 
 /// Independent draws.
 pub(super) fn independent(count: usize, random: &mut Random) -> Vec<f64> {

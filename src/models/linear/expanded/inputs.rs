@@ -20,7 +20,9 @@ impl<'a> Inputs<'a> {
                 Source::Numbers { ref values, fill, is_narrow } => {
                     numbers.extend((0..values.ncols()).map(|it| Number::new(values, it, fill, is_narrow, is_scaled)));
                 }
-                Source::Levels { ref codes, count, pooling } => fields.push(Field { codes, count, pooling, is_scaled }),
+                Source::Levels { ref codes, count, rare_rule } => {
+                    fields.push(Field { codes, count, rare_rule, is_scaled })
+                }
             }
             is_field.resize(numbers.len() + fields.len(), matches!(block.source, Source::Levels { .. }));
         }

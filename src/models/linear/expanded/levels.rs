@@ -1,15 +1,18 @@
 //! One-hot columns, whose moments are counts and sums by level.
 
+use std::borrow::Cow;
+
 use crate::data::RareRule;
 use crate::models::algebra::Matrix;
 use crate::models::linear::moments::{Column, Moments};
 use crate::models::linear::sample::{BLOCK_ROWS, Sample};
+use crate::order::sort_positions;
 
 /// One input of categories.
 pub(super) struct Field<'a> {
     pub(super) codes: &'a [u32],
     pub(super) count: usize,
-    pub(super) pooling: Option<RareRule>,
+    pub(super) rare_rule: Option<RareRule>,
     pub(super) is_scaled: bool,
 }
 
@@ -32,13 +35,13 @@ impl Field<'_> {
     }
 
     /// As the encoder learns it from these rows, which are in order of weight.
-    fn pooled(&self, pooling: RareRule, sample: &Sample<'_>, rows: &[usize]) -> Coding {
+    fn pooled(&self, rare_rule: RareRule, sample: &Sample<'_>, rows: &[usize]) -> Coding {
         let mut totals = vec![0.0; self.count];
         rows.iter().for_each(|&row| totals[self.codes[row] as usize] += sample.weight(row));
         let (seen, totals): (Vec<usize>, Vec<f64>) = totals.into_iter().enumerate().filter(|it| it.1 > 0.0).unzip();
-        let (common, rare) = pooling.divide(&totals);
+        let (common, rare) = rare_rule.divide(&totals);
         let shared = (!rare.is_empty()).then_some(common.len());
-        let mut columns = vec![shared.filter(|_| pooling.unseen_is_rare); self.count];
+        let mut columns = vec![shared.filter(|_| rare_rule.unseen_is_rare); self.count];
         rare.iter().for_each(|&index| columns[seen[index]] = shared);
         common.iter().enumerate().for_each(|(column, &index)| columns[seen[index]] = Some(column));
         Coding { columns, width: common.len() + usize::from(shared.is_some()) }
@@ -48,11 +51,13 @@ impl Field<'_> {
 /// Each field's coding, learned from these rows.
 pub(super) fn codings(sample: &Sample<'_>, fields: &[Field<'_>], rows: &[usize]) -> Vec<Coding> {
     // The encoder adds the weights in this order, and a tie between levels must fall as it does there.
-    let mut rows = rows.to_vec();
-    rows.sort_by(|&a, &b| sample.weight(a).total_cmp(&sample.weight(b)));
+    let mut rows = Cow::Borrowed(rows);
+    if sample.has_weights() {
+        sort_positions(rows.to_mut(), &|a, b| sample.weight(a).total_cmp(&sample.weight(b)));
+    }
     fields
         .iter()
-        .map(|field| field.pooling.map_or_else(|| field.unpooled(), |it| field.pooled(it, sample, &rows)))
+        .map(|field| field.rare_rule.map_or_else(|| field.unpooled(), |it| field.pooled(it, sample, &rows)))
         .collect()
 }
 

@@ -2,12 +2,17 @@
 //!
 //! Its *sources* are each number, with a stand-in for a gap; whether that was a gap; the target; and each level.
 //! Their moments serve every fold. A fold's features are sums of sources (`features`), and so are their moments.
+//! A sparse one has too many levels for moments, so each fold lists its `entries` instead.
 
+#[cfg(feature = "sparse")]
+mod entries;
 mod features;
 mod inputs;
 mod levels;
 mod numbers;
 
+#[cfg(feature = "sparse")]
+pub(super) use self::entries::FoldEntries;
 use self::features::FoldFeatures;
 use self::inputs::Inputs;
 use self::levels::{Coding, Field};
@@ -59,7 +64,7 @@ impl Expanded<'_> {
     ) {
         let (sample, inputs) = (self.sample, self.inputs);
         // Where levels are pooled, each fold has its own. Reading its rows is little beside solving for so many.
-        if inputs.fields.iter().any(|field| field.pooling.is_some()) {
+        if inputs.fields.iter().any(|field| field.rare_rule.is_some()) {
             return work(&|split, take| self.read(&splits.at(split)).into_iter().for_each(take));
         }
         let codings: Vec<Coding> = inputs.fields.iter().map(Field::unpooled).collect();

@@ -25,7 +25,7 @@ pub(super) struct Number<'a> {
 }
 
 pub(super) struct Gaps {
-    fill: Fill,
+    pub(super) fill: Fill,
     pub(super) stand_in: f64,
     /// The source that is 1 at each gap.
     pub(super) source: usize,
