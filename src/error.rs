@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::order::order_of;
+
 /// A result whose error is foldwise's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -88,8 +90,8 @@ impl Details {
         let mut places = self.places.clone();
         places.extend(self.row.map(|row| format!("{ROW}{row}")));
         places.extend(self.column.map(|column| format!("{COLUMN}{column}")));
-        places.sort_by_key(|place| (place.starts_with(COLUMN), place.starts_with(ROW)));
-        places
+        let key = |position: usize| (places[position].starts_with(COLUMN), places[position].starts_with(ROW));
+        order_of(places.len(), &|a, b| key(a).cmp(&key(b))).into_iter().map(|it| places[it].clone()).collect()
     }
 
     fn prefix(&self) -> String {

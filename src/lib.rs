@@ -29,6 +29,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod check;
+#[cfg(feature = "compose")]
 pub mod compose;
 pub mod data;
 #[cfg(feature = "datasets")]
@@ -52,6 +53,7 @@ pub mod search;
 pub mod split;
 
 mod error;
+#[cfg(feature = "tables")]
 mod export;
 mod limits;
 mod order;

@@ -19,3 +19,10 @@ pub(crate) fn order_of(count: usize, compare: Compare<'_>) -> Vec<usize> {
 pub(crate) fn sort(positions: &mut [usize]) {
     positions.sort_unstable();
 }
+
+/// A `BTreeSet` or a `BTreeMap` of these items. `collect` would compile a sort for their type.
+pub(crate) fn inserted<Tree: Default + Extend<Items::Item>, Items: IntoIterator>(items: Items) -> Tree {
+    let mut tree = Tree::default();
+    tree.extend(items);
+    tree
+}

@@ -4,6 +4,9 @@
 //! strategy. Take those from their modules.
 
 // A private import hides its name from the globs below.
+#[cfg(feature = "compose")]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::compose::{Averaged, BaggingProgress, Columnar, Combinable, ImportanceElimination};
 #[cfg(feature = "linfa")]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::interop::Answer;
@@ -13,6 +16,9 @@ use crate::interop::{IntoColumns, Library};
 #[cfg(feature = "sparse")]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::preprocess::Texts;
+#[cfg(feature = "tables")]
+#[expect(hidden_glob_reexports, unused_imports)]
+use crate::preprocess::{ColumnsOfKind, FromTable};
 #[cfg(feature = "serde")]
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::search::__serde;
@@ -21,22 +27,23 @@ use crate::search::__serde;
 use crate::search::Bayes;
 #[expect(hidden_glob_reexports, unused_imports)]
 use crate::{
-    compose::{Averaged, BaggingProgress, Columnar, Combinable, ImportanceElimination},
     data::RowRoles,
     estimator::{Judge, Judgement, Until},
     evaluate::{EveryColumn, KeepModels},
     pipeline::{Append, End, Tail},
-    preprocess::{Beside, BranchOutput, Categorical, CategoryColumn, ColumnsOfKind, FromTable, Outcomes, TargetKind},
+    preprocess::{Beside, BranchOutput, Categorical, CategoryColumn, Outcomes, TargetKind},
     search::{Dropped, ParamRange, ParamsRecord, Schedule, Search, Strategy, Trials},
 };
 
+#[cfg(feature = "compose")]
+#[doc(no_inline)]
+pub use crate::compose::*;
 #[cfg(feature = "plot")]
 #[doc(no_inline)]
 pub use crate::report::Report;
 #[doc(no_inline)]
 pub use crate::{
     check::*,
-    compose::*,
     data::*,
     error::{Error, ErrorKind, Result},
     estimator::*,

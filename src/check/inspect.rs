@@ -5,7 +5,9 @@ use std::fmt::Debug;
 use ndarray::Array2;
 use num_traits::ToPrimitive;
 
-use crate::data::{Label, Real, Rows, Table, Target};
+#[cfg(feature = "tables")]
+use crate::data::Table;
+use crate::data::{Label, Real, Rows, Target};
 use crate::preprocess::{ForClassification, ForRegression};
 
 /// One value for each row, as [`Inspect`] gives them.
@@ -77,6 +79,7 @@ impl<T: Debug + Clone + Send + Sync> Inspect for Vec<T> {
     }
 }
 
+#[cfg(feature = "tables")]
 impl Inspect for Table {
     fn own_column_names(&self) -> Option<&[String]> {
         Some(self.names())

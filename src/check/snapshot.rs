@@ -8,6 +8,7 @@ use ndarray::ArrayView2;
 use super::{ColumnValues, Inspect};
 use crate::data::{Dataset, Predictions, Rows, Wants};
 use crate::error::Result;
+use crate::order::inserted;
 use crate::stats::largest_magnitude;
 
 /// The least tolerance for numbers that were rounded to `f32`.
@@ -82,7 +83,7 @@ impl Snapshot {
             };
             (name.clone(), Column { values, scale: column.scale })
         };
-        Self(self.0.iter().map(select).collect())
+        Self(inserted(self.0.iter().map(select)))
     }
 
     /// The length of a column that does not have this many rows.

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use ndarray::{Array2, s};
 
 use super::Real;
+use crate::order::sort_positions;
 
 /// Blocks of columns, side by side.
 pub(crate) struct Expansion {
@@ -65,7 +66,7 @@ impl RareRule {
         if totals.len() <= self.most && self.min_count == 0 {
             return (common, Vec::new());
         }
-        common.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
+        sort_positions(&mut common, &|a, b| totals[b].total_cmp(&totals[a]));
         let room = if totals.len() > self.most { self.most - 1 } else { totals.len() };
         let rare = common.split_off(common.partition_point(|&level| totals[level] >= self.min_count as f64).min(room));
         common.sort_unstable();

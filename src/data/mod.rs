@@ -16,6 +16,7 @@ mod groups;
 mod history;
 mod label;
 mod label_ends;
+mod number;
 mod paused;
 mod per_class;
 mod predictions;
@@ -29,8 +30,10 @@ mod shared;
 mod sharing;
 #[cfg(feature = "sparse")]
 mod sparse;
+#[cfg(feature = "tables")]
 mod table;
 mod target_reads;
+mod unknown_column;
 
 pub(crate) use abridged::{Standing, is_too_large_to_keep};
 pub(crate) use by_row::listed;
@@ -50,6 +53,7 @@ pub(crate) use gaps::ensure_no_infinity;
 pub(crate) use groups::joined;
 pub(crate) use history::{History, Sides};
 pub use label::{Label, Target};
+pub use number::Number;
 pub(crate) use paused::PausedFits;
 pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
@@ -68,5 +72,8 @@ pub(crate) use sparse::ensure_finite_sparse;
 pub(crate) use sparse::{SparseRows, by_rows, to_dense};
 #[cfg(feature = "csv")]
 pub use table::CsvReader;
-pub use table::{Column, ColumnKind, Number, Table};
-pub(crate) use table::{civil_time, unknown_column};
+#[cfg(feature = "tables")]
+pub(crate) use table::civil_time;
+#[cfg(feature = "tables")]
+pub use table::{Column, ColumnKind, Table};
+pub(crate) use unknown_column::unknown_column;

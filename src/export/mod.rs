@@ -1,5 +1,7 @@
 //! The one way out for every result: `to_table()`, and from there CSV, Markdown, a data frame or a notebook.
 
+#[cfg(feature = "compose")]
+mod choices;
 mod inference;
 mod metrics;
 mod printed;

@@ -1,16 +1,19 @@
-//! The tables of cross-validations, searches and choices.
+//! The tables of cross-validations and searches.
 
 use std::fmt::Debug;
 use std::time::Duration;
 
 use super::{Named, numbers, printed, tables, texts};
-use crate::compose::{EnsembleModel, FittedSelection, Standings};
 use crate::data::{Probabilities, Target};
 use crate::evaluate::{Curve, HeldOut, Importances, Scores, Verdict};
 use crate::search::{NestedScores, SearchRow, SearchTable, Tuned};
 use crate::text::unquoted;
 
-fn mean_and_sd<'a>(title: &str, sd: &str, all: impl Iterator<Item = Option<&'a Scores>> + Clone) -> [Named; 2] {
+pub(super) fn mean_and_sd<'a>(
+    title: &str,
+    sd: &str,
+    all: impl Iterator<Item = Option<&'a Scores>> + Clone,
+) -> [Named; 2] {
     [numbers(title, all.clone().map(|scores| Some(scores?.mean()))), numbers(sd, all.map(|scores| scores?.fold_std()))]
 }
 
@@ -115,42 +118,6 @@ tables! {
             texts("feature", ranked.iter().map(|feature| Some(&feature.name))),
             numbers("importance", ranked.iter().map(|feature| feature.mean())),
             numbers("sd", ranked.iter().map(|feature| feature.std())),
-        ]
-    };
-
-    /// One row a `model`, best first: its `rank`, each metric's mean, the `sd` of the folds, its `difference` from
-    /// the best with the `low` and `high` bounds, whether it `may be best`, its `seconds`, and any `failure`.
-    impl[X, Y: Target] Standings<'_, X, Y>: |this| {
-        let (rows, best) = (this.rows().iter(), this.best_scores());
-        let mut columns = vec![texts("model", rows.clone().map(|row| Some(row.name()))), numbers("rank", rows.clone().map(|row| row.rank()))];
-        columns.extend(mean_and_sd(&best.title(), "sd", rows.clone().map(|row| row.scores().ok())));
-        columns.extend(this.reported_titles().into_iter().enumerate().map(|(index, title)| {
-            numbers(title, rows.clone().map(|row| row.reported()[index].as_ref().ok().map(Scores::mean)))
-        }));
-        columns.extend([
-            numbers("difference", rows.clone().map(|row| row.scores().ok().map(|scores| scores.mean() - best.mean()))),
-            numbers("low", rows.clone().map(|row| row.difference().ok().map(|interval| interval.low()))),
-            numbers("high", rows.clone().map(|row| row.difference().ok().map(|interval| interval.high()))),
-            numbers("may be best", rows.clone().map(|row| row.may_be_best())),
-            numbers("seconds", rows.clone().map(|row| row.time().as_ref().map(Duration::as_secs_f64))),
-            texts("failure", rows.map(|row| row.failure().map(ToString::to_string))),
-        ]);
-        columns
-    };
-
-    /// One row a `member`, with its `weight`.
-    impl[M, Y, Kind] EnsembleModel<M, Y, Kind>: |this| {
-        [texts("member", this.names().iter().map(Some)), numbers("weight", this.weights())]
-    };
-
-    /// One row an input `column`: whether it is `kept`, and the `round` in which it was added or removed.
-    impl[] FittedSelection: |this| {
-        let names = this.all_names();
-        let round = |column: usize| this.order().iter().position(|&changed| changed == column).map(|index| index + 1);
-        [
-            texts("column", names.iter().map(Some)),
-            numbers("kept", (0..names.len()).map(|column| this.kept().binary_search(&column).is_ok())),
-            numbers("round", (0..names.len()).map(round)),
         ]
     };
 }

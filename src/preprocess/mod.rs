@@ -22,6 +22,7 @@ mod sparse;
 mod standard_scaler;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(feature = "tables")]
 mod table;
 mod transformed_target;
 mod variance_threshold;
@@ -42,6 +43,7 @@ pub use selected::SelectedColumns;
 #[cfg(feature = "sparse")]
 pub use sparse::*;
 pub use standard_scaler::{FittedStandardScaler, StandardScaler};
+#[cfg(feature = "tables")]
 pub use table::*;
 pub use transformed_target::{TransformedTarget, TransformedTargetModel};
 pub use variance_threshold::VarianceThreshold;

@@ -8,6 +8,7 @@ use super::{Dropped, SearchTable};
 use crate::data::{BareRows, EnclosingRun};
 use crate::error::{Error, Result, ensure};
 use crate::evaluate::{Fits, Gathered, SearchLog, Setup, TrialScores};
+use crate::order::inserted;
 use crate::run::RunOptions;
 use crate::split::Splits;
 use crate::text::counted;
@@ -220,7 +221,7 @@ impl<'a> Ledger<'a> {
             ranked =
                 found.ok_or_else(|| stop.clone())?.into_iter().map(|(id, scores)| (id, scores.partial())).collect();
         }
-        let mut ranked: BTreeMap<_, _> = ranked.into_iter().collect();
+        let mut ranked: BTreeMap<_, _> = inserted(ranked);
         let mut standing = |id: usize| match (ranked.remove(&id), self.dismissed.get(&id), full.failure(id)) {
             (Some(scores), ..) => {
                 Standing::Scored { scores, reported: (1..=reported.len()).map(|it| full.scores(id, it)).collect() }

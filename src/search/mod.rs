@@ -29,6 +29,7 @@ pub use grid_search::{GridSearch, Schedule};
 pub use halving::Halving;
 pub use nested::{NestedCrossValidation, NestedScores, nested_cross_validate};
 pub use racing::Racing;
+#[cfg(feature = "compose")]
 pub(crate) use ranking::ranked;
 pub use selection::Finalist;
 pub use settings::Search;

@@ -1,5 +1,6 @@
 //! Ways to cut rows into training and test sides.
 
+#[cfg(feature = "compose")]
 mod bags;
 mod balance;
 mod bootstrap;
@@ -29,6 +30,7 @@ mod time;
 mod units;
 mod values;
 
+#[cfg(feature = "compose")]
 pub(crate) use bags::Bags;
 pub use bootstrap::Bootstrap;
 pub(crate) use combinations::combinations;

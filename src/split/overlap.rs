@@ -1,11 +1,12 @@
 //! Finding labels that share a moment.
 
 use super::Split;
+use crate::order::sort_positions;
 
 /// A training row and a test row whose labels overlap. Each covers its time to its end, both included.
 pub(super) fn overlapping(split: Split<'_>, times: &[i64], ends: &[i64]) -> Option<(usize, usize)> {
     let mut tested = split.test().to_vec();
-    tested.sort_unstable_by_key(|&row| times[row]);
+    sort_positions(&mut tested, &|a, b| times[a].cmp(&times[b]));
     // Of each test row and those before it, the one whose label ends last.
     let later = |last: &mut usize, &row: &usize| {
         *last = std::cmp::max_by_key(*last, row, |&row| ends[row]);

@@ -9,8 +9,12 @@ pub(crate) fn sorted_quantile(sorted: &[f64], share: f64) -> f64 {
 
 /// `(value, weight)` pairs by value and then by weight, so that sums over them do not depend on row order.
 pub(crate) fn sorted_pairs(mut pairs: Vec<(f64, f64)>) -> Vec<(f64, f64)> {
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    sort_pairs(&mut pairs);
     pairs
+}
+
+fn sort_pairs(pairs: &mut [(f64, f64)]) {
+    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
 }
 
 /// Pairs that stand as [`sorted_pairs`] has them near each of these ascending quartiles of the weight. Where the weights
@@ -27,7 +31,7 @@ pub(crate) fn ordered_about(mut pairs: Vec<(f64, f64)>, shares: &[f64]) -> Vec<(
         // Each selection leaves the smaller values before its place.
         pairs[settled..].select_nth_unstable_by(start + 2 * REACH - settled, by_value);
         pairs[settled..start + 2 * REACH].select_nth_unstable_by(start - settled, by_value);
-        pairs[start..start + 2 * REACH].sort_unstable_by(by_value);
+        sort_pairs(&mut pairs[start..start + 2 * REACH]);
         settled = start + 2 * REACH + 1;
     }
     pairs

@@ -2,7 +2,9 @@
 
 use ndarray::Array2;
 
-use crate::data::{ColumnNames, Dataset, Rows, Table, Target};
+#[cfg(feature = "tables")]
+use crate::data::Table;
+use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::{Result, error};
 use crate::estimator::tools::{fit_checked, offer_folds};
 use crate::estimator::{Estimator, Folds, Model, Scaling, forward_model};
@@ -31,6 +33,7 @@ impl Columnar for sprs::CsMat<f64> {
     }
 }
 
+#[cfg(feature = "tables")]
 impl Columnar for Table {
     fn n_columns(&self) -> usize {
         self.n_columns()

@@ -9,7 +9,8 @@ use jiff::civil::{DateTime, Time};
 use jiff::tz::Offset;
 
 use super::levels::Levels;
-use super::number::{FIRST_INEXACT, Number, number_text};
+use super::number::{FIRST_INEXACT, number_text};
+use crate::data::Number;
 use crate::data::Rows;
 use crate::error::{Result, error};
 use crate::random::{digest_of, mix};

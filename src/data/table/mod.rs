@@ -17,8 +17,6 @@ pub use column::{Column, ColumnKind};
 #[cfg(feature = "csv")]
 pub use csv::CsvReader;
 use names::positions_of;
-pub(crate) use names::unknown_column;
-pub use number::Number;
 
 use super::{ColumnNames, Fingerprint, Rows};
 use crate::error::{Error, Result, ensure, error};

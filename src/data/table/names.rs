@@ -2,31 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::error::{Error, Result, error};
+use crate::data::unknown_column;
+use crate::error::Result;
 
 /// Where each wanted name is among these distinct names.
 pub(super) fn positions_of(wanted: impl IntoIterator<Item: AsRef<str>>, names: &[String]) -> Result<Vec<usize>> {
     let positions: BTreeMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
     let position_of = |name: &str| positions.get(name).copied().ok_or_else(|| unknown_column(name, names));
     wanted.into_iter().map(|name| position_of(name.as_ref())).collect()
-}
-
-pub(crate) fn unknown_column(wanted: &str, names: &[String]) -> Error {
-    const SHOWN: usize = 3;
-    let pairs = letter_pairs(wanted);
-    let mut nearest: Vec<&String> = names.iter().collect();
-    // Jaccard's distance, in thousandths.
-    nearest.sort_by_cached_key(|name| {
-        let others = letter_pairs(name);
-        1000 * pairs.symmetric_difference(&others).count() / pairs.union(&others).count()
-    });
-    nearest.truncate(SHOWN);
-    error!(InvalidSetting, "no column is named {wanted:?}; the nearest names are {nearest:?}")
-}
-
-fn letter_pairs(name: &str) -> BTreeSet<(char, char)> {
-    let padded = format!(" {} ", name.to_lowercase());
-    padded.chars().zip(padded.chars().skip(1)).collect()
 }
 
 /// `a`, `a` become `a`, `a 2`.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use ndarray::Array2;
 
-use crate::data::{Dataset, Table};
+use crate::data::Dataset;
+#[cfg(feature = "tables")]
+use crate::data::Table;
 
 /// The features of `X` that [`PermutationImportance`](crate::evaluate::PermutationImportance) shuffles, one at
 /// a time: [`EveryColumn`], a [`FieldSet`], or your own.
@@ -54,6 +56,7 @@ impl<T> FeatureSet<Array2<T>> for EveryColumn {
     }
 }
 
+#[cfg(feature = "tables")]
 impl FeatureSet<Table> for EveryColumn {
     fn names<Y>(&self, data: &Dataset<Table, Y>) -> Vec<String> {
         data.x().names().to_vec()

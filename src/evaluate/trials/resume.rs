@@ -8,6 +8,7 @@ use super::SearchLog;
 use super::checks::Checks;
 use super::pass::Pass;
 use crate::error::Result;
+use crate::order::{inserted, order_of};
 use crate::parallel::lock;
 use crate::run::{Checkpoint, Record, Stored};
 use crate::stats;
@@ -90,7 +91,7 @@ impl Pass<'_> {
         // Steps of the golden ratio keep evenly spaced fits from all being on one split.
         let position = |nth: usize| (nth as f64 + ((nth + 1) as f64 * 0.618).fract()) / count as f64;
         chosen.extend((0..count).map(|nth| &fits[(position(nth) * fits.len() as f64) as usize]));
-        chosen.into_iter().flat_map(|fit| fit.splits.clone().map(|split| (fit.member, split))).collect()
+        inserted(chosen.into_iter().flat_map(|fit| fit.splits.clone().map(|split| (fit.member, split))))
     }
 
     fn repeat(&self, fits: &BTreeSet<(usize, usize)>) -> Result<Vec<Record>> {
@@ -99,9 +100,9 @@ impl Pass<'_> {
             self.run.plan(fits.len());
             self.fit(&|member, split| fits.contains(&(member, split)), &|record| lock(&repeated).push(record.clone()))?;
         }
-        let mut repeated = std::mem::take(&mut *lock(&repeated));
-        repeated.sort_by_key(|record| (record.column, record.candidate, record.index));
-        Ok(repeated)
+        let repeated = lock(&repeated);
+        let key = |position: usize| (repeated[position].column, repeated[position].candidate, repeated[position].index);
+        Ok(order_of(repeated.len(), &|a, b| key(a).cmp(&key(b))).into_iter().map(|it| repeated[it].clone()).collect())
     }
 
     fn ensure_agreement(&self, log: &SearchLog, file: &Checkpoint, due: &[Due<'_>], repeated: &[Record]) -> Result<()> {
@@ -110,7 +111,7 @@ impl Pass<'_> {
             let of_column =
                 |due: &&Due<'_>| self.members[due.member] == now.candidate && due.stored.record.column == now.column;
             let stored: BTreeMap<_, _> =
-                due.iter().filter(of_column).map(|due| (due.stored.record.index, due.stored)).collect();
+                inserted(due.iter().filter(of_column).map(|due| (due.stored.record.index, due.stored)));
             let change = match (stored.get(&now.index).map(|stored| (stored, &stored.record.value)), &now.value) {
                 (_, Err(error)) if now.column == 0 => format!("now fails ({error})"),
                 (None, _) | (Some((_, Err(_))), Err(_)) => continue,

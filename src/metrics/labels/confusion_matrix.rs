@@ -10,6 +10,7 @@ use crate::error::{Result, ensure};
 use crate::limits::ensure_fits;
 use crate::metrics::sum::RunningSum;
 use crate::metrics::weights::Weights;
+use crate::order::inserted;
 use crate::stats::binary_unit;
 
 /// The rows of each true class, by the class that they were predicted as.
@@ -133,7 +134,7 @@ fn weight_by_pair(codes: &[usize], rows: &[usize], weights: Option<&[f64]>) -> B
     for (pair, &row) in codes.chunks(2).zip(rows) {
         sums.entry((pair[0], pair[1])).or_default().add(weights.map_or(1.0, |weights| weights[row]));
     }
-    sums.into_iter().map(|(pair, sum)| (pair, sum.value())).collect()
+    inserted(sums.into_iter().map(|(pair, sum)| (pair, sum.value())))
 }
 
 impl<Y> ConfusionMatrix<Y> {
@@ -143,6 +144,7 @@ impl<Y> ConfusionMatrix<Y> {
     }
 
     /// One for each class.
+    #[cfg(feature = "tables")]
     pub(crate) fn class_counts(&self) -> &[ClassCounts] {
         &self.counts
     }
@@ -273,6 +275,7 @@ pub enum Normalize {
 pub struct NormalizedMatrix<Y>(pub(super) Cells<Y>);
 
 impl<Y> NormalizedMatrix<Y> {
+    #[cfg(feature = "tables")]
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (&Y, &Y, f64)> + Clone {
         self.0.pairs()
     }

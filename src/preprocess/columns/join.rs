@@ -45,6 +45,7 @@ impl<Left, Right> Join<Left, Right> {
     }
 
     /// A join that the user did not write, so that a branch's number would tell them nothing.
+    #[cfg(feature = "tables")]
     pub(in crate::preprocess) fn unnumbered(left: Left, right: Right) -> Self {
         Self { left, right, places: [Place(None); 2] }
     }

@@ -1,10 +1,11 @@
 //! Some of a table's columns, by kind or by name.
 
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 
 use ndarray::Array2;
 
-use super::ColumnSubset;
+use super::{ColumnSubset, Columns};
 use crate::data::{ColumnKind, ColumnNames, Dataset, Rows, Table};
 use crate::error::{Result, error};
 use crate::estimator::{Transform, Transformer};
@@ -22,7 +23,7 @@ pub struct ColumnsOfKind<Output> {
 }
 
 impl<Output> ColumnsOfKind<Output> {
-    pub(super) fn new(kind: ColumnKind, listed: Option<ColumnSubset>) -> Self {
+    fn new(kind: ColumnKind, listed: Option<ColumnSubset>) -> Self {
         Self { kind, listed, output: PhantomData }
     }
 }
@@ -41,7 +42,7 @@ impl<Output> PartialEq for ColumnsOfKind<Output> {
 pub struct PickedColumns<Output = Table> {
     pub(in crate::preprocess) names: ColumnNames,
     pub(in crate::preprocess) kinds: Vec<ColumnKind>,
-    pub(super) output: PhantomData<fn() -> Output>,
+    pub(in crate::preprocess) output: PhantomData<fn() -> Output>,
 }
 
 impl<Output> PickedColumns<Output> {
@@ -149,7 +150,41 @@ impl<Y> Transformer<Table, Y> for ColumnSubset {
     learns_nothing!(Table);
 }
 
+impl Columns {
+    /// Every column of numbers in a [`Table`], as a matrix with NaN for a gap.
+    ///
+    /// ```
+    /// # use foldwise::prelude::*;
+    /// let table = Table::new([("town", Column::categories(["Ely", "Bath"])), ("area", Column::numbers([50, 80]))])?;
+    /// let prepare = Join::new(
+    ///     Pipeline::new(Columns::numbers()).then(MinMaxScaler::new()),
+    ///     Pipeline::new(Columns::categories()).then(OneHotEncoder::new()),
+    /// );
+    /// let (_, encoded) = prepare.fit_transform(&Dataset::new(table, [200.0, 450.0])?)?;
+    /// assert_eq!(encoded.column_names().unwrap()[..], ["area", "town=Bath", "town=Ely"]);
+    /// # Ok::<(), foldwise::Error>(())
+    /// ```
+    pub fn numbers() -> ColumnsOfKind<Array2<f64>> {
+        ColumnsOfKind::new(ColumnKind::Numbers, None)
+    }
+
+    /// Every column of categories in a [`Table`]. Follow it with an encoder.
+    pub fn categories() -> ColumnsOfKind<Categories> {
+        ColumnsOfKind::new(ColumnKind::Categories, None)
+    }
+}
+
 impl ColumnSubset {
+    fn positions_in(&self, table: &Table) -> Result<Vec<usize>> {
+        let (kept, mut seen) = (self.resolve(table.n_columns(), Some(table.names()))?.kept, BTreeSet::new());
+        match kept.iter().find(|&&position| !seen.insert(position)) {
+            Some(&position) => {
+                Err(error!(InvalidSetting, "column {:?} is listed twice; list it once", table.names()[position]))
+            }
+            None => Ok(kept),
+        }
+    }
+
     /// These columns of a table as a matrix, for a scaler or a model. One that does not hold numbers is an error.
     pub fn numbers(self) -> ColumnsOfKind<Array2<f64>> {
         ColumnsOfKind::new(ColumnKind::Numbers, Some(self))

@@ -2,11 +2,8 @@
 
 use std::fmt::Debug;
 
-use ndarray::Array2;
-
-use super::{CategoricalFields, ColumnSubset, ColumnsOfKind, Fields, NumericFields};
-use crate::data::{ColumnKind, Number};
-use crate::preprocess::Categories;
+use super::{CategoricalFields, ColumnSubset, Fields, NumericFields};
+use crate::data::Number;
 
 /// Starts a set of columns: fields of your own structs, or some of a table's or a matrix's columns.
 ///
@@ -75,28 +72,6 @@ impl Columns {
         category: impl Fn(&T) -> L + Send + Sync + 'static,
     ) -> CategoricalFields<T> {
         Fields::empty().categorical_with(name, category)
-    }
-
-    /// Every column of numbers in a [`Table`](crate::data::Table), as a matrix with NaN for a gap.
-    ///
-    /// ```
-    /// # use foldwise::prelude::*;
-    /// let table = Table::new([("town", Column::categories(["Ely", "Bath"])), ("area", Column::numbers([50, 80]))])?;
-    /// let prepare = Join::new(
-    ///     Pipeline::new(Columns::numbers()).then(MinMaxScaler::new()),
-    ///     Pipeline::new(Columns::categories()).then(OneHotEncoder::new()),
-    /// );
-    /// let (_, encoded) = prepare.fit_transform(&Dataset::new(table, [200.0, 450.0])?)?;
-    /// assert_eq!(encoded.column_names().unwrap()[..], ["area", "town=Bath", "town=Ely"]);
-    /// # Ok::<(), foldwise::Error>(())
-    /// ```
-    pub fn numbers() -> ColumnsOfKind<Array2<f64>> {
-        ColumnsOfKind::new(ColumnKind::Numbers, None)
-    }
-
-    /// Every column of categories in a [`Table`](crate::data::Table). Follow it with an encoder.
-    pub fn categories() -> ColumnsOfKind<Categories> {
-        ColumnsOfKind::new(ColumnKind::Categories, None)
     }
 
     /// The columns of a table or an `Array2` at these positions, in this order.

@@ -1,15 +1,11 @@
-//! The stored forms of picked columns and joined branches.
-
-use std::collections::BTreeSet;
-use std::marker::PhantomData;
+//! The stored forms of fields and joined branches.
 
 use super::join::Place;
-use super::{Fields, FittedJoin, FromTable, Join, PickedColumns};
-use crate::data::{ColumnKind, ColumnNames};
-use crate::error::{Result, ensure};
+use super::{Fields, FittedJoin, Join};
+use crate::error::Result;
 use crate::pipeline::WithClosures;
 use crate::preprocess::stored::ensure_same_names;
-use crate::stored::{Widths, ensure_below, ensure_filled, ensure_length, stored, stored_variants};
+use crate::stored::{Widths, ensure_below, ensure_filled, stored};
 
 /// A join makes a name for each column, so a damaged width must not be believed.
 const TOO_WIDE: usize = 1 << 24;
@@ -50,19 +46,3 @@ impl<Left: WithClosures<L>, Right: WithClosures<R>, L, R> WithClosures<Join<L, R
         Ok(Self { left, right, ..self })
     }
 }
-
-stored_variants!(ColumnKind: Numbers, Categories, Times);
-
-stored! {
-    PickedColumns<Output: FromTable>;
-    save |this| { names: ColumnNames = this.names, kinds: Vec<ColumnKind> = this.kinds }
-    load {
-        ensure_length("kinds", &kinds, names.len())?;
-        ensure!(BTreeSet::from_iter(names.iter()).len() == names.len(), Storage, "`names` repeats an item");
-        ensure!(kinds.iter().all(|&kind| Output::takes(kind)), Storage, "`kinds` is that of another step");
-        Ok(Self { names, kinds, output: PhantomData })
-    }
-    widths |this| Widths::Fixed(None, Some(this.names.len()))
-}
-
-impl<Output, S> WithClosures<S> for PickedColumns<Output> {}

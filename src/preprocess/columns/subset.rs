@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ndarray::Array2;
 
-use crate::data::{Dataset, Real, Table, unknown_column};
+use crate::data::{Dataset, Real, unknown_column};
 use crate::error::{Result, ensure, error};
 use crate::estimator::Transformer;
 use crate::preprocess::SelectedColumns;
@@ -56,17 +56,7 @@ impl ColumnSubset {
         Self(listed(names.into_iter().map(Into::into)).map_or(Listed::TooMany, Listed::Except))
     }
 
-    pub(super) fn positions_in(&self, table: &Table) -> Result<Vec<usize>> {
-        let (kept, mut seen) = (self.resolve(table.n_columns(), Some(table.names()))?.kept, BTreeSet::new());
-        match kept.iter().find(|&&position| !seen.insert(position)) {
-            Some(&position) => {
-                Err(error!(InvalidSetting, "column {:?} is listed twice; list it once", table.names()[position]))
-            }
-            None => Ok(kept),
-        }
-    }
-
-    fn resolve(&self, inputs: usize, names: Option<&[String]>) -> Result<SelectedColumns> {
+    pub(super) fn resolve(&self, inputs: usize, names: Option<&[String]>) -> Result<SelectedColumns> {
         let kept = match &self.0 {
             Listed::Positions(positions) => positions.clone(),
             Listed::Names(wanted) => positions_of(wanted, names)?,

@@ -7,9 +7,8 @@ use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView1};
 
-use super::identity::MISSING;
-use crate::data::{Coded, ColumnKind, Label, Real, Rows, Table};
-use crate::error::{Result, ensure, error};
+use crate::data::{Coded, Label, Real, Rows};
+use crate::error::{Result, error};
 
 /// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::preprocess::Columns::categorical)
 /// picks them.
@@ -36,23 +35,6 @@ impl Categories {
     /// The number of columns.
     pub fn n_columns(&self) -> usize {
         self.columns.len()
-    }
-
-    /// A table's codes are kept as they are, and its gap is `None`.
-    pub(in crate::preprocess) fn of_table(table: &Table) -> Result<Self> {
-        let columns = table.columns().map(|(name, column)| {
-            let kind = column.kind();
-            ensure!(
-                kind == ColumnKind::Categories,
-                InvalidData,
-                "column {name:?} holds {kind}, not categories; start with `TableEncoder` or `Columns::categories()`, \
-                 or if they are codes, use the table's `with_categories`"
-            );
-            let levels = column.to_levels()?;
-            let texts = [MISSING.to_owned()].into_iter().chain(levels.texts.iter().map(|text| format!("{text:?}")));
-            Ok(CategoryColumn { texts: texts.collect(), codes: levels.codes.to_vec() })
-        });
-        Ok(Self { rows: table.n_rows(), columns: columns.collect::<Result<_>>()? })
     }
 
     /// Each row's category in one column, as its `Debug` text; `None` past the last column.
@@ -194,17 +176,6 @@ impl<F: Real> Categorical for Array2<F> {
     fn categories(&self, _fitted: Option<&[String]>) -> Result<Cow<'_, Categories>> {
         let columns = self.columns().into_iter().map(CategoryColumn::of_numbers);
         Ok(Cow::Owned(Categories { rows: self.nrows(), columns: columns.collect() }))
-    }
-}
-
-impl Categorical for Table {
-    fn own_names(&self) -> Option<&[String]> {
-        Some(self.names())
-    }
-
-    fn categories(&self, fitted: Option<&[String]>) -> Result<Cow<'_, Categories>> {
-        let Some(names) = fitted else { return Categories::of_table(self).map(Cow::Owned) };
-        Categories::of_table(&self.as_in_training(names, &vec![ColumnKind::Categories; names.len()])?).map(Cow::Owned)
     }
 }
 

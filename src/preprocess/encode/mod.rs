@@ -3,6 +3,8 @@
 mod categories;
 mod identity;
 mod inputs;
+#[cfg(feature = "tables")]
+mod of_table;
 mod one_hot;
 mod ordinal;
 #[cfg(feature = "sparse")]

@@ -187,7 +187,8 @@ impl FittedOneHotEncoder {
 
 /// Whether a fit that lacks any of these categories would take it for unseen, and not for another or for an error.
 fn are_told_apart<'a>(texts: impl ExactSizeIterator<Item = &'a str> + Clone) -> bool {
-    BTreeSet::from_iter(texts.clone().filter_map(Kind::of)).len() <= 1
+    let mut kinds = texts.clone().filter_map(Kind::of);
+    kinds.next().is_none_or(|first| kinds.all(|kind| kind == first))
         && texts.len() == BTreeSet::from_iter(texts.map(identity)).len()
 }
 

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 
 use sprs::CsMat;
 
-use crate::data::{ColumnKind, ColumnNames, Dataset, Rows, SparseRows, Table};
+#[cfg(feature = "tables")]
+use crate::data::{ColumnKind, Table};
+use crate::data::{ColumnNames, Dataset, Rows, SparseRows};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, Transformer};
 use crate::preprocess::common::lightest_first;
@@ -127,6 +129,7 @@ impl<T: AsRef<str> + Clone + Send + Sync> Texts for Vec<T> {
     }
 }
 
+#[cfg(feature = "tables")]
 impl Texts for Table {
     fn own_name(&self) -> Option<String> {
         self.names().first().cloned()

@@ -1,13 +1,16 @@
 //! The stored forms of a table's steps.
 
+use std::collections::BTreeSet;
+use std::marker::PhantomData;
+
 use super::encoder::FittedParts;
 use super::part::{FittedPart, Part};
 use super::{FittedCalendarParts, FittedTableEncoder, TableEncoder};
-use crate::data::ColumnKind;
+use crate::data::{ColumnKind, ColumnNames};
 use crate::error::{Result, ensure};
 use crate::pipeline::WithClosures;
 use crate::preprocess::{FromTable, PickedColumns};
-use crate::stored::{Widths, stored};
+use crate::stored::{Widths, ensure_length, stored, stored_variants};
 
 stored! {
     FittedCalendarParts;
@@ -53,3 +56,19 @@ where
         self.0.with_closures(&settings.0).map(Self)
     }
 }
+
+stored_variants!(ColumnKind: Numbers, Categories, Times);
+
+stored! {
+    PickedColumns<Output: FromTable>;
+    save |this| { names: ColumnNames = this.names, kinds: Vec<ColumnKind> = this.kinds }
+    load {
+        ensure_length("kinds", &kinds, names.len())?;
+        ensure!(BTreeSet::from_iter(names.iter()).len() == names.len(), Storage, "`names` repeats an item");
+        ensure!(kinds.iter().all(|&kind| Output::takes(kind)), Storage, "`kinds` is that of another step");
+        Ok(Self { names, kinds, output: PhantomData })
+    }
+    widths |this| Widths::Fixed(None, Some(this.names.len()))
+}
+
+impl<Output, S> WithClosures<S> for PickedColumns<Output> {}

@@ -11,6 +11,7 @@ use text_map::TextMap;
 use super::CategoryColumn;
 use super::identity::{Kind, identity};
 use crate::error::{Result, ensure};
+use crate::order::inserted;
 
 /// A slot for each known category of one column. Several may share one.
 #[derive(Clone)]
@@ -76,7 +77,7 @@ impl Vocabulary {
         }
         let known = || self.by_text.iter().map(|(text, _)| text.as_str());
         let Fallback { by_identity, kinds } = self.fallback.get_or_init(|| Fallback {
-            by_identity: self.by_text.iter().map(|(text, &slot)| (identity(text), slot)).collect(),
+            by_identity: inserted(self.by_text.iter().map(|(text, &slot)| (identity(text), slot))),
             kinds: known().filter_map(Kind::of).collect(),
         });
         let slot = by_identity.get(&identity(text)).copied();
