@@ -90,7 +90,7 @@ pub(super) fn scaled<X: Rows + Any, Y>((train, mut test): Sides<X, Y>, scaling: 
     let mut x = train.x().select_rows(&(0..train.len()).collect::<Vec<_>>(), None);
     let standardization = Standardization::fit(matrix(&mut x)?.view(), train.weights())?;
     for side in [matrix(&mut x)?, matrix(&mut test)?] {
-        *side = standardization.apply(side.view());
+        *side = standardization.apply(side.view()).0;
     }
     Ok((train.with_features(x)?.named(train.column_names().cloned()), test))
 }

@@ -58,7 +58,7 @@ pub(crate) use paused::PausedFits;
 pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
 pub use real::Real;
-pub(crate) use real::{ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
+pub(crate) use real::{all_finite, ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
 pub use roles::ColumnNames;
 #[doc(hidden)]
 pub use roles::RowRoles;

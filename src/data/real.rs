@@ -53,10 +53,14 @@ impl Real for f32 {
     }
 }
 
+/// Only a finite value times 0 is 0. Unlike `is_finite` with an early exit, that vectorises well.
+#[inline(always)]
+pub(crate) fn all_finite<F: Real>(values: &[F]) -> bool {
+    f64::from_bits(values.iter().fold(0, |bits, value| bits | (value.widen() * 0.0).to_bits())) == 0.0
+}
+
 #[inline(never)]
 fn first_non_finite<F: Real>(values: &[F]) -> Option<usize> {
-    // The first pass has no early exit, so that it vectorises.
-    let all_finite = |values: &[F]| values.iter().fold(true, |finite, value| finite & value.is_finite());
     const CHUNK: usize = 1 << 20;
     let finite = if values.len() > CHUNK { values.par_chunks(CHUNK).all(all_finite) } else { all_finite(values) };
     if finite {

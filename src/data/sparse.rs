@@ -59,8 +59,7 @@ pub(crate) fn by_rows(x: &CsMat<f64>) -> Cow<'_, CsMat<f64>> {
 /// Refuses NaN and infinity, naming the row and the column.
 #[cfg(feature = "models")]
 pub(crate) fn ensure_finite_sparse(x: &CsMat<f64>) -> Result<()> {
-    // With no early exit, it vectorises.
-    if x.data().iter().fold(true, |finite, value| finite & value.is_finite()) {
+    if super::all_finite(x.data()) {
         return Ok(());
     }
     let first = x.iter().filter(|(value, _)| !value.is_finite()).min_by_key(|&(_, cell)| cell);

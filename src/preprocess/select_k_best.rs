@@ -88,7 +88,7 @@ impl FittedSelectKBest {
 
 fn score_columns<F: Real, Y, Kind: TargetKind<Y>>(train: &Dataset<Array2<F>, Y>) -> Result<Vec<f64>> {
     let rows = weighted_rows(train)?;
-    let standardized = Standardization::fit(train.x().view(), train.weights())?.apply(train.x().view());
+    let (standardized, _) = Standardization::fit(train.x().view(), train.weights())?.apply(train.x().view());
     explained_shares(&standardized, &rows, &Kind::outcomes(train.y(), &rows)?)
 }
 
@@ -107,7 +107,7 @@ fn explained_shares(x: &Array2<f64>, rows: &[(usize, f64)], outcomes: &Outcomes)
                 "the target is constant, so no column is better than another; train on rows where it varies"
             );
             let mut correlations = Array1::zeros(x.ncols());
-            for ((row, share), y) in values.zip(target.apply::<f64, f64>(y)) {
+            for ((row, share), y) in values.zip(target.apply::<f64, f64>(y).0) {
                 correlations.scaled_add(share * y, &row);
             }
             correlations.pow2()

@@ -84,7 +84,8 @@ impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
 
     fn transform(&self, x: &Array2<F>) -> Result<Array2<F>> {
         ensure_width(x.ncols(), self.scaling.means.len())?;
-        finite_but_for_gaps(x, self.scaling.apply(x.view()), FAR_FROM_TRAINING)
+        let (scaled, is_finite) = self.scaling.apply(x.view());
+        if is_finite { Ok(scaled) } else { finite_but_for_gaps(x, scaled, FAR_FROM_TRAINING) }
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use super::moments::binary_unit;
-use crate::data::{Real, ensure_finite_matrix};
+use crate::data::{Real, all_finite, ensure_finite_matrix};
 use crate::error::{NO_TRAINING_WEIGHT, Result, ensure};
 use crate::pages::in_huge_pages;
 use crate::simd::vectorized;
@@ -80,23 +80,31 @@ impl Standardization {
         self.deviations.iter().map(factor).collect()
     }
 
-    /// `x` must have the fitted width.
+    /// `x` must have the fitted width. It also says whether the output is finite, which saves a pass over it.
     #[inline(never)]
-    pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> Array2<G> {
+    pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> (Array2<G>, bool) {
         let (factors, width) = (self.factors(), x.ncols().max(1));
         let (mut scaled, chunk) = (in_huge_pages(vec![G::zero(); x.len()]), rows_a_chunk(width));
-        scaled.par_chunks_mut(chunk * width).enumerate().for_each(|(index, scaled)| {
+        let fill = |(index, scaled): (usize, &mut [G])| {
             let rows = x.slice(s![index * chunk..index * chunk + scaled.len() / width, ..]);
-            let rows = rows.as_standard_layout();
-            for (scaled, row) in
-                scaled.chunks_exact_mut(width).zip(rows.as_slice().unwrap_or_default().chunks_exact(width))
-            {
-                for ((slot, value), (mean, factor)) in scaled.iter_mut().zip(row).zip(self.means.iter().zip(&factors)) {
-                    *slot = G::narrow((value.widen() - mean) * factor);
-                }
-            }
-        });
-        Array2::from_shape_vec(x.dim(), scaled).expect("x has the fitted width")
+            let (rows, mut is_finite) = (rows.as_standard_layout(), false);
+            vectorized(
+                #[inline(always)]
+                || {
+                    let rows = rows.as_slice().unwrap_or_default().chunks_exact(width);
+                    for (scaled, row) in scaled.chunks_exact_mut(width).zip(rows) {
+                        let terms = self.means.iter().zip(&factors);
+                        for ((slot, value), (mean, factor)) in scaled.iter_mut().zip(row).zip(terms) {
+                            *slot = G::narrow((value.widen() - mean) * factor);
+                        }
+                    }
+                    is_finite = all_finite(scaled);
+                },
+            );
+            is_finite
+        };
+        let is_finite = scaled.par_chunks_mut(chunk * width).enumerate().map(fill).reduce(|| true, |a, b| a && b);
+        (Array2::from_shape_vec(x.dim(), scaled).expect("x has the fitted width"), is_finite)
     }
 }
 

@@ -11,7 +11,7 @@ use super::penalty::Penalty;
 use super::problem::Problem;
 use super::sample::{Features, Sample};
 use super::training_moments::TrainingMoments;
-use crate::data::{Dataset, Predictions, Real};
+use crate::data::{Dataset, Predictions, Real, all_finite};
 use crate::estimator::{Fold, Folds, Scaling};
 
 pub(super) fn across_candidates<F: Real, Y: Real>(
@@ -89,7 +89,7 @@ fn across_written_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, sca
 
 pub(super) fn emit<Y: Real>(fold: Fold<'_, Y>, candidate: usize, predictions: Vec<f64>) {
     let predictions: Vec<Y> = predictions.into_iter().map(Y::narrow).collect();
-    if predictions.iter().fold(true, |finite, prediction| finite & prediction.is_finite()) {
+    if all_finite(&predictions) {
         fold.emit(candidate, Ok(Predictions::from(predictions)));
     }
 }

@@ -3,7 +3,7 @@
 use super::kernels::{centre, survey};
 use super::sample::{FEW_ROWS, Sample};
 use crate::models::algebra::{Matrix, lower_gram};
-use crate::models::vectors::vectorized;
+use crate::models::vectors::{add_scaled, vectorized};
 use crate::stats::binary_unit;
 
 /// One column's mean and variance.
@@ -84,8 +84,7 @@ impl Moments {
             Extent::Variances => Matrix::new(),
         };
         for column in 0..covariances.ncols() {
-            let (values, own) = (covariances.col_as_slice_mut(column)[column..].iter_mut(), offsets[column]);
-            values.zip(&offsets[column..]).for_each(|(value, offset)| *value -= offset * own);
+            add_scaled(&mut covariances.col_as_slice_mut(column)[column..], -offsets[column], &offsets[column..]);
         }
         let column = |index: usize| Column {
             unit: 1.0 / per_unit[index],
