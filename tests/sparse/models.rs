@@ -111,17 +111,21 @@ fn assert_search_is_plain<Y: Target>(
     data: &Sparse<Y>,
     scorer: impl Scorer<Y>,
 ) {
-    let tuned = GridSearch::new(0..all.len(), |&index| &all[index], KFold::new(3), &scorer).fit(data).unwrap();
-    for (row, candidate) in tuned.table().rows().iter().zip(&all) {
-        let plain = cross_val_score(&Plain(candidate), data, KFold::new(3), &scorer).unwrap();
-        assert_close(row.scores().unwrap().values(), plain.values(), 1e-6);
+    for splits in [KFold::new(3).split(data).unwrap(), Bootstrap::new(2).split(data).unwrap()] {
+        let tuned = GridSearch::new(0..all.len(), |&index| &all[index], &splits, &scorer).fit(data).unwrap();
+        for (row, candidate) in tuned.table().rows().iter().zip(&all) {
+            let plain = cross_val_score(&Plain(candidate), data, &splits, &scorer).unwrap();
+            assert_close(row.scores().unwrap().values(), plain.values(), 1e-6);
+        }
     }
 }
 
 #[test]
 fn searches_equal_the_plain_loop_on_small_and_on_wide_matrices() -> Result<()> {
     let data = table(3, 90, 12);
-    for data in [data.with_x(sparse(data.x(), 22))?, too_wide_to_fill(&data)] {
+    let (small, wide) = (data.with_x(sparse(data.x(), 22))?, too_wide_to_fill(&data));
+    let by_columns = Dataset::new(wide.x().to_csc(), data.y().to_vec())?;
+    for data in [small, wide, by_columns] {
         let nets = [(0.01, 1.0), (0.2, 1.0), (0.1, 0.0), (0.0, 0.0), (0.05, 0.5), (0.05, 1.0)];
         assert_search_is_plain(nets.map(|(alpha, ratio)| ElasticNet::new(alpha, ratio).boxed()).into(), &data, Mse);
         let settings = [(0.3, 0.0), (5.0, 0.0), (0.3, 1.0), (2.0, 1.0)];

@@ -41,21 +41,17 @@ impl LogisticRegression {
         solver.model(&solved.map_err(|failure| failure.explain(self))?)
     }
 
-    pub(super) fn follow_path_by_products<X: Entries + Rows, Y: Label>(
+    pub(super) fn follow_path_by_products<X, Y: Label>(
         all: &[&Self],
-        train: &Dataset<X, Y>,
+        solver: Result<Newton<Y>>,
         test: &X,
         fold: Fold<'_, Y>,
     ) where
         LogisticModel<Y>: Model<X, Y>,
     {
-        if has_path_to_share(all)
-            && let Ok(mut solver) = Newton::new(train)
-        {
-            let solve =
-                &mut |settings: &Self| settings.solve_by_products(&mut solver).ok().filter(|_| !solver.has_settled);
-            along_path(all, fold, solve, &|model| model.predict_all(test, fold.wants()));
-        }
+        let Ok(mut solver) = solver else { return };
+        let solve = &mut |settings: &Self| settings.solve_by_products(&mut solver).ok().filter(|_| !solver.has_settled);
+        along_path(all, fold, solve, &|model| model.predict_all(test, fold.wants()));
     }
 
     fn solve<Y: Label>(&self, training: &Training<Y>, solver: &mut Solver<'_>) -> Result<LogisticModel<Y>> {
@@ -103,7 +99,7 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
             return;
         }
         if all.iter().any(|settings| settings.selects()) || is_nearly_sparse(train.x()) {
-            Self::follow_path_by_products(all, train, test, fold);
+            Self::follow_path_by_products(all, Newton::new(train), test, fold);
         } else if let Ok(training) = Training::new(train) {
             follow_path(&training, all, test, fold);
         }
@@ -131,11 +127,11 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
     }
 }
 
-fn has_path_to_share(all: &[&LogisticRegression]) -> bool {
+pub(super) fn has_path_to_share(all: &[&LogisticRegression]) -> bool {
     all.len() > 1 && is_path(all)
 }
 
-fn is_path(all: &[&LogisticRegression]) -> bool {
+pub(super) fn is_path(all: &[&LogisticRegression]) -> bool {
     all.iter().all(|settings| settings.can_join_path())
 }
 

@@ -61,10 +61,15 @@ pub(super) struct Newton<Y> {
 impl<Y: Label> Newton<Y> {
     pub(super) fn new<X: Entries + Rows>(train: &Dataset<X, Y>) -> Result<Self> {
         let train = train.without_weightless_rows()?;
-        let classes = Classes::of_rows(&train, &Vec::from_iter(0..train.len()))?;
-        let outputs = ensure_room(train.len().max(train.x().width()), classes.distinct.len())?;
-        let weights: Vec<f64> = (0..train.len()).map(|row| train.weight_of(row)).collect();
-        let x = Columns::new(train.x(), &weights).map_err(|error| train.locate(error))?;
+        Self::of_rows(&train, &Vec::from_iter(0..train.len()), train.x())
+    }
+
+    /// `x` holds the features of these rows, which all have weight.
+    pub(super) fn of_rows<X>(data: &Dataset<X, Y>, rows: &[usize], x: &impl Entries) -> Result<Self> {
+        let classes = Classes::of_rows(data, rows)?;
+        let outputs = ensure_room(rows.len().max(x.width()), classes.distinct.len())?;
+        let weights: Vec<f64> = rows.iter().map(|&row| data.weight_of(row)).collect();
+        let x = Columns::new(x, &weights).map_err(|error| data.locate(error))?;
         let parameters = intercepts_only(&classes.codes, &x.shares, outputs, x.width());
         let intercepts = parameters.chunks_exact(x.width()).map(|output| output[x.width() - 1]);
         let scores = intercepts.flat_map(|intercept| std::iter::repeat_n(intercept, x.rows())).collect();

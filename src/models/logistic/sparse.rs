@@ -3,14 +3,16 @@
 use ndarray::Array1;
 use sprs::CsMat;
 
+use super::fit::{has_path_to_share, is_path};
+use super::newton::Newton;
 use super::{LogisticModel, LogisticRegression};
 use crate::data::{
-    Dataset, DecisionScores, Label, Predictions, Probabilities, Wants, by_rows, ensure_finite_sparse, ensure_width,
-    to_dense,
+    Dataset, DecisionScores, Label, Predictions, Probabilities, Rows, Wants, by_rows, ensure_finite_sparse,
+    ensure_width, to_dense,
 };
 use crate::error::Result;
-use crate::estimator::{Estimator, Fold, Likeness, Model};
-use crate::models::proximal::{as_dense, is_as_good_as_dense, sparse_scores};
+use crate::estimator::{Estimator, Fold, Folds, Likeness, Model, Scaling};
+use crate::models::proximal::{SomeRows, as_dense, is_as_good_as_dense, sparse_scores};
 
 impl<Y: Label> Estimator<CsMat<f64>, Y> for LogisticRegression {
     type Model = LogisticModel<Y>;
@@ -32,13 +34,31 @@ impl<Y: Label> Estimator<CsMat<f64>, Y> for LogisticRegression {
     }
 
     fn across_candidates(all: &[&Self], train: &Dataset<CsMat<f64>, Y>, test: &CsMat<f64>, fold: Fold<'_, Y>) {
+        if !has_path_to_share(all) {
+            return;
+        }
         if !is_as_good_as_dense(train.x()) {
-            Self::follow_path_by_products(all, train, &*by_rows(test), fold);
-        } else if all.len() > 1
-            && let (Ok(train), Ok(test)) = (as_dense(train), to_dense(test))
-        {
+            Self::follow_path_by_products(all, Newton::new(train), &*by_rows(test), fold);
+        } else if let (Ok(train), Ok(test)) = (as_dense(train), to_dense(test)) {
             Self::across_candidates(all, &train, &test, fold);
         }
+    }
+
+    /// The solver makes its own copy of the training rows, so the fold needs none.
+    fn across_folds(all: &[&Self], data: &Dataset<CsMat<f64>, Y>, _: Scaling, folds: Folds<'_, Y>) {
+        if !is_path(all) {
+            return;
+        }
+        let x = &*by_rows(data.x());
+        folds.for_each(|fold| {
+            let split = folds.splits().at(fold.index());
+            let rows = &Vec::from_iter(split.train().filter(|&row| data.weight_of(row) > 0.0));
+            let train = SomeRows { x, rows };
+            if !train.is_as_good_as_dense() {
+                let solver = Newton::of_rows(data, rows, &train);
+                Self::follow_path_by_products(all, solver, &x.select_rows(split.test(), None), fold);
+            }
+        });
     }
 }
 

@@ -24,6 +24,6 @@ pub(super) use curvature::{Curvature, centre_classes};
 pub(super) use entries::{Entries, is_nearly_sparse};
 pub(super) use quadratic::{Quadratic, Tolerance};
 #[cfg(feature = "sparse")]
-pub(super) use sparse::{as_dense, is_as_good_as_dense, is_shape_as_good_as_dense, sparse_scores};
+pub(super) use sparse::{SomeRows, as_dense, is_as_good_as_dense, is_shape_as_good_as_dense, sparse_scores};
 pub(super) use term::{OVERWHELMING, Term, weakest};
 pub(super) use ties::least_norm;

@@ -51,6 +51,43 @@ impl Entries for CsMat<f64> {
     }
 }
 
+/// Some rows of a matrix in compressed-row form, read in place. They may repeat.
+pub(in crate::models) struct SomeRows<'a> {
+    pub(in crate::models) x: &'a CsMat<f64>,
+    pub(in crate::models) rows: &'a [usize],
+}
+
+impl SomeRows<'_> {
+    pub(in crate::models) fn is_as_good_as_dense(&self) -> bool {
+        let stored = self.rows.iter().map(|&row| self.x.indptr().nnz_in_outer_sz(row)).sum();
+        is_shape_as_good_as_dense((self.rows.len(), self.x.cols()), stored)
+    }
+}
+
+impl Entries for SomeRows<'_> {
+    type Value = f64;
+
+    fn width(&self) -> usize {
+        self.x.cols()
+    }
+
+    /// The other rows must be finite too.
+    fn ensure_finite(&self) -> Result<()> {
+        self.x.ensure_finite()
+    }
+
+    fn usual_values(&self) -> Vec<f64> {
+        self.x.usual_values()
+    }
+
+    fn for_each_entry(&self, mut visit: impl FnMut(usize, usize, f64)) {
+        for (position, &row) in self.rows.iter().enumerate() {
+            let entries = self.x.outer_view(row).expect("a split's rows are the matrix's");
+            entries.iter().for_each(|(column, &value)| visit(position, column, value));
+        }
+    }
+}
+
 /// `level + (row - centre) · coefficients` for each row of a matrix in compressed-row form.
 ///
 /// A row of zeros has one score, and each stored value takes its column's term out of that again. The
