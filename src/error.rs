@@ -195,7 +195,7 @@ impl Error {
     }
 
     /// Turns a row's position into the caller's row number. Only the first call has an effect.
-    pub(crate) fn renumber(mut self, number: impl FnOnce(usize) -> Option<usize>) -> Self {
+    pub(crate) fn renumber(mut self, number: &dyn Fn(usize) -> Option<usize>) -> Self {
         let number = self.0.row.take().and_then(number);
         self.0.places.extend(number.map(|number| format!("{ROW}{number}")));
         self

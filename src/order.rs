@@ -1,4 +1,5 @@
-//! Sorting by position. Every `sort_by` compiles a sort of its own, so those off the hot paths share this one.
+//! Sorting and listing by position. Every `sort_by` and `collect` compiles code of its own, in generic code once for
+//! each type, so those off the hot paths share these.
 
 use std::cmp::Ordering;
 
@@ -18,6 +19,24 @@ pub(crate) fn order_of(count: usize, compare: Compare<'_>) -> Vec<usize> {
 
 pub(crate) fn sort(positions: &mut [usize]) {
     positions.sort_unstable();
+}
+
+/// The item at each position below `count`.
+pub(crate) fn listed<T>(count: usize, item: &dyn Fn(usize) -> T) -> Vec<T> {
+    let mut items = Vec::with_capacity(count);
+    for position in 0..count {
+        items.push(item(position));
+    }
+    items
+}
+
+/// The same, or the first failure.
+pub(crate) fn try_listed<T, E>(count: usize, item: &dyn Fn(usize) -> Result<T, E>) -> Result<Vec<T>, E> {
+    let mut items = Vec::with_capacity(count);
+    for position in 0..count {
+        items.push(item(position)?);
+    }
+    Ok(items)
 }
 
 /// A `BTreeSet` or a `BTreeMap` of these items. `collect` would compile a sort for their type.

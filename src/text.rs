@@ -28,8 +28,12 @@ impl ExtraDigits {
     /// The fewest at which neighbours differ, among the first screenful. Those that even the most would leave
     /// alike count as tied.
     pub(crate) fn telling_apart(values: impl IntoIterator<Item = f64>) -> Self {
+        Self::for_values(&mut values.into_iter())
+    }
+
+    fn for_values(values: &mut dyn Iterator<Item = f64>) -> Self {
         const MOST: usize = 7;
-        let values: Vec<f64> = values.into_iter().take(SCREENFUL).collect();
+        let values: Vec<f64> = values.take(SCREENFUL).collect();
         let distinct = |extra: usize| BTreeSet::from_iter(values.iter().map(|&value| Self(extra).number(value))).len();
         let all = distinct(MOST);
         Self((0..MOST).find(|&extra| distinct(extra) >= all).unwrap_or(MOST))

@@ -292,7 +292,7 @@ impl<X, Y> Dataset<X, Y> {
     /// Turns the position given to [`Error::in_row`] into that row's [number](Self::row_number), and
     /// names the column given to [`Error::in_column`].
     pub fn locate(&self, error: Error) -> Error {
-        self.name_column(error.renumber(|position| self.row_number(position)))
+        self.name_column(error.renumber(&|position| self.row_number(position)))
     }
 
     /// Names the column of an error that may be about other rows than these.

@@ -8,10 +8,11 @@ use super::erased::{BoxedEstimator, BoxedModel, Boxes, ErasedEstimator};
 use super::{AnyMemory, Estimator, Fold, Folds, Likeness, Model, Scaling, Until, forward_model};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
+use crate::order::try_listed;
 
 /// `None` unless they are all of this type.
 fn unbox<'a, E: Any, X, Y>(all: Boxes<'a, X, Y>) -> Option<Vec<&'a E>> {
-    all.iter().map(|boxed| boxed.0.as_any().downcast_ref()).collect()
+    try_listed(all.len(), &|index| all[index].0.as_any().downcast_ref().ok_or(())).ok()
 }
 
 impl<X: Rows, Y: Target, E: Estimator<X, Y, Model: Send + Sync + 'static> + Send + 'static> ErasedEstimator<X, Y>

@@ -5,8 +5,9 @@
 use std::sync::Mutex;
 
 use super::{Estimator, Fold, Folds, Scaling};
-use crate::data::{Dataset, Rows, Target};
-use crate::error::{Result, ensure};
+use crate::data::{Dataset, Predictions, Rows, Target};
+use crate::error::{Error, Result, ensure, error};
+use crate::order::listed;
 use crate::parallel::lock;
 use crate::split::Splits;
 
@@ -34,7 +35,7 @@ fn classes_of(count: usize, alike: &dyn Fn(usize, usize) -> bool) -> Vec<Vec<usi
 }
 
 pub(crate) fn pick<'a, T>(all: &[&'a T], members: &[usize]) -> Vec<&'a T> {
-    members.iter().map(|&index| all[index]).collect()
+    listed(members.len(), &|member| all[members[member]])
 }
 
 /// Refuses weighted data for a step or estimator that would ignore the weights.
@@ -43,14 +44,15 @@ pub(crate) fn ensure_weights_used<X, Y>(
     uses_weights: bool,
     name: impl FnOnce() -> String,
 ) -> Result<()> {
-    ensure!(
-        uses_weights || data.weights().is_none(),
+    if uses_weights || data.weights().is_none() { Ok(()) } else { Err(ignores_weights(name())) }
+}
+
+fn ignores_weights(name: String) -> Error {
+    error!(
         Unsupported,
-        "the data has weights, but {} does not declare that it uses them; have its `uses_weights` return \
-         true, or wrap it in `IgnoreWeights` to fit it without them",
-        name()
-    );
-    Ok(())
+        "the data has weights, but {name} does not declare that it uses them; have its `uses_weights` return \
+         true, or wrap it in `IgnoreWeights` to fit it without them"
+    )
 }
 
 /// One plain fit, under the rule on weights, with errors in the caller's row numbers.
@@ -64,7 +66,11 @@ pub fn fit_checked<X, Y, E: Estimator<X, Y>>(estimator: &E, train: &Dataset<X, Y
 
 /// A shortcut is not offered weights that it would ignore; the plain fit then gives the error.
 pub(crate) fn may_shortcut<X, Y, E: Estimator<X, Y>>(group: &[&E], data: &Dataset<X, Y>) -> bool {
-    data.weights().is_none() || group.iter().all(|estimator| estimator.uses_weights())
+    data.weights().is_none() || holds_for_all(group.len(), &|member| group[member].uses_weights())
+}
+
+fn holds_for_all(count: usize, holds: &dyn Fn(usize) -> bool) -> bool {
+    (0..count).all(holds)
 }
 
 /// Offers all the rows at once to each group of candidates that share work, if they apply this `scaling`.
@@ -74,17 +80,17 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     scaling: Scaling,
     folds: Folds<'_, Y>,
 ) {
-    let groups = partition(all, E::shares_work_with);
-    let folds = folds.over(data);
-    let offer = |index: usize, folds: Folds<'_, Y>| {
-        let group = pick(all, &groups[index]);
-        let can_scale = scaling == Scaling::None || group.iter().all(|estimator| estimator.applies(scaling));
-        folds.among(&groups[index], |folds| {
-            if can_scale && may_shortcut(&group, data) && folds.has_pending() {
-                folds.timed(&|folds| E::across_folds(&group, data, scaling, folds));
-            }
-        });
-    };
+    for_each_group(&partition(all, E::shares_work_with), folds.over(data), &|members, folds| {
+        let group = pick(all, members);
+        let can_scale = scaling == Scaling::None || holds_for_all(group.len(), &|it| group[it].applies(scaling));
+        if can_scale && may_shortcut(&group, data) && folds.has_pending() {
+            folds.timed(&|folds| E::across_folds(&group, data, scaling, folds));
+        }
+    });
+}
+
+fn for_each_group<Y>(groups: &[Vec<usize>], folds: Folds<'_, Y>, work: &(dyn Fn(&[usize], Folds<'_, Y>) + Sync)) {
+    let offer = |index: usize, folds: Folds<'_, Y>| folds.among(&groups[index], |folds| work(&groups[index], folds));
     // One shortcut may do all the work while the others decline, so each of a few gets every thread.
     if groups.len() < GROUPS_A_THREAD * rayon::current_num_threads() {
         (0..groups.len()).for_each(|index| offer(index, folds));
@@ -108,18 +114,24 @@ pub(crate) fn cut_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     folds: Folds<'_, Y>,
     work: OnFold<'_, X, Y>,
 ) {
-    if !folds.has_pending() {
-        return;
+    if folds.has_pending() {
+        cut_for_groups(&partition(all, E::shares_work_with), data, folds, work);
     }
-    let groups = partition(all, E::shares_work_with);
+}
+
+fn cut_for_groups<X: Rows, Y: Target>(
+    groups: &[Vec<usize>],
+    data: &Dataset<X, Y>,
+    folds: Folds<'_, Y>,
+    work: OnFold<'_, X, Y>,
+) {
     let copier = SideCopier::new(data, folds.splits());
     let splits = folds.splits().len();
     folds.over(data).for_each_job(groups.len() * splits, &|unit, folds| {
         let members = &groups[unit / splits];
         folds.among(members, |folds| {
             folds.visit(unit % splits, &|fold| {
-                let run = |train: &Dataset<X, Y>, test: &X| work(members, train, test, fold);
-                let done = copier.with_sides(fold.index(), data.x(), run);
+                let done = copier.with_sides(fold.index(), data.x(), &|train, test| work(members, train, test, fold));
                 if let Err(error) = done {
                     (0..members.len()).for_each(|candidate| fold.emit(candidate, Err(error.clone())));
                 }
@@ -136,22 +148,29 @@ pub fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
     fold: Fold<'_, Y>,
 ) {
     let groups = partition(all, E::shares_work_with);
-    fold.for_each_job(groups.len(), &|index, fold| {
-        fold.among(&groups[index], |fold| run_group(&pick(all, &groups[index]), train, test, fold));
-    });
+    in_one_fold(&groups, fold, &|members, fold| run_group(&pick(all, members), train, test, fold));
+}
+
+fn in_one_fold<Y>(groups: &[Vec<usize>], fold: Fold<'_, Y>, work: &(dyn Fn(&[usize], Fold<'_, Y>) + Sync)) {
+    fold.for_each_job(groups.len(), &|index, fold| fold.among(&groups[index], |fold| work(&groups[index], fold)));
 }
 
 fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
     if may_shortcut(group, train) && fold.any_pending() {
         fold.timed(&|fold| E::across_candidates(group, &train.watched(), test, fold));
     }
+    fit_plainly(group.len(), train, fold, &|it, fold| fold.predicted_by(&fit_checked(group[it], train)?, test));
+}
+
+type Predict<'a, Y> = &'a (dyn Fn(usize, Fold<'_, Y>) -> Result<Predictions<Y>> + Sync);
+
+fn fit_plainly<X: Rows, Y: Target>(count: usize, train: &Dataset<X, Y>, fold: Fold<'_, Y>, predict: Predict<'_, Y>) {
     if !fold.any_pending() {
         return;
     }
-    fold.for_each_job(group.len(), &|candidate, fold| {
+    fold.for_each_job(count, &|candidate, fold| {
         if fold.is_due(candidate) {
-            let predict = || fold.predicted_by(&fit_checked(group[candidate], train)?, test);
-            let predicted = fold.timed_for(candidate, predict);
+            let predicted = fold.timed_for(candidate, || predict(candidate, fold));
             fold.emit(candidate, predicted.map_err(|error| train.name_column(error)));
         }
     });
@@ -176,7 +195,14 @@ impl<'a, X: Rows, Y: Target, T: Rows> SideCopier<'a, X, Y, T> {
     }
 
     /// Runs `work` on one split's training set, and its test rows out of `all`.
-    pub(crate) fn with_sides<R>(&self, index: usize, all: &T, work: impl FnOnce(&Dataset<X, Y>, &T) -> R) -> Result<R> {
+    pub(crate) fn with_sides<R>(&self, index: usize, all: &T, work: &dyn Fn(&Dataset<X, Y>, &T) -> R) -> Result<R> {
+        let sides = self.copy(index, all)?;
+        let result = work(&sides.train, &sides.test);
+        lock(&self.spares).push(sides);
+        Ok(result)
+    }
+
+    fn copy(&self, index: usize, all: &T) -> Result<Sides<X, Y, T>> {
         let split = self.splits.at(index);
         let spare = lock(&self.spares).pop();
         let (mut train_rows, train, test) =
@@ -191,8 +217,6 @@ impl<'a, X: Rows, Y: Target, T: Rows> SideCopier<'a, X, Y, T> {
         for (asked, given) in [(train.len(), train.x().n_rows()), (split.test().len(), test.n_rows())] {
             ensure!(asked == given, InvalidOutput, "`select_rows` was asked for {asked} rows but gave {given}");
         }
-        let result = work(&train, &test);
-        lock(&self.spares).push(Sides { train_rows, train, test });
-        Ok(result)
+        Ok(Sides { train_rows, train, test })
     }
 }

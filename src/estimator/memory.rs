@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{Fold, Folds};
 use crate::data::Dataset;
 use crate::limits::ensure_fits;
+use crate::order::listed;
 
 /// The most that all the searches of a process keep, together, since nested ones run side by side.
 const MOST_KEPT_BYTES: usize = 1 << 30;
@@ -35,13 +36,13 @@ pub struct Entrants<'a, E> {
 
 impl<'a, E> Entrants<'a, E> {
     pub(crate) fn all(&self) -> Vec<&'a E> {
-        self.ids.iter().map(|&id| (self.find)(id).expect("every entrant has been built")).collect()
+        listed(self.ids.len(), &|member| (self.find)(self.ids[member]).expect("every entrant has been built"))
     }
 
     /// Those at these positions, each seen as a part of itself that it must have.
     pub(crate) fn among<Part>(&self, members: &[usize], part: fn(&'a E) -> Option<&'a Part>) -> Entrants<'a, Part> {
         let find = self.find.clone();
-        let ids = members.iter().map(|&member| self.ids[member]).collect();
+        let ids = listed(members.len(), &|member| self.ids[members[member]]);
         Entrants { ids, find: Arc::new(move |id| find(id).and_then(part)) }
     }
 }

@@ -74,7 +74,7 @@ impl<Y> Truth<Y> {
     #[inline]
     pub(crate) fn score(&self, scorer: &dyn Scorer<Y>, span: Range<usize>, predicted: &Predictions<Y>) -> Result<f64> {
         let weights = self.weights.as_ref().map(|weights| &weights[span.clone()]);
-        let numbered = |error: Error| error.renumber(|position| self.numbers[span.clone()].get(position).copied());
+        let numbered = |error: Error| error.renumber(&|position| self.numbers[span.clone()].get(position).copied());
         let truth = &self.y[span.clone()];
         let score = match scorer.relative().zip(self.history.as_ref()) {
             None => scorer.score(truth, predicted, weights),

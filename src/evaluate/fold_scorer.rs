@@ -5,6 +5,7 @@ use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::Result;
 use crate::estimator::Model;
 use crate::metrics::Scorer;
+use crate::order::listed;
 use crate::run::{Local, Message, RunOptions};
 use crate::split::Splits;
 
@@ -51,18 +52,25 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
         let Self { answers, metric } = self;
         if metric.aggregation.is_pooled {
             let (tests, found) = self.map(options, data, limit, job, &|_, predicted| Ok(Local(predicted)))?;
-            let pool = |parts: Vec<Local<_>>| {
-                answers.score_all(metric, &parts.into_iter().map(|Local(part)| part).collect::<Vec<_>>())
-            };
-            return Ok((tests.into_iter().map(pool).collect::<Result<_>>()?, found));
+            return Ok((self.pooled(tests)?, found));
         }
         let score = |split: usize, predicted: Predictions<Y>| {
             let score = |_| answers.truth.score(metric.scorer, answers.splits.test_span(split..split + 1), &predicted);
             metric.aggregation.value_of(split).map(score).transpose()
         };
         let (tests, found) = self.map(options, data, limit, job, &score)?;
-        let scores = |values: Vec<Option<f64>>| answers.scores(metric, values.into_iter().flatten().collect());
-        Ok((tests.into_iter().map(scores).collect(), found))
+        Ok((self.by_fold(tests), found))
+    }
+
+    fn pooled(&self, tests: Vec<Vec<Local<Predictions<Y>>>>) -> Result<Vec<Scores>> {
+        let pool = |parts: Vec<Local<_>>| {
+            self.answers.score_all(&self.metric, &parts.into_iter().map(|Local(part)| part).collect::<Vec<_>>())
+        };
+        tests.into_iter().map(pool).collect()
+    }
+
+    fn by_fold(&self, tests: Vec<Vec<Option<f64>>>) -> Vec<Scores> {
+        listed(tests.len(), &|test| self.answers.scores(&self.metric, tests[test].iter().copied().flatten().collect()))
     }
 
     /// What `keep` makes of each test's predictions, by test and then by split.
@@ -81,9 +89,11 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
             })?;
             Ok((kept, found))
         })?;
-        let (kept, found): (Vec<_>, _) = by_split.into_iter().unzip();
-        let mut tests: Vec<Vec<K>> = kept[0].iter().map(|_| Vec::new()).collect();
-        kept.into_iter().for_each(|split| tests.iter_mut().zip(split).for_each(|(test, it)| test.push(it)));
+        let (mut tests, mut found) = (listed(by_split[0].0.len(), &|_| Vec::new()), Vec::new());
+        for (kept, it) in by_split {
+            found.push(it);
+            append_each(&mut tests, kept);
+        }
         Ok((tests, found))
     }
 
@@ -91,4 +101,8 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
     pub(crate) fn training_scores(&self, values: Vec<f64>) -> Scores {
         self.answers.training_scores(self.metric.scorer, values)
     }
+}
+
+fn append_each<T>(lists: &mut [Vec<T>], items: Vec<T>) {
+    lists.iter_mut().zip(items).for_each(|(list, item)| list.push(item));
 }

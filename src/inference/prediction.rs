@@ -115,7 +115,7 @@ impl<S> CrossValidation<S> {
         let held_out = self.keep_models().run(estimator, data)?;
         let residual = |(truth, predicted): (&Y, &Y)| (truth.widen() - predicted.widen()).abs();
         let residuals: Vec<f64> = held_out.truth().iter().zip(held_out.predictions()).map(residual).collect();
-        let numbered = |error: Error| error.renumber(|position| held_out.rows().get(position).copied());
+        let numbered = |error: Error| error.renumber(&|position| held_out.rows().get(position).copied());
         ensure_finite(&residuals, "the held-out residual").map_err(numbered)?;
 
         let (splits, time) = (held_out.splits(), |row: usize| data.times().map_or(row as i64, |times| times[row]));
@@ -169,7 +169,7 @@ impl<Y: Real, M> CvPlus<Y, M> {
             let some = x.select_rows(rows, None);
             let predict = |model: &M| widened(&model.predict(&some)?.into(), rows.len());
             let by_fold = models.iter().map(predict).collect::<Result<Vec<_>>>();
-            let by_fold = by_fold.map_err(|error| error.renumber(|position| rows.get(position).copied()))?;
+            let by_fold = by_fold.map_err(|error| error.renumber(&|position| rows.get(position).copied()))?;
             for (bounds, sign) in [(&mut low, -1.0), (&mut high, 1.0)] {
                 bounds
                     .extend((0..rows.len()).map(|row| sign * self.offers.at(rank, |model| sign * by_fold[model][row])));

@@ -24,10 +24,17 @@ pub(super) fn pairwise(rows: Range<usize>, of_block: &(dyn Fn(Range<usize>) -> f
 #[inline]
 pub(super) fn in_lanes<I: Iterator<Item = f64>>(rows: Range<usize>, terms: impl Fn(Range<usize>) -> I) -> f64 {
     let mut lanes = [0.0; LANES];
-    for start in (0..rows.len() / LANES).map(|chunk| rows.start + chunk * LANES) {
-        lanes.iter_mut().zip(terms(start..start + LANES)).for_each(|(lane, term)| *lane += term);
+    for chunk in 0..rows.len() / LANES {
+        let start = rows.start + chunk * LANES;
+        for (lane, term) in lanes.iter_mut().zip(terms(start..start + LANES)) {
+            *lane += term;
+        }
     }
-    lanes.into_iter().chain(terms(rows.end - rows.len() % LANES..rows.end)).sum()
+    let mut sum = lanes.iter().sum();
+    for term in terms(rows.end - rows.len() % LANES..rows.end) {
+        sum += term;
+    }
+    sum
 }
 
 /// A running sum that carries what each addition rounded away (Knuth's two-sum).

@@ -30,6 +30,7 @@ fn is_in_long_stretches(split: &Split<'_>, leaf_rows: usize) -> bool {
 
 impl<'a, T: Clone + Send> Totals<'a, T> {
     /// A leaf has at least `leaf_rows`. `None` if too few of the splits would gain.
+    #[inline(never)]
     pub(super) fn new(splits: &Splits, leaf_rows: usize, of_rows: OfRows<'a, T>, join: fn(T, &T) -> T) -> Option<Self> {
         // With such leaves, all the splits' ragged ends together are a fraction of the rows.
         let leaf_rows = leaf_rows.max(splits.n_rows() / (4 * splits.len()));
@@ -68,3 +69,5 @@ fn joined<'a, T: Clone + 'a>(
 ) -> Option<T> {
     rest.into_iter().flatten().fold(first, |total, next| Some(total.map_or_else(|| next.clone(), |it| join(it, next))))
 }
+
+crate::precompiled::precompiled!(Totals::<(f64, f64)>::new, Totals::<Vec<f64>>::new);

@@ -1,5 +1,7 @@
 //! Building a pipeline.
 
+use crate::order::listed;
+
 /// Steps in a row, each learned from the training rows alone, anew in every fold.
 ///
 /// It is an estimator if its last step is one, and a transformer otherwise. In a search, each
@@ -77,9 +79,9 @@ impl<Step, Rest: Append<Next>, Next> Append<Next> for Pipeline<Step, Rest> {
 }
 
 pub(super) fn first_steps<'a, Step, Rest>(all: &[&'a Pipeline<Step, Rest>]) -> Vec<&'a Step> {
-    all.iter().map(|pipeline| &pipeline.step).collect()
+    listed(all.len(), &|index| &all[index].step)
 }
 
 pub(super) fn rests<'a, Step, Rest>(all: &[&'a Pipeline<Step, Rest>], members: &[usize]) -> Vec<&'a Rest> {
-    members.iter().map(|&index| &all[index].rest).collect()
+    listed(members.len(), &|member| &all[members[member]].rest)
 }

@@ -59,7 +59,7 @@ impl Outcomes {
         let row = |index: usize| {
             let (truth, predicted) = (self.truth[index], self.predicted[index]);
             let finite = ensure_finite(&[truth], "the target").and(ensure_finite(&[predicted], "the prediction"));
-            finite.map_err(|error| error.renumber(|_| Some(self.numbers[index])))?;
+            finite.map_err(|error| error.renumber(&|_| Some(self.numbers[index])))?;
             Ok(Row { truth, predicted, weight: weight(index) })
         };
         let rows: Vec<Row> = (0..count).filter(|&index| weight(index) > 0.0).map(row).collect::<Result<_>>()?;

@@ -10,6 +10,7 @@ use super::pending::{Pending, Times};
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::{Error, Result};
 use crate::estimator::{Estimator, Folds, Scaling, Sink, offer_folds, partition, run_folds};
+use crate::order::listed;
 use crate::parallel;
 use crate::split::Splits;
 
@@ -77,32 +78,41 @@ impl<Y: Target> FoldLoop<'_, Predictions<Y>> {
         splits: &Splits,
         wants: Wants,
     ) -> Result<Times> {
-        let (run, count) = (self.run, candidates.len());
+        // Candidates that share a leading step go through a fold together, so none would be fully
+        // scored until the last fold. A run that may end early takes them in growing waves, at the
+        // price of fitting that step once a wave.
+        let in_waves = self.run.may_end_early() && partition(candidates, E::shares_work_with).len() < candidates.len();
+        let limits = listed(candidates.len(), &|candidate| candidates[candidate].max_concurrent_fits());
+        self.drive(&limits, in_waves, data, (splits, wants), &|data, folds| {
+            shortcut(data, folds);
+            offer_folds(candidates, data, Scaling::None, folds);
+            run_folds(candidates, data, folds);
+        })
+    }
+
+    /// `limits` has each candidate's `max_concurrent_fits`.
+    fn drive<X: Rows>(
+        &self,
+        limits: &[Option<usize>],
+        in_waves: bool,
+        data: &Dataset<X, Y>,
+        (splits, wants): (&Splits, Wants),
+        work: Shortcut<'_, X, Y>,
+    ) -> Result<Times> {
         let take = |candidate, split: usize, result: Result<Predictions<Y>>| {
             let test = splits.test_rows(split..split + 1);
             let placed = |error: Error| {
-                let error = error.renumber(|position| test.get(position).map(|&row| data.number_of(row)));
+                let error = error.renumber(&|position| test.get(position).map(|&row| data.number_of(row)));
                 data.name_column(error).at(splits.place(split))
             };
             let checked = result.and_then(|predictions| predictions.ensure_rows(test.len()).map(|()| predictions));
             (self.take)(candidate, split, checked.map_err(placed));
         };
-        let data = run.enclose(data);
-
-        // Candidates that share a leading step go through a fold together, so none would be fully
-        // scored until the last fold. A run that may end early takes them in growing waves, at the
-        // price of fitting that step once a wave.
-        let in_waves = run.may_end_early() && partition(candidates, E::shares_work_with).len() < count;
-        let limit = candidates.iter().filter_map(|candidate| candidate.max_concurrent_fits()).min();
-        let pending = self.pending(count)?;
+        let (data, pending) = (self.run.enclose(data), self.pending(limits.len())?);
         let results = Results { pending: &pending, take: &take };
-        pending.drive(limit, &|most_at_once| {
-            let folds = Folds::new(splits, wants, count, most_at_once, &results);
-            pending.by_waves(in_waves, &|| {
-                shortcut(&data, folds);
-                offer_folds(candidates, &data, Scaling::None, folds);
-                run_folds(candidates, &data, folds);
-            });
+        pending.drive(limits.iter().copied().flatten().min(), &|most_at_once| {
+            let folds = Folds::new(splits, wants, limits.len(), most_at_once, &results);
+            pending.by_waves(in_waves, &|| work(&data, folds));
         })
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::record::to_line;
-use super::{Failures, FoldLoop, Local, Message, RankShare, Run, RunOptions};
+use super::jobs::Jobs;
+use super::{FoldLoop, Local, Message, Run, RunOptions};
 use crate::data::{BareRows, Context, Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
 use crate::estimator::{Estimator, SideCopier, fit_checked};
-use crate::limits::ensure_fits;
+use crate::order::{listed, try_listed};
 use crate::parallel::lock;
 use crate::split::Splits;
 
@@ -53,7 +53,7 @@ impl RunOptions {
                 let with_seed = |train: &Dataset<X, Y>, test: &Dataset<X, Y>| {
                     job(index, train, &test.clone().with_context(train.context().clone()))
                 };
-                copier.with_sides(index, &data, with_seed).flatten().map_err(|error| error.at(splits.place(index)))
+                copier.with_sides(index, &data, &with_seed).flatten().map_err(|error| error.at(splits.place(index)))
             })
         })
     }
@@ -144,38 +144,18 @@ fn collect<T: Message>(
     count: usize,
     fill: &mut dyn FnMut(&FoldLoop<'_, T>) -> Result<()>,
 ) -> Result<Vec<T>> {
-    ensure_fits::<[u64; 16]>(&[count], "the results", "ask for fewer")?;
-    let share = match T::IS_SENT {
-        true => RankShare::agree(rows.context(), || rows.rows_digest() ^ count as u64)?,
-        false => RankShare::default(),
+    let jobs = Jobs::new(run, rows, count, T::IS_SENT)?;
+    let results = Mutex::new(listed(count, &|_| None));
+    let store = |index: usize, value: T| lock(&results)[index] = Some(value);
+    let take = |_, index: usize, result: Result<T>| match result {
+        Ok(value) => {
+            jobs.finish(index, Ok(&|fields| value.write(fields)));
+            store(index, value);
+        }
+        Err(error) => jobs.finish(index, Err(error)),
     };
-    let results: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
-    let failures = Failures::new(1);
-    let store = |index: usize, result: Result<T>| match result {
-        Ok(value) => *lock(&results[index]) = Some(value),
-        Err(error) => failures.record(0, index, error),
-    };
-    let take = |_, index: usize, result: Result<T>| {
-        share.send(|| {
-            let mut fields = vec![index.to_string()];
-            result.write(&mut fields);
-            to_line(&fields)
-        });
-        run.report(0, index, result.as_ref().map(|_| None));
-        store(index, result);
-    };
-    let receive = |fields: &[String]| {
-        let (index, result) = Message::read(&mut fields.iter()).filter(|&(index, _)| index < count)?;
-        store(index, result);
-        run.advance(1);
-        Some(())
-    };
-    let is_wanted = |_, index| share.owns(index) && failures.allows(0, index);
-    run.plan(count);
-    share.alongside(run, &receive, &mut || {
-        fill(&FoldLoop { run, range: 0..count, is_wanted: &is_wanted, take: &take })
+    jobs.run(&|index, fields| T::read(fields).map(|value| store(index, value)), &mut |is_wanted| {
+        fill(&FoldLoop { run, range: 0..count, is_wanted, take: &take })
     })?;
-
-    failures.of(0).map_or(Ok(()), Err)?;
-    results.iter().map(|result| lock(result).take().ok_or_else(|| run.stop_reason())).collect()
+    try_listed(count, &|index| lock(&results)[index].take().ok_or_else(|| run.stop_reason()))
 }

@@ -71,7 +71,11 @@ impl<T: Message> Message for Vec<T> {
     }
 
     fn read(fields: &mut Fields<'_>) -> Option<Self> {
-        (0..usize::read(fields)?).map(|_| T::read(fields)).collect()
+        let mut items = Vec::new();
+        for _ in 0..usize::read(fields)? {
+            items.push(T::read(fields)?);
+        }
+        Some(items)
     }
 }
 

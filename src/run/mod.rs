@@ -9,6 +9,7 @@ mod checkpoint;
 mod cluster;
 mod failures;
 mod fold_loop;
+mod jobs;
 mod map;
 mod message;
 mod observer;

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::estimator::{Estimator, fit_checked};
 use crate::evaluate::{FoldScorer, Scores};
 use crate::metrics::Scorer;
+use crate::order::listed;
 use crate::run::{Local, Message, RunOptions, run_option_methods};
 use crate::split::Splitter;
 use crate::text::{TextTable, number, number_or_dash, with_short_numbers};
@@ -144,7 +145,7 @@ impl<P> NestedScores<P> {
 
     /// Each outer fold's winner.
     pub fn winners(&self) -> Vec<&P> {
-        self.winners.iter().map(|&winner| &self.candidates[winner]).collect()
+        listed(self.winners.len(), &|fold| &self.candidates[self.winners[fold]])
     }
 
     /// The mean inner score with which each outer fold's winner won, by the search's own scorer.
@@ -154,12 +155,18 @@ impl<P> NestedScores<P> {
 
     /// Each candidate that won, with its number of outer folds, most first.
     pub fn wins(&self) -> Vec<(&P, usize)> {
-        let mut counts = BTreeMap::new();
-        self.winners.iter().for_each(|&winner| *counts.entry(winner).or_insert(0) += 1);
-        let mut wins: Vec<_> = counts.into_iter().map(|(winner, count)| (&self.candidates[winner], count)).collect();
-        wins.sort_by_key(|&(_, count)| Reverse(count));
-        wins
+        let wins = commonest_first(&self.winners);
+        listed(wins.len(), &|place| (&self.candidates[wins[place].0], wins[place].1))
     }
+}
+
+/// Each of the values, with its count.
+fn commonest_first(values: &[usize]) -> Vec<(usize, usize)> {
+    let mut counts = BTreeMap::new();
+    values.iter().for_each(|&value| *counts.entry(value).or_insert(0) += 1);
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
 }
 
 impl<P: Debug> fmt::Display for NestedScores<P> {

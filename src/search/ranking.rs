@@ -14,11 +14,15 @@ pub(super) fn rounding(values: &[f64]) -> f64 {
 /// Takes candidates with their fold scores, and gives each with its rank, best first. Tied
 /// candidates share a rank, and come in the order of their indices.
 pub(crate) fn ranked<V: AsRef<[f64]>>(all: impl IntoIterator<Item = (usize, V)>, goal: Goal) -> Vec<(usize, usize)> {
-    let summary = |(index, values): (usize, V)| {
-        let values = values.as_ref();
-        (index, goal.merit(stats::mean(values)), rounding(values))
-    };
-    ranks_of(&Vec::from_iter(all.into_iter().map(summary)))
+    let mut listed = Vec::new();
+    for (index, values) in all {
+        listed.push(summary(index, values.as_ref(), goal));
+    }
+    ranks_of(&listed)
+}
+
+fn summary(index: usize, values: &[f64], goal: Goal) -> (usize, f64, f64) {
+    (index, goal.merit(stats::mean(values)), rounding(values))
 }
 
 /// Each candidate is its index, its merit and its rounding.

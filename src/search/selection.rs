@@ -7,7 +7,7 @@ use super::ranking::rounding;
 use super::{SearchTable, Trials};
 use crate::error::{Result, ensure, error};
 use crate::evaluate::Scores;
-use crate::order::order_of;
+use crate::order::{listed, order_of};
 use crate::text::counted;
 
 /// A candidate that was scored on every fold, as [`select_with`](crate::GridSearch::select_with)
@@ -57,13 +57,11 @@ impl<'a, P> Selection<'a, P> {
     }
 
     pub(super) fn apply(&self, candidates: &[P], table: SearchTable) -> Result<SearchTable> {
-        let rows = table.rows();
-        let finalist = |index: usize| {
-            let row = &rows[index];
-            Some(Finalist { index, params: &candidates[index], scores: row.full_scores()?, reported: row.reported() })
-        };
-        let by_rank = order_of(rows.len(), &|a, b| rows[a].rank().cmp(&rows[b].rank()));
-        let finalists: Vec<_> = by_rank.into_iter().filter_map(finalist).collect();
+        let scored = fully_scored(&table);
+        let finalists = listed(scored.len(), &|place| {
+            let (index, scores) = scored[place];
+            Finalist { index, params: &candidates[index], scores, reported: table.rows()[index].reported() }
+        });
         let position = (self.rule)(&finalists)?;
         ensure!(
             position < finalists.len(),
@@ -74,6 +72,13 @@ impl<'a, P> Selection<'a, P> {
         let winner = finalists[position].index;
         table.with_winner(winner)
     }
+}
+
+/// Those candidates' indices and scores, best first.
+fn fully_scored(table: &SearchTable) -> Vec<(usize, &Scores)> {
+    let rows = table.rows();
+    let by_rank = order_of(rows.len(), &|a, b| rows[a].rank().cmp(&rows[b].rank()));
+    by_rank.into_iter().filter_map(|index| Some((index, rows[index].full_scores()?))).collect()
 }
 
 impl<P> Clone for Selection<'_, P> {

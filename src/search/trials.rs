@@ -12,6 +12,7 @@ use crate::error::{Error, Result, error};
 use crate::estimator::{AnyMemory, Entrants, Estimator, Folds, Likeness};
 use crate::evaluate::{Estimators, Fits, Gathered, Marker, SearchLog, TrialScores};
 use crate::metrics::{Goal, Scorer};
+use crate::order::listed;
 use crate::run::RunOptions;
 use crate::split::Splits;
 
@@ -51,8 +52,8 @@ impl<'a, X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> SearchRun<'a, X, Y, P
         let candidates = parts.list.clone().transpose()?.unwrap_or_default();
         let mut builder = Builder { parts, data, candidates, stages: Vec::new() };
         let (scores, rows) = (builder.open_for(splits, parts.scorers.len()), data.bare());
-        let listed = builder.candidates.iter().map(|params| format!("{params:?}")).collect();
-        let mut log = SearchLog::new(listed, std::any::type_name::<P>(), parts.saving.is_some())?;
+        let printed = listed(builder.candidates.len(), &|id| format!("{:?}", builder.candidates[id]));
+        let mut log = SearchLog::new(printed, std::any::type_name::<P>(), parts.saving.is_some())?;
         if let Some(saving) = &parts.saving {
             saving.open(&mut log, data, &scores, options)?;
         }
@@ -68,7 +69,7 @@ impl<'a, X: Rows, Y: Target, P: Debug, E: Estimator<X, Y>> SearchRun<'a, X, Y, P
 impl<X: Rows, Y: Target, P, E> Builder<'_, X, Y, P, E> {
     /// Opens a stage with so many of the scorers.
     fn open_for(&mut self, splits: Splits, scorers: usize) -> TrialScores {
-        let scorers: Vec<&dyn Scorer<Y>> = self.parts.scorers[..scorers].iter().map(|scorer| &**scorer).collect();
+        let scorers: Vec<&dyn Scorer<Y>> = listed(scorers, &|scorer| &*self.parts.scorers[scorer]);
         let (marker, scores) = Marker::new(self.data, splits, &scorers, self.parts.saving.as_ref().map(|it| it.sketch));
         self.stages.push(Stage { marker, estimators: Vec::new(), memory: None });
         scores

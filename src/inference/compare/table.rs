@@ -24,7 +24,10 @@ use crate::text::{TextTable, number};
 /// # Errors
 /// If there are fewer than two models, or a pair cannot be compared.
 pub fn compare_all<'a>(models: impl IntoIterator<Item = (impl ToString, &'a Scores)>) -> Result<ComparisonTable> {
-    let models: Vec<_> = models.into_iter().map(|(name, scores)| (name.to_string(), scores)).collect();
+    compare_pairs(&Vec::from_iter(models.into_iter().map(|(name, scores)| (name.to_string(), scores))))
+}
+
+fn compare_pairs(models: &[(String, &Scores)]) -> Result<ComparisonTable> {
     let count = models.len();
     ensure!(count >= 2, InvalidSetting, "comparing needs at least two models, but there are {count}");
     ensure_fits::<ComparisonRow>(&[count, count], "the table of pairs", "compare fewer models")?;

@@ -77,7 +77,7 @@ impl<X: Rows, Y: Target> Study<X, Y> {
         question: &Question<'_, X, Y>,
         splits: &Splits,
         is_forward: bool,
-        [method, covers]: [String; 2],
+        words: [String; 2],
     ) -> Result<Finding> {
         let Question { scorer, ref options, .. } = *question;
         let found = question.each(|contender| {
@@ -88,6 +88,19 @@ impl<X: Rows, Y: Target> Study<X, Y> {
                 &contender.predictions(&self.data, splits, scorer.wants(), options)?,
             )
         })?;
+        Finding::of_folds(found, splits, is_forward, &scorer.name(), words)
+    }
+}
+
+impl Finding {
+    /// From each contender's estimate and fold values, by the metric of this name.
+    fn of_folds(
+        found: Vec<(f64, Vec<f64>)>,
+        splits: &Splits,
+        is_forward: bool,
+        name: &str,
+        [method, covers]: [String; 2],
+    ) -> Result<Self> {
         let (estimates, by_contender): (Vec<f64>, Vec<Vec<f64>>) = found.into_iter().unzip();
         let value = |fold: usize| contrast(by_contender.iter().map(|values| values[fold]));
         let values: Vec<f64> = (0..by_contender[0].len()).map(value).collect();
@@ -97,9 +110,8 @@ impl<X: Rows, Y: Target> Study<X, Y> {
             (tested / splits.test_rows(0..splits.len()).iter().collect::<BTreeSet<_>>().len() as f64).ceil() as usize
         };
         let shape = FoldShape { test_to_train, overlap_in_time: is_forward.then(overlap) };
-        let name = scorer.name();
         let one_fold = || error!(Undefined, "{name} is defined on only one fold; use a metric that can be pooled");
         let error = shape.standard_error(&values).ok_or_else(one_fold)?;
-        Ok(Finding { estimates, error, method, covers, fits: splits.len() })
+        Ok(Self { estimates, error, method, covers, fits: splits.len() })
     }
 }

@@ -15,6 +15,7 @@ use crate::models::algebra::{Matrix, tabulate};
 /// subset on its own only in proportion.
 const MOST_COLUMNS: usize = 1000;
 
+#[inline(never)]
 pub(super) fn across_columns<Y: Real>(
     penalty: Penalty,
     subsets: &[&[usize]],
@@ -59,3 +60,5 @@ impl Moments {
         Self { weight: self.weight, columns: columns.iter().map(|&column| self.columns[column]).collect(), covariances }
     }
 }
+
+crate::precompiled::precompiled!(across_columns::<f64>);

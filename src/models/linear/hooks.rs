@@ -14,6 +14,7 @@ use super::training_moments::TrainingMoments;
 use crate::data::{Dataset, Predictions, Real, all_finite};
 use crate::estimator::{Fold, Folds, Scaling};
 
+#[inline(never)]
 pub(super) fn across_candidates<F: Real, Y: Real>(
     penalties: &[Penalty],
     train: &Dataset<Array2<F>, Y>,
@@ -34,6 +35,7 @@ pub(super) fn across_candidates<F: Real, Y: Real>(
     }
 }
 
+#[inline(never)]
 pub(super) fn across_folds<F: Real, Y: Real>(
     penalties: &[Penalty],
     data: &Dataset<Array2<F>, Y>,
@@ -170,3 +172,5 @@ macro_rules! linear_estimator {
 }
 
 pub(super) use linear_estimator;
+
+crate::precompiled::precompiled!(across_candidates::<f64, f64>, across_folds::<f64, f64>);

@@ -46,6 +46,7 @@ pub(super) struct Plane {
 }
 
 impl<Y: Real> LinearModel<Y> {
+    #[inline(never)]
     pub(super) fn fit<F: Real>(penalty: Penalty, train: &Dataset<Array2<F>, Y>) -> Result<Self> {
         let plane = match Expanded::with(train, |expanded| Plane::solve(penalty, &expanded.problem()?).ok()) {
             Some(plane) => plane,
@@ -173,3 +174,5 @@ pub(super) fn not_converged(penalty: Penalty) -> Error {
         _ => error!(NotConverged, "the features could not be factorised; add a `StandardScaler` step, or drop columns"),
     }
 }
+
+crate::precompiled::precompiled!(LinearModel::<f64>::fit::<f64>);

@@ -39,6 +39,7 @@ pub(super) struct Design {
 
 impl Design {
     /// Every row of `x` has a weight. `rows` are those where it is positive, and `codes` their classes.
+    #[inline(never)]
     pub(super) fn new<F: Real>(
         x: ArrayView2<'_, F>,
         weights: &[f64],
@@ -147,3 +148,5 @@ pub(super) fn ensure_room(values: usize, classes: usize) -> Result<usize> {
     let remedy = "merge classes, or use a regressor if the target is a quantity";
     ensure_fits::<f64>(&[values, outputs], "a value for every class", remedy).map(|()| outputs)
 }
+
+crate::precompiled::precompiled!(Design::new::<f64>);

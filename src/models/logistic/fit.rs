@@ -7,7 +7,7 @@ use super::model::{Centred, LogisticModel};
 use super::newton::Newton;
 use super::settings::DEFAULT_MAX_ITERATIONS;
 use super::solver::Solver;
-use super::training::Training;
+use super::training::{Classes, Training};
 use crate::data::{Dataset, Label, Predictions, Real, Rows};
 use crate::error::Result;
 use crate::estimator::{Estimator, Fold, Folds, Likeness, Model, Scaling};
@@ -33,24 +33,28 @@ impl LogisticRegression {
         train: &Dataset<X, Y>,
     ) -> Result<LogisticModel<Y>> {
         self.check()?;
-        self.solve_by_products(&mut Newton::new(train)?)
+        let (mut solver, classes) = Newton::new(train)?;
+        self.solve_by_products(&classes, &mut solver)
     }
 
-    fn solve_by_products<Y: Label>(&self, solver: &mut Newton<Y>) -> Result<LogisticModel<Y>> {
+    fn solve_by_products<Y: Label>(&self, classes: &Classes<Y>, solver: &mut Newton) -> Result<LogisticModel<Y>> {
         let solved = solver.solve(self.alpha, self.l1_ratio, self.max_iterations);
-        solver.model(&solved.map_err(|failure| failure.explain(self))?)
+        let (means, parameters) = solver.in_user_units(&solved.map_err(|failure| failure.explain(self))?)?;
+        Ok(classes.model(means, parameters))
     }
 
     pub(super) fn follow_path_by_products<X, Y: Label>(
         all: &[&Self],
-        solver: Result<Newton<Y>>,
+        start: Result<(Newton, Classes<Y>)>,
         test: &X,
         fold: Fold<'_, Y>,
     ) where
         LogisticModel<Y>: Model<X, Y>,
     {
-        let Ok(mut solver) = solver else { return };
-        let solve = &mut |settings: &Self| settings.solve_by_products(&mut solver).ok().filter(|_| !solver.has_settled);
+        let Ok((mut solver, classes)) = start else { return };
+        let solve = &mut |settings: &Self| {
+            settings.solve_by_products(&classes, &mut solver).ok().filter(|_| !solver.has_settled)
+        };
         along_path(all, fold, solve, &|model| model.predict_all(test, fold.wants()));
     }
 

@@ -178,6 +178,7 @@ pub(super) struct Centred {
 }
 
 impl Centred {
+    #[inline(never)]
     pub(super) fn new<F: Real>(x: &Array2<F>, means: &[f64]) -> Result<Self> {
         ensure_width(x.ncols(), means.len())?;
         ensure_finite_matrix(x.view())?;
@@ -210,3 +211,5 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for LogisticModel<Y> {
         self.column_names()
     }
 }
+
+crate::precompiled::precompiled!(Centred::new::<f64>);

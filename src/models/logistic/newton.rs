@@ -6,7 +6,6 @@ use super::design::ensure_room;
 use super::failure::Failure;
 use super::line_search::BOLDEST;
 use super::link::{self, Sums};
-use super::model::LogisticModel;
 use super::path::Path;
 use super::problem::intercepts_only;
 use super::products::moved;
@@ -46,9 +45,9 @@ const SHORT: f64 = 0.25;
 const FLAT: f64 = 1e-10;
 
 /// All that it has learned, the parameters, carries over from one penalty to the next.
-pub(super) struct Newton<Y> {
+pub(super) struct Newton {
     x: Columns,
-    classes: Classes<Y>,
+    codes: Vec<usize>,
     weight: f64,
     parameters: Vec<f64>,
     scores: Vec<f64>,
@@ -58,30 +57,30 @@ pub(super) struct Newton<Y> {
     pub(super) has_settled: bool,
 }
 
-impl<Y: Label> Newton<Y> {
-    pub(super) fn new<X: Entries + Rows>(train: &Dataset<X, Y>) -> Result<Self> {
+impl Newton {
+    pub(super) fn new<X: Entries + Rows, Y: Label>(train: &Dataset<X, Y>) -> Result<(Self, Classes<Y>)> {
         let train = train.without_weightless_rows()?;
         Self::of_rows(&train, &Vec::from_iter(0..train.len()), train.x())
     }
 
     /// `x` holds the features of these rows, which all have weight.
-    pub(super) fn of_rows<X>(data: &Dataset<X, Y>, rows: &[usize], x: &impl Entries) -> Result<Self> {
-        let classes = Classes::of_rows(data, rows)?;
+    pub(super) fn of_rows<X, Y: Label>(
+        data: &Dataset<X, Y>,
+        rows: &[usize],
+        x: &impl Entries,
+    ) -> Result<(Self, Classes<Y>)> {
+        let mut classes = Classes::of_rows(data, rows)?;
         let outputs = ensure_room(rows.len().max(x.width()), classes.distinct.len())?;
         let weights: Vec<f64> = rows.iter().map(|&row| data.weight_of(row)).collect();
         let x = Columns::new(x, &weights).map_err(|error| data.locate(error))?;
-        let parameters = intercepts_only(&classes.codes, &x.shares, outputs, x.width());
+        Ok((Self::at_start(x, std::mem::take(&mut classes.codes), outputs, weights.iter().sum()), classes))
+    }
+
+    fn at_start(x: Columns, codes: Vec<usize>, outputs: usize, weight: f64) -> Self {
+        let parameters = intercepts_only(&codes, &x.shares, outputs, x.width());
         let intercepts = parameters.chunks_exact(x.width()).map(|output| output[x.width() - 1]);
         let scores = intercepts.flat_map(|intercept| std::iter::repeat_n(intercept, x.rows())).collect();
-        Ok(Self {
-            x,
-            classes,
-            weight: weights.iter().sum(),
-            parameters,
-            scores,
-            path: Path::default(),
-            has_settled: false,
-        })
+        Self { x, codes, weight, parameters, scores, path: Path::default(), has_settled: false }
     }
 
     fn outputs(&self) -> usize {
@@ -139,7 +138,7 @@ impl<Y: Label> Newton<Y> {
         for part in (0..rows).step_by(link::MOST_ROWS).map(|first| first..rows.min(first + link::MOST_ROWS)) {
             block.clear();
             scores.chunks_exact(rows).for_each(|output| block.extend_from_slice(&output[part.clone()]));
-            link::to_residuals(&mut block, &self.classes.codes[part.clone()], &self.x.shares[part.clone()], &mut sums);
+            link::to_residuals(&mut block, &self.codes[part.clone()], &self.x.shares[part.clone()], &mut sums);
             for (output, residuals) in slopes.chunks_exact_mut(rows).zip(block.chunks_exact(part.len())) {
                 output[part.clone()].copy_from_slice(residuals);
             }
@@ -181,8 +180,8 @@ impl<Y: Label> Newton<Y> {
             .ok_or(Failure::Stalled)
     }
 
-    /// The model with these parameters.
-    pub(super) fn model(&self, solved: &[f64]) -> Result<LogisticModel<Y>> {
+    /// A model's means and parameters.
+    pub(super) fn in_user_units(&self, solved: &[f64]) -> Result<(Vec<f64>, Array2<f64>)> {
         let mut parameters = Array2::zeros((self.outputs(), self.x.means.len() + 1));
         let mut levels = Vec::new();
         for (output, mut row) in solved.chunks_exact(self.x.width()).zip(parameters.rows_mut()) {
@@ -192,6 +191,6 @@ impl<Y: Label> Newton<Y> {
         }
         centre_classes(&mut levels, 1);
         parameters.column_mut(self.x.means.len()).assign(&ndarray::aview1(&levels));
-        Ok(self.classes.model(self.x.means.clone(), parameters))
+        Ok((self.x.means.clone(), parameters))
     }
 }

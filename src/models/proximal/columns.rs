@@ -53,6 +53,7 @@ pub(in crate::models) struct Columns {
 
 impl Columns {
     /// Every row has a positive weight.
+    #[inline(never)]
     pub(in crate::models) fn new<X: Entries>(x: &X, weights: &[f64]) -> Result<Self> {
         x.ensure_finite()?;
         let (rows, total) = (weights.len(), weights.iter().sum::<f64>());
@@ -179,3 +180,5 @@ impl Columns {
         Ok((coefficients, level * scale))
     }
 }
+
+crate::precompiled::precompiled!(Columns::new::<ndarray::Array2<f64>>);

@@ -71,6 +71,7 @@ fn majority<F: Real>(column: ArrayView1<'_, F>) -> Option<f64> {
 }
 
 /// Whether products with its entries alone would beat the dense solver, as on many one-hot columns.
+#[inline(never)]
 pub(in crate::models) fn is_nearly_sparse<F: Real>(x: &Array2<F>) -> bool {
     let most = (x.len() / CELLS_AN_ENTRY).checked_sub(ENTRIES_A_ROW * x.nrows());
     most.filter(|_| x.len() > CACHED_CELLS).is_some_and(|most| {
@@ -81,3 +82,5 @@ pub(in crate::models) fn is_nearly_sparse<F: Real>(x: &Array2<F>) -> bool {
         x.rows().into_iter().try_fold(most, |left, row| left.checked_sub(entries(row))).is_some()
     })
 }
+
+crate::precompiled::precompiled!(is_nearly_sparse::<f64>);

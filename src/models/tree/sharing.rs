@@ -8,6 +8,7 @@ use super::sorted::SortedColumns;
 use crate::data::{ColumnNames, Dataset, Predictions, Real, Rows, Target, Wants, ensure_no_infinity};
 use crate::error::Result;
 use crate::estimator::{Fold, Folds, Scaling};
+use crate::order::order_of;
 
 /// Picking a fold out of the sorted whole beats sorting it while it holds one row in this many.
 const SPARSEST_FOLD: usize = 16;
@@ -135,13 +136,12 @@ fn emit_depths<F: Real, Y, G: Grower<Y>>(
     test: ArrayView2<'_, F>,
     fold: Fold<'_, Y>,
 ) {
-    let pending = (0..all.len()).filter(|&index| fold.is_pending(index));
-    let mut by_depth: Vec<_> = pending.map(|index| (all[index].limits().max_depth, index)).collect();
-    by_depth.sort_unstable();
+    let depth_of = |candidate: usize| all[candidate].limits().max_depth;
+    let by_depth = order_of(all.len(), &|a, b| depth_of(a).cmp(&depth_of(b)));
     let (mut nodes, mut reached) = (vec![0; test.nrows()], 0);
-    for (depth, candidate) in by_depth {
-        tree.descend(test, &mut nodes, depth - reached);
-        reached = depth;
+    for candidate in by_depth.into_iter().filter(|&candidate| fold.is_pending(candidate)) {
+        tree.descend(test, &mut nodes, depth_of(candidate) - reached);
+        reached = depth_of(candidate);
         fold.emit(candidate, G::predictions(outputs, &nodes, fold.wants()));
     }
 }

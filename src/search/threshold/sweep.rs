@@ -3,7 +3,7 @@
 use crate::data::Target;
 use crate::error::Result;
 use crate::evaluate::Truth;
-use crate::metrics::Scorer;
+use crate::metrics::{Goal, Scorer};
 use crate::search::ranking::ranked;
 use crate::stats::largest_magnitude;
 
@@ -21,25 +21,43 @@ pub(super) struct Case {
     pub(super) weight: f64,
 }
 
-pub(super) struct Sweep<'a, Y> {
+/// Scores rows, each a truth, a decision and a weight. The flag says whether the weights are passed on.
+type Score<'a> = &'a dyn Fn(&mut dyn Iterator<Item = (bool, bool, f64)>, bool) -> Result<f64>;
+
+/// The best threshold and its score. `classes` has the negative class, then the positive.
+pub(super) fn best_threshold<Y: Target>(
+    cases: Vec<Case>,
+    classes: &[Y; 2],
+    scorer: &dyn Scorer<Y>,
+    weighted: bool,
+    neutral: f64,
+) -> Result<(f64, f64)> {
+    let score: Score<'_> = &|rows, weighted| {
+        let (mut y, mut predicted, mut weights) = (Vec::new(), Vec::new(), Vec::new());
+        for (truth, decision, weight) in rows {
+            y.push(classes[usize::from(truth)].clone());
+            predicted.push(classes[usize::from(decision)].clone());
+            weights.push(weight);
+        }
+        let span = 0..y.len();
+        let truth = Truth { y, weights: weighted.then_some(weights), numbers: span.clone().collect(), history: None };
+        truth.score(scorer, span, &predicted.into())
+    };
+    Sweep::new(cases, score, scorer.goal(), weighted, neutral).best()
+}
+
+struct Sweep<'a> {
     /// By ascending output. At least one.
     cases: Vec<Case>,
-    /// The negative class, then the positive.
-    classes: &'a [Y; 2],
-    scorer: &'a dyn Scorer<Y>,
+    score: Score<'a>,
+    goal: Goal,
     weighted: bool,
     /// Each threshold, with the number of cases below it. The nearest to neutral comes first.
     cuts: Vec<(f64, usize)>,
 }
 
-impl<'a, Y: Target> Sweep<'a, Y> {
-    pub(super) fn new(
-        mut cases: Vec<Case>,
-        classes: &'a [Y; 2],
-        scorer: &'a dyn Scorer<Y>,
-        weighted: bool,
-        neutral: f64,
-    ) -> Self {
+impl<'a> Sweep<'a> {
+    fn new(mut cases: Vec<Case>, score: Score<'a>, goal: Goal, weighted: bool, neutral: f64) -> Self {
         cases.sort_by(|a, b| a.output.total_cmp(&b.output));
         let cut = |below: usize| {
             let threshold = match (below.checked_sub(1).map(|last| cases[last].output), cases.get(below)) {
@@ -52,11 +70,11 @@ impl<'a, Y: Target> Sweep<'a, Y> {
         };
         let mut cuts: Vec<_> = (0..=cases.len()).filter_map(cut).collect();
         cuts.sort_by(|a, b| (a.0 - neutral).abs().total_cmp(&(b.0 - neutral).abs()));
-        Self { cases, classes, scorer, weighted, cuts }
+        Self { cases, score, goal, weighted, cuts }
     }
 
     /// The best threshold and its score. Among ties, the nearest to neutral wins.
-    pub(super) fn best(&self) -> Result<(f64, f64)> {
+    fn best(&self) -> Result<(f64, f64)> {
         let by_cells = self.scores_by_cells();
         let fast = self.winner(&by_cells).filter(|&winner| {
             let largest = largest_magnitude(by_cells.iter().flatten());
@@ -78,7 +96,7 @@ impl<'a, Y: Target> Sweep<'a, Y> {
 
     fn winner(&self, scores: &[Option<f64>]) -> Option<usize> {
         let scored = scores.iter().enumerate().filter_map(|(cut, score)| Some((cut, [(*score)?])));
-        ranked(scored, self.scorer.goal()).first().map(|&(cut, _)| cut)
+        ranked(scored, self.goal).first().map(|&(cut, _)| cut)
     }
 
     /// Up to `count` cuts, evenly spread from the lowest to the highest.
@@ -101,24 +119,14 @@ impl<'a, Y: Target> Sweep<'a, Y> {
             let by_decision = [below[count], above[self.cases.len() - count]];
             let cells = [(false, false), (false, true), (true, false), (true, true)]
                 .map(|(truth, decision)| (truth, decision, by_decision[usize::from(decision)][usize::from(truth)]));
-            self.score(cells.into_iter().filter(|cell| cell.2 > 0.0), true).ok()
+            (self.score)(&mut cells.into_iter().filter(|cell| cell.2 > 0.0), true).ok()
         };
         self.cuts.iter().map(score).collect()
     }
 
     fn score_by_rows(&self, cut: usize) -> Result<f64> {
-        let rows = self.cases.iter().map(|case| (case.is_positive, case.output >= self.cuts[cut].0, case.weight));
-        self.score(rows, self.weighted)
-    }
-
-    /// Takes each row's truth, decision and weight.
-    fn score(&self, rows: impl Iterator<Item = (bool, bool, f64)>, weighted: bool) -> Result<f64> {
-        let label = |is_positive: bool| self.classes[usize::from(is_positive)].clone();
-        let (y, predicted, weights): (Vec<Y>, Vec<Y>, Vec<f64>) =
-            rows.map(|(truth, decision, weight)| (label(truth), label(decision), weight)).collect();
-        let span = 0..y.len();
-        let truth = Truth { y, weights: weighted.then_some(weights), numbers: span.clone().collect(), history: None };
-        truth.score(self.scorer, span, &predicted.into())
+        let row = |case: &Case| (case.is_positive, case.output >= self.cuts[cut].0, case.weight);
+        (self.score)(&mut self.cases.iter().map(row), self.weighted)
     }
 }
 

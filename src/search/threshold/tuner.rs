@@ -5,11 +5,12 @@ use std::fmt::Debug;
 
 use super::ThresholdModel;
 use super::model::Scale;
-use super::sweep::{Case, Sweep};
+use super::sweep::{Case, best_threshold};
 use crate::data::{Dataset, Label, Predictions, Rows, Wants};
 use crate::error::{Result, ensure, error};
 use crate::estimator::Estimator;
 use crate::metrics::{Scorer, Untied};
+use crate::order::inserted;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
 
@@ -92,7 +93,7 @@ impl<E, C, S, M> ThresholdTuner<E, C, S, M> {
             InvalidSplit,
             "the held-out rows do not hold both classes; use `StratifiedKFold`"
         );
-        Sweep::new(cases, classes, &self.scorer, data.weights().is_some(), scale.neutral()).best()
+        best_threshold(cases, classes, &self.scorer, data.weights().is_some(), scale.neutral())
     }
 }
 
@@ -121,7 +122,7 @@ where
             self.scorer.name()
         );
         let counted = (0..train.len()).filter(|&row| train.weight_of(row) > 0.0);
-        let classes = self.classes(counted.map(|row| &train.y()[row]).collect())?;
+        let classes = self.classes(inserted(counted.map(|row| &train.y()[row])))?;
         let splits = train.checked_splits(&self.splitter)?;
         let options = self.options.begin(train)?;
         let (by_fold, _) =
