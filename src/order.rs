@@ -39,6 +39,10 @@ pub(crate) fn try_listed<T, E>(count: usize, item: &dyn Fn(usize) -> Result<T, E
     Ok(items)
 }
 
+pub(crate) fn holds_for_all(count: usize, holds: &dyn Fn(usize) -> bool) -> bool {
+    (0..count).all(holds)
+}
+
 /// A `BTreeSet` or a `BTreeMap` of these items. `collect` would compile a sort for their type.
 pub(crate) fn inserted<Tree: Default + Extend<Items::Item>, Items: IntoIterator>(items: Items) -> Tree {
     let mut tree = Tree::default();

@@ -1,14 +1,14 @@
 //! The numbers in a table with one column a class: all of them, or just those that are not 0.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use ndarray::{Array1, Array2, ArrayView2};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Cells {
     Dense(Array2<f64>),
-    Sparse(Sparse),
+    Sparse(Arc<Sparse>),
 }
 
 #[derive(Debug, Clone)]
@@ -52,7 +52,7 @@ impl Cells {
         if parts.iter().any(|part| matches!(part, Self::Sparse(_))) {
             let mut sparse = Sparse::new(width);
             rows.for_each(|row| sparse.push(row));
-            return Self::Sparse(sparse);
+            return Self::Sparse(Arc::new(sparse));
         }
         let mut values = Array2::from_elem((parts.iter().map(|part| part.dim().0).sum(), width), unseen);
         rows.enumerate().for_each(|(row, cells)| cells.for_each(|(column, value)| values[[row, column]] = value));
@@ -117,7 +117,7 @@ impl Cells {
             Self::Dense(values) => Self::Dense(super::Rows::select_rows(values, rows, None)),
             Self::Sparse(sparse) => {
                 let rows = rows.iter().map(|&row| sparse.rows[row].clone()).collect();
-                Self::Sparse(Sparse { rows, cells: sparse.cells.clone(), ..Sparse::new(sparse.width) })
+                Self::Sparse(Arc::new(Sparse { rows, cells: sparse.cells.clone(), ..Sparse::new(sparse.width) }))
             }
         }
     }
@@ -133,7 +133,7 @@ impl Cells {
             }
         }
         sparse.cells.shrink_to_fit();
-        Some(Self::Sparse(sparse))
+        Some(Self::Sparse(Arc::new(sparse)))
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::features::{Features, Handling};
-use super::roles::{ColumnNames, Roles, ensure_valid_weights, positions_among, select};
+use super::roles::{ColumnNames, SharedRoles, ensure_valid_weights, positions_among, select};
 use super::{Block, Coded, Context, Expansion, History, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 
@@ -31,10 +31,10 @@ use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 pub struct Dataset<X, Y> {
     pub(super) x: Features<X>,
     pub(super) y: Arc<Vec<Y>>,
-    pub(super) roles: Roles,
-    doubts: Vec<Doubt<X>>,
+    pub(super) roles: SharedRoles,
+    doubts: Option<Arc<Vec<Doubt<X>>>>,
     /// What these rows were held out from, if they were.
-    history: Option<History<Y>>,
+    history: Option<Arc<History<Y>>>,
     /// Kept so that steps and models, which need not know that `X` is [`Rows`], can match columns.
     select_columns: fn(&X, &[usize]) -> Option<X>,
 }
@@ -46,9 +46,9 @@ type Doubt<X> = Arc<[X; 2]>;
 pub(crate) type BareRows = Dataset<Vec<()>, ()>;
 
 impl<Y> Dataset<Vec<()>, Y> {
-    pub(super) fn of_targets(y: Arc<Vec<Y>>, roles: &Roles) -> Self {
+    pub(super) fn of_targets(y: Arc<Vec<Y>>, roles: &SharedRoles) -> Self {
         let (x, select_columns) = (Features::new(Arc::new(vec![(); y.len()])), Rows::select_columns);
-        Self { x, y, roles: roles.clone(), doubts: Vec::new(), history: None, select_columns }
+        Self { x, y, roles: roles.clone(), doubts: None, history: None, select_columns }
     }
 }
 
@@ -61,12 +61,12 @@ impl<X: Rows, Y> Dataset<X, Y> {
         let x = x.into_rows();
         ensure!(x.n_rows() > 0, InvalidData, "x has no rows; a data set needs at least one");
         let y = one_a_row(y, x.n_rows(), "y", "target")?;
-        let roles = Roles { built_rows: y.len(), ..Roles::default() };
+        let roles = SharedRoles::of_rows(y.len());
         Ok(Self {
             x: Features::new(Arc::new(x)),
             y: Arc::new(y),
             roles,
-            doubts: Vec::new(),
+            doubts: None,
             history: None,
             select_columns: X::select_columns,
         })
@@ -156,12 +156,13 @@ impl<X, Y> Dataset<X, Y> {
             x.n_rows(),
             self.len()
         );
-        let roles = Roles { column_names: None, ..self.roles.clone() };
+        let mut roles = self.roles.clone();
+        roles.column_names = None;
         Ok(Dataset {
             x: Features::new(Arc::new(x)),
             y: self.y.clone(),
             roles,
-            doubts: Vec::new(),
+            doubts: None,
             history: self.history.clone(),
             select_columns: Z::select_columns,
         })
@@ -326,19 +327,19 @@ impl<X, Y> Dataset<X, Y> {
     }
 
     pub(crate) fn history(&self) -> Option<&History<Y>> {
-        self.history.as_ref()
+        self.history.as_deref()
     }
 
     pub(crate) fn with_history(self, history: Option<History<Y>>) -> Self {
-        Self { history, ..self }
+        Self { history: history.map(Arc::new), ..self }
     }
 
     pub(crate) fn doubts(&self) -> &[Doubt<X>] {
-        &self.doubts
+        self.doubts.as_deref().map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn with_doubts(self, doubts: Vec<Doubt<X>>) -> Self {
-        Self { doubts, ..self }
+        Self { doubts: (!doubts.is_empty()).then(|| Arc::new(doubts)), ..self }
     }
 
     /// A row's weight, which is 1 if the data has none.
@@ -437,10 +438,10 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
 
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let (x, y, roles) =
-            spare.map_or_else(Default::default, |spare| (Some(spare.x.given), Some(spare.y), spare.roles));
+            spare.map_or_else(Default::default, |spare| (Some(spare.x.given), Some(spare.y), Some(spare.roles)));
         let x = Features::new(select(self.x(), rows, x));
         let (y, roles) = (select(&*self.y, rows, y), self.roles.select(rows, roles));
-        let history = self.history.as_ref().map(|history| history.select(rows));
+        let history = self.history.as_ref().map(|history| Arc::new(history.select(rows)));
         Self { x, y, roles, history, doubts: self.doubts.clone(), select_columns: self.select_columns }
     }
 }

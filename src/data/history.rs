@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use super::roles::Roles;
+use super::roles::SharedRoles;
 use crate::error::Result;
 use crate::parallel::lock;
 
@@ -26,7 +26,7 @@ pub(crate) struct History<Y> {
 /// The rows that were split, without their features.
 pub(super) struct Source<Y> {
     pub(super) y: Arc<Vec<Y>>,
-    pub(super) roles: Roles,
+    pub(super) roles: SharedRoles,
     pub(super) sides: Arc<dyn Sides>,
     /// Every candidate and every resample asks for the same ones.
     pub(super) measured: Measured,

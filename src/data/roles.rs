@@ -1,6 +1,7 @@
 //! What belongs to a row besides its features and its target.
 
 use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::read_log::{Read, Watch};
@@ -35,13 +36,44 @@ pub(super) struct Roles {
     pub(super) informed_by: Vec<Read>,
 }
 
+/// Roles that are copied when they change. Every program would otherwise compile the cloning and dropping of each
+/// field many times over.
+#[derive(Clone)]
+pub(super) struct SharedRoles(Arc<Roles>);
+
+impl SharedRoles {
+    pub(super) fn of_rows(built_rows: usize) -> Self {
+        Self(Arc::new(Roles { built_rows, ..Roles::default() }))
+    }
+
+    /// Reuses the buffers of `spare`, if nothing else holds them.
+    pub(super) fn select(&self, rows: &[usize], spare: Option<Self>) -> Self {
+        Self(Arc::new(self.0.select(rows, spare.and_then(|spare| Arc::into_inner(spare.0)).unwrap_or_default())))
+    }
+}
+
+impl Deref for SharedRoles {
+    type Target = Roles;
+
+    #[inline]
+    fn deref(&self) -> &Roles {
+        &self.0
+    }
+}
+
+impl DerefMut for SharedRoles {
+    fn deref_mut(&mut self) -> &mut Roles {
+        Arc::make_mut(&mut self.0)
+    }
+}
+
 impl Roles {
     #[inline]
     pub(super) fn number_of(&self, position: usize) -> usize {
         self.numbers.as_ref().map_or(position, |numbers| numbers[position])
     }
 
-    pub(super) fn select(&self, rows: &[usize], spare: Self) -> Self {
+    fn select(&self, rows: &[usize], spare: Self) -> Self {
         let numbers = match &self.numbers {
             Some(numbers) => select(&**numbers, rows, spare.numbers),
             None => {

@@ -50,8 +50,7 @@ impl<X, Y> Dataset<X, Y> {
     }
 
     pub(crate) fn into_watched(mut self) -> Self {
-        let log = Log { enclosing: Some(self.roles.watch.log), ..Log::default() };
-        self.roles.watch = Watch { log: Arc::new(log), ..Watch::default() };
+        self.roles.start_log();
         self
     }
 
@@ -106,6 +105,11 @@ impl<X, Y> Dataset<X, Y> {
 }
 
 impl Roles {
+    fn start_log(&mut self) {
+        let log = Log { enclosing: Some(self.watch.log.clone()), ..Log::default() };
+        self.watch = Watch { log: Arc::new(log), ..Watch::default() };
+    }
+
     fn log(&self, rows: usize, reader: Reader) {
         let Watch { log, is_part, .. } = &self.watch;
         let mut reads = lock(&log.reads);

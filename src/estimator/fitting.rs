@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use super::{Estimator, Fold, Folds, Scaling};
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Error, Result, ensure, error};
-use crate::order::listed;
+use crate::order::{holds_for_all, listed};
 use crate::parallel::lock;
 use crate::split::Splits;
 
@@ -67,10 +67,6 @@ pub fn fit_checked<X, Y, E: Estimator<X, Y>>(estimator: &E, train: &Dataset<X, Y
 /// A shortcut is not offered weights that it would ignore; the plain fit then gives the error.
 pub(crate) fn may_shortcut<X, Y, E: Estimator<X, Y>>(group: &[&E], data: &Dataset<X, Y>) -> bool {
     data.weights().is_none() || holds_for_all(group.len(), &|member| group[member].uses_weights())
-}
-
-fn holds_for_all(count: usize, holds: &dyn Fn(usize) -> bool) -> bool {
-    (0..count).all(holds)
 }
 
 /// Offers all the rows at once to each group of candidates that share work, if they apply this `scaling`.

@@ -147,9 +147,16 @@ impl<'a, Y> Folds<'a, Y> {
 
     /// Runs `body` on these candidates alone, numbered from 0. If one is out of range, it declines.
     pub fn among(&self, members: &[usize], body: impl FnOnce(Folds<'_, Y>)) {
-        let Some(are_all) = are_all_of(members, self.candidates) else { return };
         let sink = WrapperSink { members: Some(members), ..WrapperSink::around(self.sink) };
-        body(if are_all { *self } else { Folds { candidates: members.len(), sink: &sink, ..*self } });
+        if let Some(folds) = self.narrowed(members, &sink) {
+            body(folds);
+        }
+    }
+
+    /// `None` if a member is no candidate.
+    fn narrowed<'b>(&'b self, members: &[usize], sink: &'b WrapperSink<'_, Y>) -> Option<Folds<'b, Y>> {
+        let are_all = are_all_of(members, self.candidates)?;
+        Some(if are_all { *self } else { Folds { candidates: members.len(), sink, ..*self } })
     }
 
     /// Runs `body`, passing each result that it emits through `adapt`.

@@ -70,6 +70,11 @@ impl<'a> Weights<'a> {
         self.sum(terms) / self.total
     }
 
+    /// The share of the weight in the rows that `hold`.
+    pub(super) fn share_where(&self, hold: &(dyn Fn(usize) -> bool + Sync)) -> f64 {
+        self.mean(|rows| rows.map(|row| f64::from(hold(row))))
+    }
+
     #[inline]
     fn sum<I: Iterator<Item = f64>>(&self, terms: impl Fn(Range<usize>) -> I + Send + Sync) -> f64 {
         if self.rows <= FEW_ROWS {

@@ -5,6 +5,7 @@ use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transformed, TransformedFold, Transformer, ensure_weights_used, share_steps};
+use crate::order::{holds_for_all, listed};
 
 type Output<T, X, Y> = Dataset<Transformed<T, X, Y>, Y>;
 
@@ -59,12 +60,12 @@ impl<T, Rest> Pipeline<T, Rest> {
         T: Transformer<X, Y>,
     {
         let steps = first_steps(all);
-        if train.weights().is_some() && !steps.iter().all(|step| step.uses_weights()) {
+        if train.weights().is_some() && !holds_for_all(steps.len(), &|step| steps[step].uses_weights()) {
             return;
         }
         let watched = train.watched();
         T::across_candidates(&steps, &watched, test, &mut |same, result| {
-            if !same.is_empty() && same.iter().all(|&index| index < all.len()) {
+            if !same.is_empty() && holds_for_all(same.len(), &|member| same[member] < all.len()) {
                 let place = || all[same[0]].place(&steps[same[0]].name());
                 let result = result.map(|(output, test)| (train.adopt(output, watched.is_read().then(place)), test));
                 emit(same, result.map_err(|error| train.name_column(error).at(place())));
@@ -174,7 +175,7 @@ where
                 Err(error) => return emit(same, Err(error)),
             };
             share_steps(&rests(all, same), &train, &test, &mut |inner, result| {
-                emit(&inner.iter().map(|&index| same[index]).collect::<Vec<_>>(), result);
+                emit(&listed(inner.len(), &|member| same[inner[member]]), result);
             });
         });
     }

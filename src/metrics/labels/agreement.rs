@@ -31,7 +31,7 @@ impl Accuracy {
             let of_block = |rows: Range<usize>| hits(&truth[rows.clone()], &predicted[rows]) as f64;
             return Ok(pairwise(0..truth.len(), &of_block) / weights.total());
         }
-        Ok(weights.mean(|rows| truth[rows.clone()].iter().zip(&predicted[rows]).map(|(y, p)| f64::from(y == p))))
+        Ok(weights.share_where(&|row| truth[row] == predicted[row]))
     }
 }
 

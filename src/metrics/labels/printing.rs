@@ -1,5 +1,6 @@
 //! Confusion matrices and per-class reports as tables.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
 use std::iter::once;
 
@@ -7,6 +8,7 @@ use super::confusion_matrix::Cells;
 use super::ratio::{Average, ClassAverage, Ratio, RatioScore};
 use super::{ConfusionMatrix, NormalizedMatrix};
 use crate::data::Label;
+use crate::order::listed;
 use crate::text::{TextTable, number, number_or_dash, unquoted};
 
 /// With more classes, a matrix prints as a list of the pairs that occur.
@@ -23,26 +25,29 @@ fn count(value: f64) -> String {
 
 impl<Y: Debug> Cells<Y> {
     fn table(&self, heading: &str, show: fn(f64) -> String) -> TextTable {
-        Cells { classes: self.classes.iter().map(label).collect(), values: self.values.clone() }.labelled(heading, show)
+        labelled(&listed(self.classes.len(), &|class| label(&self.classes[class])), &self.values, heading, show)
     }
 }
 
-impl Cells<String> {
-    fn labelled(&self, heading: &str, show: fn(f64) -> String) -> TextTable {
-        let labels = &self.classes;
-        if labels.len() > MOST_CLASSES_IN_A_GRID {
-            let mut table = TextTable::new(["true", "predicted", heading], &[0, 1]);
-            for (&(truth, predicted), &value) in &self.values {
-                table.push([&labels[truth], &labels[predicted], &show(value)]);
-            }
-            return table;
+fn labelled(
+    labels: &[String],
+    values: &BTreeMap<(usize, usize), f64>,
+    heading: &str,
+    show: fn(f64) -> String,
+) -> TextTable {
+    if labels.len() > MOST_CLASSES_IN_A_GRID {
+        let mut table = TextTable::new(["true", "predicted", heading], &[0, 1]);
+        for (&(truth, predicted), &value) in values {
+            table.push([&labels[truth], &labels[predicted], &show(value)]);
         }
-        let mut table = TextTable::new(once("true \\ predicted").chain(labels.iter().map(String::as_str)), &[0]);
-        for (truth, label) in labels.iter().enumerate() {
-            table.push(once(label.clone()).chain((0..labels.len()).map(|predicted| show(self.at((truth, predicted))))));
-        }
-        table
+        return table;
     }
+    let mut table = TextTable::new(once("true \\ predicted").chain(labels.iter().map(String::as_str)), &[0]);
+    for (truth, label) in labels.iter().enumerate() {
+        let cell = |predicted| show(values.get(&(truth, predicted)).copied().unwrap_or(0.0));
+        table.push(once(label.clone()).chain((0..labels.len()).map(cell)));
+    }
+    table
 }
 
 impl<Y: Debug> Display for ConfusionMatrix<Y> {

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use ndarray::{Array2, s};
+use ndarray::Array2;
 
 use super::finder::Finder;
 use super::questions::Questions;
 use super::settings::Settings;
 use super::task::{Task, predictions, prepare, probability_columns, queries};
 use super::training::Training;
-use crate::data::{ColumnNames, Dataset, Predictions, Real, Target, Wants};
+use crate::data::{ColumnNames, Dataset, Predictions, Real, Rows, Target, Wants};
 use crate::error::Result;
 
 /// A fitted model: the settings and the training rows. The first prediction builds the index.
@@ -48,7 +48,7 @@ impl<T> Fitted<T> {
             == x.nrows()
         {
             true => self.predict_at_once(x, wants),
-            false => self.predict_at_once(&x.slice(s![rows, ..]).to_owned(), wants),
+            false => self.predict_at_once(&x.select_rows(&Vec::from_iter(rows), None), wants),
         })
     }
 

@@ -4,6 +4,7 @@ use super::list::ensure_few_enough;
 use super::record::have_same_names;
 use super::{Candidates, ParamsRecord};
 use crate::error::{Result, ensure};
+use crate::order::listed;
 
 /// Every combination of some named values, the last varying fastest.
 ///
@@ -98,20 +99,24 @@ impl<P> Grid<P> {
     /// `candidate` is given a source of positions, one for each axis in turn.
     #[doc(hidden)]
     pub fn product(lengths: Vec<Result<usize>>, candidate: impl Fn(&mut dyn FnMut() -> usize) -> P) -> Self {
-        Self(lengths.into_iter().collect::<Result<Vec<usize>>>().and_then(|lengths| {
-            let count = lengths.iter().fold(1, |count: usize, &length| count.saturating_mul(length));
-            ensure_few_enough(count)?;
-            let at = |index: usize| {
+        Self(checked_lengths(lengths).map(|(lengths, count)| {
+            listed(count, &|index| {
                 let (mut stride, mut lengths) = (count, lengths.iter());
                 candidate(&mut || {
                     let length = lengths.next().unwrap_or(&1);
                     stride /= length;
                     index / stride % length
                 })
-            };
-            Ok((0..count).map(at).collect())
+            })
         }))
     }
+}
+
+/// The axes' lengths, and their product.
+fn checked_lengths(lengths: Vec<Result<usize>>) -> Result<(Vec<usize>, usize)> {
+    let lengths = lengths.into_iter().collect::<Result<Vec<usize>>>()?;
+    let count = lengths.iter().fold(1, |count: usize, &length| count.saturating_mul(length));
+    ensure_few_enough(count).map(|()| (lengths, count))
 }
 
 impl<P> Candidates for Grid<P> {
