@@ -1,6 +1,7 @@
 //! Fitting candidates on folds: their shortcuts first, then the plain loop for what is left.
 //!
-//! The fold loop starts here, and a pipeline comes back here for its remaining steps.
+//! The fold loop starts here, and a pipeline comes back here for its remaining steps. What needs no estimator's
+//! type is in functions of its own, so that a program does not compile it for each.
 
 use std::sync::Mutex;
 
