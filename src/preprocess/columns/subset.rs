@@ -14,7 +14,7 @@ use crate::text::counted;
 /// The most columns that can be listed. It makes an endless range, such as `2..`, an error.
 const MAX_LISTED: usize = 1_000_000;
 
-/// A step that keeps the listed columns of an `Array2` or a [`Table`], gaps and all.
+/// A step that keeps the listed columns of an `Array2` or a `Table`, gaps and all.
 /// [`Columns::at`](crate::preprocess::Columns::at) and [`Columns::named`](crate::preprocess::Columns::named) make one.
 ///
 /// ```
