@@ -79,6 +79,7 @@ impl Step for Integers {
     }
 
     #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only x86-64 has a way of its own"))]
     fn finish<S: Simd>(self, simd: S, score: S::f32s) -> S::f32s {
         #[cfg(target_arch = "x86_64")]
         if let Some(set) = as_set::<pulp::x86::V4>(simd) {
