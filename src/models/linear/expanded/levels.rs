@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::data::RareRule;
 use crate::models::algebra::Matrix;
-use crate::models::linear::moments::{Column, Moments};
+use crate::models::linear::moments::{Column, Extent, Moments};
 use crate::models::linear::sample::{BLOCK_ROWS, Sample};
 use crate::order::sort_positions;
 
@@ -72,7 +72,8 @@ pub(super) fn moments(
     codings: &[Coding],
     rows: &[usize],
 ) -> Option<Moments> {
-    let mut moments = Moments::of_any(sample, rows)?;
+    let rows = sample.counted(rows.iter().copied());
+    let mut moments = Moments::of(sample, &rows, Extent::Covariances)?;
     if fields.is_empty() {
         return Some(moments);
     }
@@ -80,7 +81,7 @@ pub(super) fn moments(
     let size = dense + width(codings);
     // Sums of weights. A level's column has those with the dense columns and the earlier levels, and its own.
     let (mut sums, mut total, mut ones) = (Matrix::zeros(size, size), 0.0, Vec::with_capacity(fields.len()));
-    for rows in sample.counted(rows.iter().copied()).chunks(BLOCK_ROWS) {
+    for rows in rows.chunks(BLOCK_ROWS) {
         let mut block = sample.block(rows);
         for (position, &row) in rows.iter().enumerate() {
             let (weight, centred) = (sample.weight(row), &mut block.col_as_slice_mut(position)[..dense]);
