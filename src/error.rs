@@ -1,10 +1,9 @@
 //! The one error type: a kind to match on, a place, and a message with the remedy.
 
+use crate::order::sorted_by;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
-
-use crate::order::order_of;
 
 /// A result whose error is foldwise's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -90,8 +89,8 @@ impl Details {
         let mut places = self.places.clone();
         places.extend(self.row.map(|row| format!("{ROW}{row}")));
         places.extend(self.column.map(|column| format!("{COLUMN}{column}")));
-        let key = |position: usize| (places[position].starts_with(COLUMN), places[position].starts_with(ROW));
-        order_of(places.len(), &|a, b| key(a).cmp(&key(b))).into_iter().map(|it| places[it].clone()).collect()
+        let key = |place: &String| (place.starts_with(COLUMN), place.starts_with(ROW));
+        sorted_by(&places, &|a, b| key(a).cmp(&key(b)))
     }
 
     fn prefix(&self) -> String {

@@ -17,6 +17,19 @@ pub(crate) fn order_of(count: usize, compare: Compare<'_>) -> Vec<usize> {
     positions
 }
 
+/// A sorted copy. Ties keep their order.
+pub(crate) fn sorted_by<T: Clone>(items: &[T], compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<T> {
+    pick(items, &order_of(items.len(), &|one, other| compare(&items[one], &items[other])))
+}
+
+pub(crate) fn pick<T: Clone>(items: &[T], positions: &[usize]) -> Vec<T> {
+    let mut picked = Vec::with_capacity(positions.len());
+    for &position in positions {
+        picked.push(items[position].clone());
+    }
+    picked
+}
+
 pub(crate) fn sort(positions: &mut [usize]) {
     positions.sort_unstable();
 }

@@ -14,7 +14,8 @@ use super::trials::Schemes;
 use super::{Check, CheckReport, Checker, growth};
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
-use crate::estimator::{Estimator, Fold, Model, Until, fit_checked, offer_folds, partition, pick};
+use crate::estimator::{Estimator, Fold, Model, Until, fit_checked, offer_folds, partition};
+use crate::order::pick;
 
 pub(super) fn check<X: Rows + 'static, Y: Target + PartialEq + Debug, E: Estimator<X, Y>>(
     checker: &Checker,

@@ -9,7 +9,8 @@ use super::weights::weightings;
 use super::{Check, CheckReport, Checker, Inspect};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transform, Transformed, Transformer, ensure_weights_used, partition, pick};
+use crate::estimator::{Scaling, Transform, Transformed, Transformer, ensure_weights_used, partition};
+use crate::order::pick;
 
 pub(super) struct Steps<'a, T, X, Y> {
     pub(super) all: &'a [&'a T],

@@ -1,8 +1,7 @@
 //! Labels as small integers.
 
+use crate::order::sorted_by;
 use std::hint::select_unpredictable;
-
-use crate::order::order_of;
 
 /// Values replaced by their rank among the distinct values.
 #[derive(Debug, Clone)]
@@ -93,7 +92,7 @@ impl<T: Ord + Clone> Coded<T> {
 }
 
 fn sorted<T: Ord + Clone>(pairs: &[(T, usize)]) -> Vec<(T, usize)> {
-    order_of(pairs.len(), &|a, b| pairs[a].0.cmp(&pairs[b].0)).into_iter().map(|it| pairs[it].clone()).collect()
+    sorted_by(pairs, &|a, b| a.0.cmp(&b.0))
 }
 
 /// Numbers the distinct values of `(value, row)` pairs in ascending order from `first`, writes each

@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 use super::Label;
 use super::cells::Cells;
 use crate::error::{Result, ensure, error};
-use crate::order::order_of;
+use crate::order::{order_of, sorted_by};
 
 /// How far a row of probabilities may be from summing to 1. It allows for `f32` arithmetic.
 const SUM_TOLERANCE: f64 = 1e-4;
@@ -79,8 +79,7 @@ impl<Y> PerClass<Y> {
         for pair in parts.windows(2).filter(|pair| !Arc::ptr_eq(&pair[0].classes, &pair[1].classes)) {
             // The stable sort merges the two ascending runs.
             classes.extend(pair[1].classes.iter());
-            classes =
-                order_of(classes.len(), &|a, b| order(classes[a], classes[b])).iter().map(|&it| classes[it]).collect();
+            classes = sorted_by(&classes, &|a, b| order(a, b));
             classes.dedup_by(|a, b| order(a, b).is_eq());
         }
         let place = |part: usize, column: usize| match parts[part].classes.len() == classes.len() {

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::{Estimator, Fold, Folds, Scaling};
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Error, Result, ensure, error};
-use crate::order::{holds_for_all, listed};
+use crate::order::{holds_for_all, pick};
 use crate::parallel::lock;
 use crate::split::Splits;
 
@@ -33,10 +33,6 @@ fn classes_of(count: usize, alike: &dyn Fn(usize, usize) -> bool) -> Vec<Vec<usi
         }
     }
     classes
-}
-
-pub(crate) fn pick<'a, T>(all: &[&'a T], members: &[usize]) -> Vec<&'a T> {
-    listed(members.len(), &|member| all[members[member]])
 }
 
 /// Refuses weighted data for a step or estimator that would ignore the weights.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{Fold, Folds};
 use crate::data::Dataset;
 use crate::limits::ensure_fits;
-use crate::order::listed;
+use crate::order::{listed, pick};
 
 /// The most that all the searches of a process keep, together, since nested ones run side by side.
 const MOST_KEPT_BYTES: usize = 1 << 30;
@@ -42,7 +42,7 @@ impl<'a, E> Entrants<'a, E> {
     /// Those at these positions, each seen as a part of itself that it must have.
     pub(crate) fn among<Part>(&self, members: &[usize], part: fn(&'a E) -> Option<&'a Part>) -> Entrants<'a, Part> {
         let find = self.find.clone();
-        let ids = listed(members.len(), &|member| self.ids[members[member]]);
+        let ids = pick(&self.ids, members);
         Entrants { ids, find: Arc::new(move |id| find(id).and_then(part)) }
     }
 }

@@ -30,8 +30,8 @@ mod wrapper;
 pub use erased::{BoxedEstimator, BoxedModel};
 pub use erased_step::{BoxedStep, FittedBoxedStep};
 pub(crate) use fitting::{
-    SideCopier, cut_folds, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, pick,
-    run_candidates, run_folds,
+    SideCopier, cut_folds, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, run_candidates,
+    run_folds,
 };
 pub(crate) use folds::Sink;
 pub use folds::{Adapt, Fold, Folds, Scaling};

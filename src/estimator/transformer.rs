@@ -1,9 +1,10 @@
 //! The traits for steps that turn features into other features.
 
 use super::erased_step::{BoxedStep, Erased};
-use super::{Scaling, partition, pick};
+use super::{Scaling, partition};
 use crate::data::{ColumnNames, Dataset, Rows, Target};
 use crate::error::Result;
+use crate::order::pick;
 use crate::text::short_type_name;
 
 /// The features that the step `T` makes of `X`.

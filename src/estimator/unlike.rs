@@ -6,9 +6,10 @@
 use std::any::Any;
 
 use super::first_step::{All, AnyEstimator, FirstStep, Unlike};
-use super::{BoxedModel, Estimator, Fold, Folds, Scaling, offer_folds, partition, pick, run_candidates};
+use super::{BoxedModel, Estimator, Fold, Folds, Scaling, offer_folds, partition, run_candidates};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, error};
+use crate::order::pick;
 
 fn typed<'a, E: Any, X: Rows + 'static, Y: Target + 'static>(all: All<'a, X, Y>) -> Vec<&'a E> {
     all.iter().map(|it| it.as_any().downcast_ref().expect("they were grouped by type")).collect()

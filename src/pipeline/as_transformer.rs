@@ -5,7 +5,7 @@ use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transformed, TransformedFold, Transformer, ensure_weights_used, share_steps};
-use crate::order::{holds_for_all, listed};
+use crate::order::{holds_for_all, pick};
 
 type Output<T, X, Y> = Dataset<Transformed<T, X, Y>, Y>;
 
@@ -175,7 +175,7 @@ where
                 Err(error) => return emit(same, Err(error)),
             };
             share_steps(&rests(all, same), &train, &test, &mut |inner, result| {
-                emit(&listed(inner.len(), &|member| same[inner[member]]), result);
+                emit(&pick(same, inner), result);
             });
         });
     }

@@ -7,9 +7,9 @@ use super::steps::{first_steps, rests};
 use crate::data::{Dataset, Rows, Target};
 use crate::estimator::{
     Allowance, AnyMemory, Entrants, Estimator, Fold, Folds, Memory, Scaling, Transformed, Transformer, cut_folds,
-    offer_folds, partition, pick, run_candidates, run_folds,
+    offer_folds, partition, run_candidates, run_folds,
 };
-use crate::order::{listed, sort};
+use crate::order::{pick, sort};
 use crate::parallel::lock;
 
 /// Each candidate is compared with every kept step, so their number is bounded.
@@ -127,12 +127,12 @@ where
         }
         sort(&mut lacking);
         for group in partition(&first_steps(&pick(&all, &lacking)), T::shares_work_with) {
-            let group = listed(group.len(), &|member| lacking[group[member]]);
+            let group = pick(&lacking, &group);
             if !group.iter().any(|&member| fold.is_pending(member)) {
                 continue;
             }
             Pipeline::share_first(&pick(&all, &group), train, test, |same, result| {
-                let same = listed(same.len(), &|member| group[same[member]]);
+                let same = pick(&group, same);
                 let (output, test) = match result {
                     Ok(sides) => sides,
                     Err(error) => return same.iter().for_each(|&member| fold.emit(member, Err(error.clone()))),

@@ -1,6 +1,7 @@
 //! Comparing candidates by their fold scores.
 
 use crate::metrics::Goal;
+use crate::order::sorted_by;
 use crate::stats::{self, CorrectedT};
 
 /// Scores this close, relative to the largest fold score, differ only by rounding and are tied.
@@ -27,8 +28,7 @@ fn summary(index: usize, values: &[f64], goal: Goal) -> (usize, f64, f64) {
 
 /// Each candidate is its index, its merit and its rounding.
 fn ranks_of(listed: &[(usize, f64, f64)]) -> Vec<(usize, usize)> {
-    let order = crate::order::order_of(listed.len(), &|a, b| listed[b].1.total_cmp(&listed[a].1));
-    let scored: Vec<_> = order.iter().map(|&position| listed[position]).collect();
+    let scored = sorted_by(listed, &|a, b| b.1.total_cmp(&a.1));
     let mut ranks = Vec::with_capacity(scored.len());
     let mut leader = 0;
     for (position, &(index, merit, slack)) in scored.iter().enumerate() {

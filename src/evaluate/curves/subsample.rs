@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::data::{Dataset, code_count};
 use crate::error::Result;
 use crate::limits::ensure_fits;
-use crate::order::{order_of, sort_positions};
+use crate::order::{order_of, pick, sort_positions};
 use crate::random::{Random, mix};
 use crate::split::Splits;
 
@@ -81,7 +81,7 @@ impl<'a> Subsampler<'a> {
         let mut units: Vec<&[usize]> = rows.chunk_by(|&row, &next| unit_of(row) == unit_of(next)).collect();
         if self.forward {
             let ends: Vec<_> = units.iter().map(|unit| unit.iter().map(|&row| self.time(row)).max()).collect();
-            units = order_of(units.len(), &|a, b| ends[b].cmp(&ends[a])).iter().map(|&unit| units[unit]).collect();
+            units = pick(&units, &order_of(units.len(), &|a, b| ends[b].cmp(&ends[a])));
         } else {
             Random::new(self.seed, index as u64).shuffle(&mut units);
             units = self.in_proportion(units);
@@ -113,7 +113,7 @@ impl<'a> Subsampler<'a> {
             (placed[class] - 0.5) / sizes[class]
         };
         let places: Vec<f64> = units.iter().map(place).collect();
-        order_of(units.len(), &|a, b| places[a].total_cmp(&places[b])).iter().map(|&unit| units[unit]).collect()
+        pick(&units, &order_of(units.len(), &|a, b| places[a].total_cmp(&places[b])))
     }
 }
 

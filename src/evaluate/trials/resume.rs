@@ -8,7 +8,7 @@ use super::SearchLog;
 use super::checks::Checks;
 use super::pass::Pass;
 use crate::error::Result;
-use crate::order::{inserted, order_of};
+use crate::order::{inserted, sorted_by};
 use crate::parallel::lock;
 use crate::run::{Checkpoint, Record, Stored};
 use crate::stats;
@@ -100,9 +100,8 @@ impl Pass<'_> {
             self.run.plan(fits.len());
             self.fit(&|member, split| fits.contains(&(member, split)), &|record| lock(&repeated).push(record.clone()))?;
         }
-        let repeated = lock(&repeated);
-        let key = |position: usize| (repeated[position].column, repeated[position].candidate, repeated[position].index);
-        Ok(order_of(repeated.len(), &|a, b| key(a).cmp(&key(b))).into_iter().map(|it| repeated[it].clone()).collect())
+        let key = |record: &Record| (record.column, record.candidate, record.index);
+        Ok(sorted_by(&lock(&repeated), &|a, b| key(a).cmp(&key(b))))
     }
 
     fn ensure_agreement(&self, log: &SearchLog, file: &Checkpoint, due: &[Due<'_>], repeated: &[Record]) -> Result<()> {
