@@ -170,7 +170,7 @@ impl<X, Y> Dataset<X, Y> {
 
     /// What stands for the features, if anything does.
     pub(crate) fn expansion(&self) -> Option<&Expansion> {
-        self.x.expansion()
+        self.x.description()
     }
 
     /// The same data, noting here what is done with it.
@@ -189,7 +189,7 @@ impl<X, Y> Dataset<X, Y> {
     where
         X: 'static,
     {
-        Self { x: self.x.expanding(self.y.len(), blocks), ..self }
+        Self { x: self.x.standing_for(Expansion::new(self.y.len(), blocks), Expansion::written_out), ..self }
     }
 
     /// All that belongs to these rows but their features.

@@ -118,8 +118,9 @@ impl Expansion {
     }
 
     /// The columns, without whatever is left to learn. `X` is a matrix of floats, dense or sparse.
-    pub(super) fn written_out<X: Any>(&self) -> &X {
-        self.written_as(TypeId::of::<X>()).downcast_ref().expect("only a matrix is expanded")
+    pub(super) fn written_out<X: Any>(this: &dyn Any) -> &X {
+        let this: &Self = this.downcast_ref().expect("it came with this function");
+        this.written_as(TypeId::of::<X>()).downcast_ref().expect("only a matrix is expanded")
     }
 
     fn written_as(&self, kind: TypeId) -> &dyn Any {

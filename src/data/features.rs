@@ -1,16 +1,14 @@
-//! How a data set holds its features: written out, or as an [`Expansion`].
+//! How a data set holds its features: written out, or described until they are read.
 
 use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Block, Expansion};
-
 pub(super) struct Features<X> {
-    /// Without columns, where there is an expansion.
+    /// Without columns, where there is a description.
     pub(super) given: Arc<X>,
     /// With the way to write it out. Being a plain function, that keeps `X` covariant.
-    expansion: Option<(Arc<Expansion>, WriteOut<X>)>,
+    described: Option<(Arc<dyn Any + Send + Sync>, WriteOut<X>)>,
     pub(super) handling: Option<Arc<Handling>>,
 }
 
@@ -23,35 +21,38 @@ pub(crate) struct Handling {
     pub(crate) is_passed_on: AtomicBool,
 }
 
-type WriteOut<X> = fn(&Expansion) -> &X;
+type WriteOut<X> = fn(&dyn Any) -> &X;
 
 impl<X> Features<X> {
     pub(super) fn new(given: Arc<X>) -> Self {
-        Self { given, expansion: None, handling: None }
+        Self { given, described: None, handling: None }
     }
 
     #[inline]
     pub(super) fn get(&self) -> &X {
+        self.note_read();
+        self.described.as_ref().map_or(&self.given, |(description, write_out)| write_out(&**description))
+    }
+
+    #[inline]
+    pub(super) fn note_read(&self) {
         if let Some(handling) = &self.handling {
             handling.is_read.store(true, Relaxed);
         }
-        self.expansion.as_ref().map_or(&self.given, |(expansion, write_out)| write_out(expansion))
     }
 
-    pub(super) fn expansion(&self) -> Option<&Expansion> {
-        self.expansion.as_ref().map(|(expansion, _)| &**expansion)
+    /// What stands for the features, if a `D` does.
+    pub(super) fn description<D: Any>(&self) -> Option<&D> {
+        self.described.as_ref()?.0.downcast_ref()
     }
 
-    pub(super) fn expanding(self, rows: usize, blocks: Vec<Block>) -> Self
-    where
-        X: Any,
-    {
-        Self { expansion: Some((Arc::new(Expansion::new(rows, blocks)), Expansion::written_out)), ..self }
+    pub(super) fn standing_for(self, description: impl Any + Send + Sync, write_out: WriteOut<X>) -> Self {
+        Self { described: Some((Arc::new(description), write_out)), ..self }
     }
 }
 
 impl<X> Clone for Features<X> {
     fn clone(&self) -> Self {
-        Self { given: self.given.clone(), expansion: self.expansion.clone(), handling: self.handling.clone() }
+        Self { given: self.given.clone(), described: self.described.clone(), handling: self.handling.clone() }
     }
 }

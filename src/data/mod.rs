@@ -23,6 +23,7 @@ mod predictions;
 mod read_log;
 mod real;
 mod references;
+mod rescaled;
 mod roles;
 mod rows;
 mod series;
@@ -59,6 +60,8 @@ pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
 pub use real::Real;
 pub(crate) use real::{all_finite, ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
+#[cfg(feature = "models")]
+pub(crate) use rescaled::Rescaled;
 pub use roles::ColumnNames;
 #[doc(hidden)]
 pub use roles::RowRoles;

@@ -33,7 +33,7 @@ pub(crate) fn apply(matrix: View<'_>, vector: &[f64]) -> Vec<f64> {
     product(matrix, as_column(vector)).col_as_slice(0).to_vec()
 }
 
-/// The lower triangle of `matrix` times its transpose.
+/// `matrix` times its transpose, in the lower triangle. What lies above has no meaning.
 pub(crate) fn lower_gram(matrix: View<'_>) -> Matrix {
     let mut result = Mat::zeros(matrix.nrows(), matrix.nrows());
     add_lower_gram(&mut result, matrix);
@@ -42,6 +42,18 @@ pub(crate) fn lower_gram(matrix: View<'_>) -> Matrix {
 
 /// Adds `matrix` times its transpose to the lower triangle.
 pub(crate) fn add_lower_gram(sum: &mut Matrix, matrix: View<'_>) {
+    let size = matrix.nrows();
+    // faer's tiles are 48 rows tall, and overhang a small triangle by half its area. Narrow strips took 20 to 40%
+    // less time on 21 to 400 rows. Each reads the matrix again, so it must lie in the cache as faer wants it.
+    if matrix.row_stride() == 1 && size <= 512 && size * matrix.ncols() <= 1 << 20 {
+        let width = 8 * size.div_ceil(200).max(1);
+        for start in (0..size).step_by(width) {
+            let (below, width) = (matrix.subrows(start, size - start), width.min(size - start));
+            let strip = sum.submatrix_mut(start, start, size - start, width);
+            multiply(strip, Accum::Add, below, below.subrows(0, width).transpose());
+        }
+        return;
+    }
     let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
     triangular::matmul(sum.as_mut(), lower, Accum::Add, matrix, full, matrix.transpose(), full, 1.0, Par::Seq);
 }

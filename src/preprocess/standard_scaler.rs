@@ -61,6 +61,16 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
         })
     }
 
+    /// The columns are written out only if something reads them, which a linear model does not.
+    fn fit_transform(&self, train: &Dataset<Array2<F>, Y>) -> Result<(Self::Fitted, Dataset<Array2<F>, Y>)> {
+        if let Some(scaling) = surely_finite(train.x(), train.weights()) {
+            let scaled = train.rescaled_by(&scaling);
+            return Ok((FittedStandardScaler { scaling, input_names: train.column_names().cloned() }, scaled));
+        }
+        let fitted = self.fit(train)?;
+        fitted.transform_dataset(train).map(|scaled| (fitted, scaled))
+    }
+
     fn uses_weights(&self) -> bool {
         true
     }
@@ -77,6 +87,14 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
             _ => None,
         }
     }
+}
+
+/// What the scaler learns, if it is sure to take these rows to finite numbers. Of `n` rows that weigh the same, none
+/// is over `√n` deviations from the mean.
+#[inline(never)]
+fn surely_finite<F: Real>(x: &Array2<F>, weights: Option<&[f64]>) -> Option<Standardization> {
+    let scaling = weights.is_none().then(|| Standardization::fit(x.view(), None))?.ok()?;
+    scaling.deviations.iter().all(|deviation| (deviation * x.nrows() as f64).is_finite()).then_some(scaling)
 }
 
 impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
@@ -96,3 +114,5 @@ impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
         self.input_names.as_deref()
     }
 }
+
+crate::precompiled::precompiled!(surely_finite::<f64>);

@@ -81,8 +81,16 @@ impl Standardization {
     }
 
     /// `x` must have the fitted width. It also says whether the output is finite, which saves a pass over it.
-    #[inline(never)]
     pub(crate) fn apply<F: Real, G: Real>(&self, x: ArrayView2<'_, F>) -> (Array2<G>, bool) {
+        self.apply_in_jobs(x, 1)
+    }
+
+    pub(crate) fn apply_on_this_thread<F: Real>(&self, x: ArrayView2<'_, F>) -> Array2<F> {
+        self.apply_in_jobs(x, usize::MAX).0
+    }
+
+    #[inline(never)]
+    fn apply_in_jobs<F: Real, G: Real>(&self, x: ArrayView2<'_, F>, least_chunks: usize) -> (Array2<G>, bool) {
         let (factors, width) = (self.factors(), x.ncols().max(1));
         let (mut scaled, chunk) = (in_huge_pages(vec![G::zero(); x.len()]), rows_a_chunk(width));
         let fill = |(index, scaled): (usize, &mut [G])| {
@@ -103,7 +111,8 @@ impl Standardization {
             );
             is_finite
         };
-        let is_finite = scaled.par_chunks_mut(chunk * width).enumerate().map(fill).reduce(|| true, |a, b| a && b);
+        let chunks = scaled.par_chunks_mut(chunk * width).enumerate().with_min_len(least_chunks);
+        let is_finite = chunks.map(fill).reduce(|| true, |a, b| a && b);
         (Array2::from_shape_vec(x.dim(), scaled).expect("x has the fitted width"), is_finite)
     }
 }
@@ -194,7 +203,7 @@ fn rows_a_chunk(width: usize) -> usize {
     ((1 << 15) / width.max(1)).max(64)
 }
 
-crate::precompiled::precompiled!(Standardization::fit::<f64>, Standardization::apply::<f64, f64>);
+crate::precompiled::precompiled!(Standardization::fit::<f64>, Standardization::apply_in_jobs::<f64, f64>);
 
 #[cfg(test)]
 mod tests {

@@ -13,6 +13,7 @@ use super::sample::{Features, Sample};
 use super::training_moments::TrainingMoments;
 use crate::data::{Dataset, Predictions, Real, all_finite};
 use crate::estimator::{Fold, Folds, Scaling};
+use crate::simd::vectorized;
 
 #[inline(never)]
 pub(super) fn across_candidates<F: Real, Y: Real>(
@@ -91,7 +92,12 @@ fn across_written_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, sca
 
 pub(super) fn emit<Y: Real>(fold: Fold<'_, Y>, candidate: usize, predictions: Vec<f64>) {
     let predictions: Vec<Y> = predictions.into_iter().map(Y::narrow).collect();
-    if all_finite(&predictions) {
+    let mut is_finite = false;
+    vectorized(
+        #[inline(always)]
+        || is_finite = all_finite(&predictions),
+    );
+    if is_finite {
         fold.emit(candidate, Ok(Predictions::from(predictions)));
     }
 }

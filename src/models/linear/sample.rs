@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ndarray::{Array2, s};
 
-use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
+use crate::data::{Dataset, Real, Rescaled, ensure_finite, ensure_finite_matrix};
 use crate::error::Result;
 use crate::models::algebra::Matrix;
 use crate::models::prefetch::prefetch;
@@ -19,7 +19,7 @@ pub(super) const BLOCK_ROWS: usize = 512;
 pub(super) const FEW_ROWS: usize = 32;
 
 /// How far ahead rows are asked for.
-const ROWS_AHEAD: usize = 6;
+const ROWS_AHEAD: usize = 8;
 
 /// A matrix of either float type, in any memory order.
 pub(super) trait Features: Sync {
@@ -50,29 +50,7 @@ impl<F: Real> Features for Array2<F> {
     }
 
     fn part(&self, rows: &[usize], columns: Range<usize>) -> Matrix {
-        let mut block = Matrix::zeros((columns.len() + 1).next_multiple_of(LANES), rows.len());
-        if let Some(all) = self.as_slice() {
-            let values_of = |row: usize| &all[row * self.ncols()..][columns.clone()];
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (position, &row) in rows.iter().enumerate() {
-                        if let Some(&later) = rows.get(position + ROWS_AHEAD) {
-                            prefetch(values_of(later));
-                        }
-                        for (slot, x) in block.col_as_slice_mut(position).iter_mut().zip(values_of(row)) {
-                            *slot = x.widen();
-                        }
-                    }
-                },
-            );
-        } else {
-            for (position, &row) in rows.iter().enumerate() {
-                let slots = block.col_as_slice_mut(position).iter_mut();
-                slots.zip(self.slice(s![row, columns.clone()])).for_each(|(slot, x)| *slot = x.widen());
-            }
-        }
-        block
+        gather(self, rows, columns, |_| {})
     }
 
     fn ensure_finite(&self) -> Result<()> {
@@ -82,6 +60,68 @@ impl<F: Real> Features for Array2<F> {
     fn is_noise(&self, spread: f64, magnitude: f64) -> bool {
         is_rounding_noise::<F>(spread, magnitude)
     }
+}
+
+impl<F: Real> Features for Rescaled<F> {
+    fn rows(&self) -> usize {
+        self.input().nrows()
+    }
+
+    fn columns(&self) -> usize {
+        self.input().ncols()
+    }
+
+    /// To the bit, what the scaler would have written.
+    fn part(&self, rows: &[usize], columns: Range<usize>) -> Matrix {
+        let [means, factors] = self.terms().map(|terms| &terms[columns.clone()]);
+        gather(
+            self.input(),
+            rows,
+            columns,
+            #[inline(always)]
+            |row| {
+                for (value, (mean, factor)) in row.iter_mut().zip(means.iter().zip(factors)) {
+                    *value = F::narrow((*value - mean) * factor).widen();
+                }
+            },
+        )
+    }
+
+    fn ensure_finite(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn is_noise(&self, spread: f64, magnitude: f64) -> bool {
+        self.input().is_noise(spread, magnitude)
+    }
+}
+
+/// [`Features::part`], with each row changed while the later ones are on their way from memory.
+fn gather<F: Real>(x: &Array2<F>, rows: &[usize], columns: Range<usize>, change: impl Fn(&mut [f64])) -> Matrix {
+    let mut block = Matrix::zeros((columns.len() + 1).next_multiple_of(LANES), rows.len());
+    if let Some(all) = x.as_slice() {
+        let values_of = |row: usize| &all[row * x.ncols()..][columns.clone()];
+        vectorized(
+            #[inline(always)]
+            || {
+                for (position, &row) in rows.iter().enumerate() {
+                    if let Some(&later) = rows.get(position + ROWS_AHEAD) {
+                        prefetch(values_of(later));
+                    }
+                    let slots = block.col_as_slice_mut(position);
+                    slots.iter_mut().zip(values_of(row)).for_each(|(slot, x)| *slot = x.widen());
+                    change(slots);
+                }
+            },
+        );
+    } else {
+        for (position, &row) in rows.iter().enumerate() {
+            let slots = block.col_as_slice_mut(position);
+            slots.iter_mut().zip(x.slice(s![row, columns.clone()])).for_each(|(slot, x)| *slot = x.widen());
+            change(slots);
+        }
+    }
+    block
 }
 
 /// Features, targets and weights. The target counts as one more column, the last.
@@ -108,7 +148,8 @@ impl<'a> Sample<'a> {
     /// Features that are not finite show in the moments, which saves a pass over them. Only where
     /// weights could hide one are they refused here.
     pub(super) fn new<F: Real, Y: Real>(data: &'a Dataset<Array2<F>, Y>) -> Result<Self> {
-        Ok(Self { store: Some(data), ..Self::of(data.x(), data)? })
+        let x = data.as_rescaled().map_or_else(|| data.x() as &dyn Features, |rescaled| rescaled);
+        Ok(Self { store: Some(data), ..Self::of(x, data)? })
     }
 
     /// With `x` in place of the data's own features.
