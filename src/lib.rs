@@ -59,6 +59,7 @@ mod limits;
 mod order;
 mod pages;
 mod parallel;
+#[cfg(any(clippy, not(debug_assertions)))]
 mod precompiled;
 mod random;
 mod simd;

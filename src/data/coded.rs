@@ -124,5 +124,3 @@ fn search<'a, V, T: Ord>(
         keys.into_iter().zip(places).take(lanes.len()).for_each(|(key, place)| report(key, place));
     }
 }
-
-crate::precompiled::precompiled!(for Y in &'static str, String: [Coded::<Y>::new]);

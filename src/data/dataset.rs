@@ -369,6 +369,7 @@ impl<X, Y> Dataset<X, Y> {
 
 impl<X, Y> Dataset<X, Y> {
     /// The same rows with the columns that a fit saw, in its order, if both sides have names.
+    #[inline(never)]
     pub(crate) fn in_columns(&self, fitted: Option<&[String]>) -> Result<Self> {
         let (Some(fitted), Some(names)) = (fitted, self.column_names()) else { return Ok(self.clone()) };
         if **names == *fitted {
@@ -408,6 +409,7 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
     ///
     /// # Errors
     /// If `rows` is empty or one is out of range.
+    #[inline(never)]
     pub fn select(&self, rows: &[usize]) -> Result<Self> {
         ensure!(!rows.is_empty(), InvalidData, "no rows are selected; a data set needs at least one");
         if let Some(row) = rows.iter().find(|&&row| row >= self.len()) {
@@ -436,6 +438,7 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
         RowRoles { groups: self.groups(), copies: self.copies(), times: self.times(), weights: self.weights() }
     }
 
+    #[inline(never)]
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let (x, y, roles) =
             spare.map_or_else(Default::default, |spare| (Some(spare.x.given), Some(spare.y), Some(spare.roles)));

@@ -167,5 +167,3 @@ impl Expansion {
         matrix
     }
 }
-
-crate::precompiled::precompiled!(Block::numbers::<f64>, Block::numbers::<f32>);

@@ -14,5 +14,3 @@ pub(crate) fn ensure_no_infinity<F: Real>(x: ArrayView2<'_, F>) -> Result<()> {
         .in_row(row)
         .in_column(column))
 }
-
-crate::precompiled::precompiled!(ensure_no_infinity::<f64>);

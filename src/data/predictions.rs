@@ -277,5 +277,3 @@ impl<Y> From<DecisionScores<Y>> for Predictions<Y> {
         Self::new(None, None, Some(decision_scores))
     }
 }
-
-crate::precompiled::precompiled!(for Y: Predictions::<Y>::stack, Predictions::<Y>::select, Predictions::<Y>::kept, into_vec::<Y>);

@@ -108,5 +108,3 @@ pub(crate) fn ensure_width(columns: usize, fitted: usize) -> Result<()> {
     );
     Ok(())
 }
-
-crate::precompiled::precompiled!(ensure_finite::<f64>, ensure_finite_matrix::<f64>);

@@ -58,6 +58,7 @@ impl Sides for OwnRows {
 
 impl<X, Y> Dataset<X, Y> {
     /// The same rows, to score a model on that was trained on just them.
+    #[inline(never)]
     pub(crate) fn as_trained_on(&self) -> Self {
         self.clone().with_history(Some(History::new(self, Arc::new(OwnRows((0..self.len()).collect())))))
     }

@@ -59,5 +59,3 @@ impl<F: Real, Y> Dataset<Array2<F>, Y> {
         self.x.description()
     }
 }
-
-crate::precompiled::precompiled!(Features::<Array2<f64>>::rescaled);

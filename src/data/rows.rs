@@ -180,5 +180,3 @@ pub(super) fn emptied<T>(spare: Option<Vec<T>>, room: usize) -> Vec<T> {
     vector.clear();
     vector
 }
-
-crate::precompiled::precompiled!(Array::<f64, Ix2>::select_rows, Array::<f64, Ix2>::select_columns);

@@ -56,6 +56,7 @@ fn ignores_weights(name: String) -> Error {
 ///
 /// # Errors
 /// If the fit fails, or would ignore the data's weights.
+#[inline(never)]
 pub fn fit_checked<X, Y, E: Estimator<X, Y>>(estimator: &E, train: &Dataset<X, Y>) -> Result<E::Model> {
     ensure_weights_used(train, estimator.uses_weights(), || estimator.name())?;
     estimator.fit(&train.watched()).map_err(|error| train.locate(error))
@@ -67,6 +68,7 @@ pub(crate) fn may_shortcut<X, Y, E: Estimator<X, Y>>(group: &[&E], data: &Datase
 }
 
 /// Offers all the rows at once to each group of candidates that share work, if they apply this `scaling`.
+#[inline(never)]
 pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     all: &[&E],
     data: &Dataset<X, Y>,
@@ -82,6 +84,7 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     });
 }
 
+#[inline(never)]
 fn for_each_group<Y>(groups: &[Vec<usize>], folds: Folds<'_, Y>, work: &(dyn Fn(&[usize], Folds<'_, Y>) + Sync)) {
     let offer = |index: usize, folds: Folds<'_, Y>| folds.among(&groups[index], |folds| work(&groups[index], folds));
     // One shortcut may do all the work while the others decline, so each of a few gets every thread.
@@ -93,6 +96,7 @@ fn for_each_group<Y>(groups: &[Vec<usize>], folds: Folds<'_, Y>, work: &(dyn Fn(
 }
 
 /// Runs whatever is pending, one fold of one group of sharing candidates at a time.
+#[inline(never)]
 pub fn run_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(all: &[&E], data: &Dataset<X, Y>, folds: Folds<'_, Y>) {
     cut_folds(all, data, folds, &|members, train, test, fold| run_group(&pick(all, members), train, test, fold));
 }
@@ -112,6 +116,7 @@ pub(crate) fn cut_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     }
 }
 
+#[inline(never)]
 fn cut_for_groups<X: Rows, Y: Target>(
     groups: &[Vec<usize>],
     data: &Dataset<X, Y>,
@@ -134,6 +139,7 @@ fn cut_for_groups<X: Rows, Y: Target>(
 }
 
 /// Runs whatever is pending within one fold.
+#[inline(never)]
 pub fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
     all: &[&E],
     train: &Dataset<X, Y>,
@@ -144,10 +150,12 @@ pub fn run_candidates<X: Rows, Y: Target, E: Estimator<X, Y>>(
     in_one_fold(&groups, fold, &|members, fold| run_group(&pick(all, members), train, test, fold));
 }
 
+#[inline(never)]
 fn in_one_fold<Y>(groups: &[Vec<usize>], fold: Fold<'_, Y>, work: &(dyn Fn(&[usize], Fold<'_, Y>) + Sync)) {
     fold.for_each_job(groups.len(), &|index, fold| fold.among(&groups[index], |fold| work(&groups[index], fold)));
 }
 
+#[inline(never)]
 fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Dataset<X, Y>, test: &X, fold: Fold<'_, Y>) {
     if may_shortcut(group, train) && fold.any_pending() {
         fold.timed(&|fold| E::across_candidates(group, &train.watched(), test, fold));
@@ -157,6 +165,7 @@ fn run_group<X: Rows, Y: Target, E: Estimator<X, Y>>(group: &[&E], train: &Datas
 
 type Predict<'a, Y> = &'a (dyn Fn(usize, Fold<'_, Y>) -> Result<Predictions<Y>> + Sync);
 
+#[inline(never)]
 fn fit_plainly<X: Rows, Y: Target>(count: usize, train: &Dataset<X, Y>, fold: Fold<'_, Y>, predict: Predict<'_, Y>) {
     if !fold.any_pending() {
         return;
@@ -195,6 +204,7 @@ impl<'a, X: Rows, Y: Target, T: Rows> SideCopier<'a, X, Y, T> {
         Ok(result)
     }
 
+    #[inline(never)]
     fn copy(&self, index: usize, all: &T) -> Result<Sides<X, Y, T>> {
         let split = self.splits.at(index);
         let spare = lock(&self.spares).pop();

@@ -34,6 +34,7 @@ pub(crate) struct Truth<Y> {
 }
 
 impl<Y: Target> Truth<Y> {
+    #[inline(never)]
     pub(crate) fn of<X>(data: &Dataset<X, Y>, rows: &[usize]) -> Self {
         let y = data.y();
         Self {
@@ -71,7 +72,7 @@ impl<Y: Target> Truth<Y> {
 
 impl<Y> Truth<Y> {
     /// Scores the predictions for a stretch of these rows. The result is finite.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn score(&self, scorer: &dyn Scorer<Y>, span: Range<usize>, predicted: &Predictions<Y>) -> Result<f64> {
         let weights = self.weights.as_ref().map(|weights| &weights[span.clone()]);
         let numbered = |error: Error| error.renumber(&|position| self.numbers[span.clone()].get(position).copied());
@@ -206,5 +207,3 @@ impl<Y: Target> Answers<Y> {
         self.scores(&Metric { scorer, aggregation, targets_probe: None }, values)
     }
 }
-
-crate::precompiled::precompiled!(for Y: Answers::<Y>::of, Answers::<Y>::metric, Answers::<Y>::score_span);

@@ -32,6 +32,7 @@ pub(crate) struct FoldScorer<'a, Y> {
 
 impl<'a, Y: Target> FoldScorer<'a, Y> {
     /// `splits` must be checked against the data.
+    #[inline(never)]
     pub(crate) fn new<X: Rows>(data: &Dataset<X, Y>, splits: Splits, scorer: &'a dyn Scorer<Y>) -> Self {
         let answers = Answers::new(data, splits);
         Self { metric: answers.metric(scorer), answers }
@@ -42,6 +43,7 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
     }
 
     /// Runs a job on each split. Gives the scores of each of its tests, and what else it found on each split.
+    #[inline(never)]
     pub(crate) fn run<X: Rows, T: Message>(
         &self,
         options: &RunOptions,
@@ -62,6 +64,7 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
         Ok((self.by_fold(tests), found))
     }
 
+    #[inline(never)]
     fn pooled(&self, tests: Vec<Vec<Local<Predictions<Y>>>>) -> Result<Vec<Scores>> {
         let pool = |parts: Vec<Local<_>>| {
             self.answers.score_all(&self.metric, &parts.into_iter().map(|Local(part)| part).collect::<Vec<_>>())
@@ -69,6 +72,7 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
         tests.into_iter().map(pool).collect()
     }
 
+    #[inline(never)]
     fn by_fold(&self, tests: Vec<Vec<Option<f64>>>) -> Vec<Scores> {
         listed(tests.len(), &|test| self.answers.scores(&self.metric, tests[test].iter().copied().flatten().collect()))
     }
@@ -98,6 +102,7 @@ impl<'a, Y: Target> FoldScorer<'a, Y> {
     }
 
     /// Wraps each split's score on its own training side.
+    #[inline(never)]
     pub(crate) fn training_scores(&self, values: Vec<f64>) -> Scores {
         self.answers.training_scores(self.metric.scorer, values)
     }

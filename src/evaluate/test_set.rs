@@ -89,6 +89,7 @@ impl<X: Rows, Y: Target> TestSet<X, Y> {
     ///
     /// # Errors
     /// If there are no models, or one fails to predict.
+    #[inline(never)]
     pub fn evaluate_all(self, models: &[&dyn Model<X, Y>]) -> Result<Vec<Verdict<Y>>> {
         ensure!(!models.is_empty(), InvalidSetting, "there are no models to test; pass at least one");
         let test = |(index, model): (usize, &&dyn Model<X, Y>)| {

@@ -111,6 +111,7 @@ impl<S> PermutationTest<S> {
 }
 
 /// Gives each row its donor's target and weight. Weights that balance the classes thus still do.
+#[inline(never)]
 fn permuted<X, Y: Target>(data: &Dataset<X, Y>, donors: &[usize]) -> Result<Dataset<X, Y>> {
     let permuted = data.with_y(donors.iter().map(|&donor| data.y()[donor].clone()))?;
     let Some(weights) = data.weights() else { return Ok(permuted) };

@@ -24,6 +24,7 @@ use crate::evaluate::Verdict;
 ///
 /// # Errors
 /// If the verdicts are of different rows, or the rows have groups, times, weights or copies.
+#[inline(never)]
 pub fn mcnemar<Y: Label>(first: &Verdict<Y>, second: &Verdict<Y>) -> Result<McNemar> {
     let tested = Tested::of(first);
     tested.ensure_paired(&Tested::of(second))?;

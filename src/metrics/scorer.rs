@@ -234,6 +234,7 @@ macro_rules! range_and_needs {
             $range
         }
 
+        #[inline(never)]
         fn holds_on(&self, $sides: &$crate::metrics::TestSides<'_, Y>) -> Vec<bool> {
             let $this = self;
             $holds

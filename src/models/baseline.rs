@@ -45,6 +45,7 @@ fn total_weight<X, Y>(train: &Dataset<X, Y>) -> Result<f64> {
 impl<X: Rows, Y: Real> Estimator<X, Y> for MeanBaseline {
     type Model = MeanModel<Y>;
 
+    #[inline(never)]
     fn fit(&self, train: &Dataset<X, Y>) -> Result<MeanModel<Y>> {
         ensure_finite(train.y(), "the target")?;
         total_weight(train)?;
@@ -60,6 +61,7 @@ impl<X: Rows, Y: Real> Estimator<X, Y> for MeanBaseline {
         true
     }
 
+    #[inline(never)]
     fn across_folds(all: &[&Self], data: &Dataset<X, Y>, _: Scaling, folds: Folds<'_, Y>) {
         // The weight, and the mean. Joined so, equal values have exactly that value as their mean.
         let join = |one: (f64, f64), other: &(f64, f64)| {
@@ -136,6 +138,7 @@ impl<Y> MostFrequentModel<Y> {
 impl<X: Rows, Y: Label> Estimator<X, Y> for MostFrequentBaseline {
     type Model = MostFrequentModel<Y>;
 
+    #[inline(never)]
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
         let classes = Coded::new(train.y());
         let weights = class_weights(&classes, train, 0..train.len());
@@ -146,6 +149,7 @@ impl<X: Rows, Y: Label> Estimator<X, Y> for MostFrequentBaseline {
         true
     }
 
+    #[inline(never)]
     fn across_folds(all: &[&Self], data: &Dataset<X, Y>, _: Scaling, folds: Folds<'_, Y>) {
         let classes = Coded::new(data.y());
         let of_rows = |rows: &[usize]| Some(class_weights(&classes, data, rows.iter().copied()));

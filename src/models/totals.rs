@@ -69,5 +69,3 @@ fn joined<'a, T: Clone + 'a>(
 ) -> Option<T> {
     rest.into_iter().flatten().fold(first, |total, next| Some(total.map_or_else(|| next.clone(), |it| join(it, next))))
 }
-
-crate::precompiled::precompiled!(Totals::<(f64, f64)>::new, Totals::<Vec<f64>>::new);

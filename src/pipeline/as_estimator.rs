@@ -3,7 +3,8 @@
 //! It declares that it uses weights because it refuses them itself, naming the step.
 
 use super::memory::KeptSteps;
-use super::steps::{first_steps, rests};
+use super::numbered::{Numbered, place};
+use super::steps::{first_steps, numbered, rests};
 use super::unlike::Opener;
 use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Predictions, Rows, Target};
@@ -19,7 +20,7 @@ impl<E> Pipeline<E> {
     where
         E: Estimator<X, Y>,
     {
-        result.map_err(|error| data.name_column(error).at(self.place(&self.step.name())))
+        result.map_err(|error| data.name_column(error).at(place(self.number, &self.step.name())))
     }
 }
 
@@ -27,13 +28,13 @@ impl<X, Y, E: Estimator<X, Y>> Estimator<X, Y> for Pipeline<E> {
     type Model = FittedPipeline<E::Model>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        let place = self.place(&self.step.name());
+        let place = place(self.number, &self.step.name());
         let model = fit_checked(&self.step, train).map_err(|error| error.at(&place))?;
         Ok(FittedPipeline::new(model, place, train))
     }
 
     fn fit_until(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<Self::Model> {
-        let place = self.place(&self.step.name());
+        let place = place(self.number, &self.step.name());
         let model = until.fit(&self.step, train).map_err(|error| error.at(&place))?;
         Ok(FittedPipeline::new(model, place, train))
     }
@@ -106,12 +107,12 @@ where
     type Model = FittedPipeline<T::Fitted, FittedPipeline<FittedNext, FittedRest>>;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<Self::Model> {
-        let (first, output) = self.fit_first(train, true)?;
+        let (first, output) = self.first().fit(train, true)?;
         Ok(first.followed_by(self.rest.fit(&output)?))
     }
 
     fn fit_until(&self, train: &Dataset<X, Y>, until: Until<'_, X, Y>) -> Result<Self::Model> {
-        let (first, output) = self.fit_first(train, true)?;
+        let (first, output) = self.first().fit(train, true)?;
         let rest = until.after_step(|watched| first.transform(watched), |until| self.rest.fit_until(&output, until))?;
         Ok(first.followed_by(rest))
     }
@@ -177,7 +178,7 @@ where
         X: Rows,
         Y: Target,
     {
-        if let Some((output, scaling)) = self.defer_first(data, scaling)
+        if let Some((output, scaling)) = self.first().defer(data, scaling)
             && scaling != Scaling::ByColumn
             && std::ptr::addr_eq(output.x(), data.x())
         {
@@ -209,7 +210,7 @@ impl<T, Rest> Pipeline<T, Rest> {
         T: Transformer<X, Y>,
         Rest: Estimator<Transformed<T, X, Y>, Y>,
     {
-        Self::share_first(all, train, test, |same, result| match result {
+        Numbered::share(&numbered(all), train, test, &mut |same, result| match result {
             Ok((train, test)) => {
                 fold.among(same, |fold| run_candidates(&rests(all, same), &train, &test, fold));
             }
@@ -227,7 +228,7 @@ impl<T, Rest> Pipeline<T, Rest> {
         Rest: Estimator<Transformed<T, X, Y>, Y>,
     {
         for same in partition(&first_steps(all), T::same_as) {
-            let Some((output, scaling)) = all[same[0]].defer_first(data, scaling) else { continue };
+            let Some((output, scaling)) = all[same[0]].first().defer(data, scaling) else { continue };
             let rests = rests(all, &same);
             folds.among(&same, |folds| {
                 offer_folds(&rests, &output, scaling, folds);

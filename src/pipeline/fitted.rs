@@ -1,6 +1,7 @@
 //! A pipeline's fitted steps.
 
 use super::End;
+use super::numbered::transformed;
 use crate::data::{ColumnNames, Dataset};
 use crate::error::Result;
 use crate::estimator::{Model, Transform, forward_model};
@@ -105,7 +106,7 @@ impl<X, Y, T: Transform<X>, Next, Rest> Model<X, Y> for FittedPipeline<T, Fitted
 where
     FittedPipeline<Next, Rest>: Model<T::Output, Y>,
 {
-    forward_model!(|this, x, call| call(&this.rest, &this.placed(this.step.transform(x))?));
+    forward_model!(|this, x, call| call(&this.rest, &this.placed(transformed(&this.step, x))?));
 
     fn input_names(&self) -> Option<&[String]> {
         self.input_names.as_deref()
@@ -116,7 +117,7 @@ impl<X, T: Transform<X>> Transform<X> for FittedPipeline<T> {
     type Output = T::Output;
 
     fn transform(&self, x: &X) -> Result<T::Output> {
-        self.placed(self.step.transform(x))
+        self.placed(transformed(&self.step, x))
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {
@@ -140,7 +141,7 @@ where
     type Output = <FittedPipeline<Next, Rest> as Transform<T::Output>>::Output;
 
     fn transform(&self, x: &X) -> Result<Self::Output> {
-        self.rest.transform(&self.placed(self.step.transform(x))?)
+        self.rest.transform(&self.placed(transformed(&self.step, x))?)
     }
 
     fn column_names(&self, input: Option<&ColumnNames>) -> Option<ColumnNames> {

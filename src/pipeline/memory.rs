@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use super::Pipeline;
-use super::steps::{first_steps, rests};
+use super::numbered::Numbered;
+use super::steps::{first_steps, numbered, rests};
 use crate::data::{Dataset, Rows, Target};
 use crate::estimator::{
     Allowance, AnyMemory, Entrants, Estimator, Fold, Folds, Memory, Scaling, Transformed, Transformer, cut_folds,
@@ -71,7 +72,7 @@ where
             known.extend(&same);
             let kept = lock(&step.whole).as_ref().map(|kept| kept.0.clone().with_context(data.context().clone()));
             let deferred = kept.map(|output| (output, Scaling::None));
-            let Some((output, scaling)) = deferred.or_else(|| all[same[0]].defer_first(data, Scaling::None)) else {
+            let Some((output, scaling)) = deferred.or_else(|| all[same[0]].first().defer(data, Scaling::None)) else {
                 continue;
             };
             let rests = rests(&all, &same);
@@ -131,7 +132,7 @@ where
             if !group.iter().any(|&member| fold.is_pending(member)) {
                 continue;
             }
-            Pipeline::share_first(&pick(&all, &group), train, test, |same, result| {
+            Numbered::share(&numbered(&pick(&all, &group)), train, test, &mut |same, result| {
                 let same = pick(&group, same);
                 let (output, test) = match result {
                     Ok(sides) => sides,

@@ -4,6 +4,7 @@ mod as_estimator;
 mod as_transformer;
 mod fitted;
 mod memory;
+pub(crate) mod numbered;
 mod steps;
 #[cfg(feature = "serde")]
 mod stored;

@@ -148,10 +148,3 @@ pub(super) fn standardization_around_gaps<F: Real>(x: &Array2<F>, train: &BareRo
 
 /// The complaint where a learned shift and scale overflow.
 pub(super) const FAR_FROM_TRAINING: &str = "so far from the training rows that it overflows; correct or drop it";
-
-crate::precompiled::precompiled!(
-    read_columns::<f64>,
-    standardization_around_gaps::<f64>,
-    finite_but_for_gaps::<f64>,
-    finite_output::<f64>
-);

@@ -114,5 +114,3 @@ impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {
         self.input_names.as_deref()
     }
 }
-
-crate::precompiled::precompiled!(surely_finite::<f64>);

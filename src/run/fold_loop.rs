@@ -91,6 +91,7 @@ impl<Y: Target> FoldLoop<'_, Predictions<Y>> {
     }
 
     /// `limits` has each candidate's `max_concurrent_fits`.
+    #[inline(never)]
     fn drive<X: Rows>(
         &self,
         limits: &[Option<usize>],

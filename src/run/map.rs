@@ -21,6 +21,7 @@ type SplitJob<'a, X, Y, T> = &'a (dyn Fn(usize, &Dataset<X, Y>, &Dataset<X, Y>) 
 impl RunOptions {
     /// Runs `count` jobs, such as one cross-validation for each permutation of the targets, and gives
     /// their results in order, or the first one's error. `limit` is the estimator's `max_concurrent_fits`.
+    #[inline(never)]
     pub(crate) fn map<X: Send + Sync, Y: Send + Sync, T: Message>(
         &self,
         data: &Dataset<X, Y>,
@@ -138,6 +139,7 @@ impl RunOptions {
 type Refit<'a> = &'a mut dyn FnMut(&FoldLoop<'_, Local<()>>, Context) -> Result<()>;
 
 /// Has `fill` run this rank's share of `count` jobs, and gives the results of all.
+#[inline(never)]
 fn collect<T: Message>(
     run: &Arc<Run>,
     rows: &BareRows,

@@ -105,7 +105,11 @@ impl<X: Rows, Y: Target> Dataset<X, Y> {
     /// If the splitter fails, breaks a rule, or does not give exactly one split.
     pub fn cut(&self, splitter: impl Splitter<X, Y>) -> Result<(Self, Self)> {
         // Early stopping cannot move an earlier step inside, so this does not ask what steps have read.
-        let splits = self.valid_splits(&splitter)?;
+        self.cut_at(self.valid_splits(&splitter)?)
+    }
+
+    #[inline(never)]
+    fn cut_at(&self, splits: Splits) -> Result<(Self, Self)> {
         ensure!(
             splits.len() == 1,
             InvalidSetting,

@@ -203,8 +203,6 @@ fn rows_a_chunk(width: usize) -> usize {
     ((1 << 15) / width.max(1)).max(64)
 }
 
-crate::precompiled::precompiled!(Standardization::fit::<f64>, Standardization::apply_in_jobs::<f64, f64>);
-
 #[cfg(test)]
 mod tests {
     use super::*;

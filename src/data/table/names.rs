@@ -7,9 +7,14 @@ use crate::error::Result;
 
 /// Where each wanted name is among these distinct names.
 pub(super) fn positions_of(wanted: impl IntoIterator<Item: AsRef<str>>, names: &[String]) -> Result<Vec<usize>> {
+    let mut wanted = wanted.into_iter();
+    positions_of_each(&mut || wanted.next().map(|name| name.as_ref().to_owned()), names)
+}
+
+fn positions_of_each(next: &mut dyn FnMut() -> Option<String>, names: &[String]) -> Result<Vec<usize>> {
     let positions: BTreeMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-    let position_of = |name: &str| positions.get(name).copied().ok_or_else(|| unknown_column(name, names));
-    wanted.into_iter().map(|name| position_of(name.as_ref())).collect()
+    let position_of = |name: String| positions.get(&*name).copied().ok_or_else(|| unknown_column(&name, names));
+    std::iter::from_fn(next).map(position_of).collect()
 }
 
 /// `a`, `a` become `a`, `a 2`.

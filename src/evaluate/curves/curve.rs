@@ -32,6 +32,7 @@ pub struct CurvePoint<T> {
 }
 
 impl<T: fmt::Debug> fmt::Display for Curve<T> {
+    #[inline(never)]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = self.points.first().map(|point| point.held_out.title()).unwrap_or_default();
         let (training, held_out) = (format!("training {title}"), format!("held-out {title}"));

@@ -35,6 +35,7 @@ pub(crate) struct Subsampler<'a> {
 
 impl<'a> Subsampler<'a> {
     /// `splits` must be checked against the data.
+    #[inline(never)]
     pub(crate) fn new<X, Y: PartialEq>(data: &'a Dataset<X, Y>, splits: &'a Splits) -> Self {
         let exempt = splits.exemptions();
         let times = data.times().filter(|_| !exempt.time);

@@ -43,6 +43,7 @@ pub(crate) trait Gathered {
 
 impl<'a, Y: Target> Marker<'a, Y> {
     /// With a table that has no candidates yet. `splits` must be checked, and there must be at least one scorer.
+    #[inline(never)]
     pub(crate) fn new<X>(
         data: &Dataset<X, Y>,
         splits: Splits,
@@ -59,6 +60,7 @@ impl<'a, Y: Target> Marker<'a, Y> {
         (Self { answers, metrics, sketch, gathered: Mutex::default() }, scores)
     }
 
+    #[inline(never)]
     pub(super) fn wants(&self) -> Wants {
         // Labels alone may hide a change to the model from a checkpoint.
         let first = if self.sketch.is_some() { Wants::ALL } else { self.metrics[0].scorer.wants() };
@@ -66,7 +68,7 @@ impl<'a, Y: Target> Marker<'a, Y> {
     }
 
     /// Scores a split, and its pool if that is now whole. Gives the split's value by the first scorer.
-    #[inline]
+    #[inline(never)]
     pub(super) fn mark(
         &self,
         scores: &TrialScores,
@@ -162,15 +164,15 @@ impl<'a, Y: Target> Marker<'a, Y> {
 }
 
 impl<Y: Target> Gathered for Marker<'_, Y> {
+    #[inline(never)]
     fn arrivals(&self, scores: &TrialScores, candidate: usize) -> Vec<bool> {
         self.with_first_pool(scores, candidate, |parts| parts.iter().map(Option::is_some).collect())
     }
 
+    #[inline(never)]
     fn score_first(&self, scores: &TrialScores, candidate: usize, splits: usize) -> Option<f64> {
         let parts: Option<Vec<_>> =
             self.with_first_pool(scores, candidate, |it| it.get(..splits)?.iter().cloned().collect());
         self.answers.score_span(self.metrics[0].scorer, 0..splits, &parts?).ok()
     }
 }
-
-crate::precompiled::precompiled!(for Y: Marker::<Y>::sketch, Marker::<Y>::gather);

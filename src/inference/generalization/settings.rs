@@ -189,6 +189,7 @@ impl GeneralizationInterval {
         Ok(Comparison::new([estimates[0], estimates[1]], error, caption)?.within(&scorer.range()))
     }
 
+    #[inline(never)]
     fn interval<X: Rows, Y: Target + PartialEq>(
         &self,
         estimator: &dyn Contender<X, Y>,
@@ -207,6 +208,7 @@ impl GeneralizationInterval {
         )
     }
 
+    #[inline(never)]
     fn find<X: Rows, Y: Target + PartialEq>(
         &self,
         contenders: &[&dyn Contender<X, Y>],

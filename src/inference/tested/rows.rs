@@ -118,6 +118,7 @@ impl<Y: Target> Tested<Y> {
 impl<Y: Target + PartialEq> Tested<Y> {
     /// An interval for the score that these predictions would have on endless rows like these,
     /// which `covers` puts in words.
+    #[inline(never)]
     pub(crate) fn interval(
         &self,
         scorer: &dyn Scorer<Y>,
@@ -149,6 +150,7 @@ impl<Y: Target + PartialEq> Tested<Y> {
     }
 
     /// This model's score less another's on the same rows.
+    #[inline(never)]
     pub(crate) fn compare(&self, other: &Self, scorer: &dyn Scorer<Y>, settings: &Resampling) -> Result<Comparison> {
         self.ensure_paired(other)?;
         let ((first, own), (second, other)) = (self.scored(scorer, settings)?, other.scored(scorer, settings)?);

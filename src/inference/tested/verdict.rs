@@ -84,6 +84,7 @@ impl Resampling {
 }
 
 impl<Y: Target> Tested<Y> {
+    #[inline(never)]
     pub(crate) fn of(verdict: &Verdict<Y>) -> Self {
         let times = verdict.times().filter(|_| !verdict.exemptions.time);
         // A split in time and across groups asks about the same groups later, not about new ones.

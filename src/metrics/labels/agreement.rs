@@ -24,7 +24,7 @@ const MORE_CLASSES: &str = "score rows of several classes, as stratified splits 
 pub struct Accuracy;
 
 impl Accuracy {
-    #[inline]
+    #[inline(never)]
     fn on_slices<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         let weights = Weights::checked(truth.len(), predicted.len(), weights)?;
         if !weights.are_given() {
@@ -52,6 +52,7 @@ impl<Y: Label> Scorer<Y> for Accuracy {
 
     score_on_slices!();
 
+    #[inline(never)]
     fn proportion(&self, truth: &[Y], predicted: &Predictions<Y>) -> Option<(usize, usize)> {
         let predicted = predicted.labels().ok()?;
         Weights::checked(truth.len(), predicted.len(), None).ok()?;
@@ -64,6 +65,7 @@ impl<Y: Label> Scorer<Y> for Accuracy {
 macro_rules! counts_scorer {
     ($metric:ty, $least:literal, |$named:pat_param| $name:expr, |$scored:pat_param, $classes:ident| $score:expr) => {
         impl $metric {
+            #[inline(never)]
             fn on_slices<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
                 let ($scored, $classes) =
                     (self, &ConfusionMatrix::of_single_labels(truth, predicted, weights)?.scaled_counts());

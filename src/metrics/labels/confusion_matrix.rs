@@ -301,5 +301,3 @@ impl<Y> NormalizedMatrix<Y> {
         self.0.to_array()
     }
 }
-
-crate::precompiled::precompiled!(for Y in &'static str, String: [ConfusionMatrix::<Y>::tally]);

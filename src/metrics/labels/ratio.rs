@@ -161,10 +161,12 @@ impl<C: Debug> RatioScore<OfClass<C>> {
         name_with_stand_in(format!("{} of {:?}", self.ratio, self.classes.0), self.zero_division)
     }
 
+    #[inline(never)]
     pub(super) fn score<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         self.of_class(&self.classes.0, &self.counts(truth, predicted, weights)?)
     }
 
+    #[inline(never)]
     pub(super) fn holds_on<Y: PartialEq<C>>(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
         let class = &self.classes.0;
         match self.ratio {
@@ -173,6 +175,7 @@ impl<C: Debug> RatioScore<OfClass<C>> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn proportion<Y: PartialEq<C>>(&self, truth: &[Y], predicted: &[Y]) -> Option<(usize, usize)> {
         if matches!(self.ratio, Ratio::FBeta(_)) {
             return None;
@@ -202,6 +205,7 @@ impl RatioScore<ClassAverage> {
         name_with_stand_in(format!("{} {}", self.classes.0, self.ratio), self.zero_division)
     }
 
+    #[inline(never)]
     pub(super) fn score<Y: Label>(&self, truth: &[Y], predicted: &[Y], weights: Option<&[f64]>) -> Result<f64> {
         self.ensure_valid()?;
         if !is_multi_label(truth) {
@@ -215,6 +219,7 @@ impl RatioScore<ClassAverage> {
         Ok(RunningSum::of(sets.counts_by_row().map(of_row).collect::<Result<Vec<_>>>()?).min(1.0))
     }
 
+    #[inline(never)]
     pub(super) fn holds_on<Y: Label>(&self, sides: &TestSides<'_, Y>) -> Vec<bool> {
         if is_multi_label(sides.held_out().truth) {
             return match self.classes.0 {

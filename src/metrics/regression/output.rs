@@ -182,7 +182,7 @@ macro_rules! regression_scorer {
         |$named:pat_param| $name:expr, |$scored:pat_param, $output:ident| $score:expr
     ) => {
         impl $metric {
-            #[inline]
+            #[inline(never)]
             fn on_slices<Y: $crate::metrics::Quantity>(
                 &self,
                 truth: &[Y],

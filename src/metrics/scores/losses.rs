@@ -139,6 +139,7 @@ macro_rules! loss_scorer {
             loss_scorer!(@rules);
             range_and_needs!($range, |_, sides| $holds_on(sides));
 
+            #[inline(never)]
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 match predicted.standings(truth, true) {
                     Some(standings) => mean_of_standings(standings, weights, $of_standing),
@@ -176,6 +177,7 @@ impl<Y: Label + PartialEq<C>, C: Debug + Send + Sync> Scorer<Y> for ClassLoss<C>
         sides.suit_a_mean()
     }
 
+    #[inline(never)]
     fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
         Ok(self.loss.mean(&ClassScores::of_probabilities(&self.class, truth, predicted.probabilities()?, weights)?))
     }

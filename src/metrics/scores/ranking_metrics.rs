@@ -177,6 +177,7 @@ macro_rules! ranking_scorer {
             ranking_scorer!(@rules);
             range_and_needs!(0.0..=1.0, |this, sides| sides.have_class_and_rest(&this.0.0));
 
+            #[inline(never)]
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 Ok($measure(&ClassScores::of_any(&self.0.0, truth, predicted, weights)?.two_sided_ranking($name)?))
             }
@@ -190,6 +191,7 @@ macro_rules! ranking_scorer {
             ranking_scorer!(@rules);
             range_and_needs!(0.0..=1.0, |_, sides| sides.have_classes_to_rank());
 
+            #[inline(never)]
             fn score(&self, truth: &[Y], predicted: &Predictions<Y>, weights: Option<&[f64]>) -> Result<f64> {
                 self.on_table(&ScoreTable::of_any(truth, predicted, weights)?)
             }

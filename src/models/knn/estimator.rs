@@ -27,6 +27,7 @@ macro_rules! knn_estimator {
         impl<F: Real, Y: $target> $crate::Estimator<Array2<F>, Y> for $estimator {
             type Model = $model<Y>;
 
+            #[inline(never)]
             fn fit(&self, train: &$crate::Dataset<Array2<F>, Y>) -> Result<Self::Model> {
                 Fitted::new(self.0, train).map($model)
             }
@@ -43,6 +44,7 @@ macro_rules! knn_estimator {
                 self.0.shares_search_with(&other.0)
             }
 
+            #[inline(never)]
             fn across_candidates(
                 all: &[&Self],
                 train: &$crate::Dataset<Array2<F>, Y>,
@@ -57,6 +59,7 @@ macro_rules! knn_estimator {
                 scaling == $crate::estimator::Scaling::Standard
             }
 
+            #[inline(never)]
             fn across_folds(
                 all: &[&Self],
                 data: &$crate::Dataset<Array2<F>, Y>,

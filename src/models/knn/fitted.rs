@@ -40,6 +40,7 @@ impl<T> Fitted<T> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn predict<F: Real, Y: Target>(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>>
     where
         T: Task<Y>,

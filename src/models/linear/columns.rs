@@ -60,5 +60,3 @@ impl Moments {
         Self { weight: self.weight, columns: columns.iter().map(|&column| self.columns[column]).collect(), covariances }
     }
 }
-
-crate::precompiled::precompiled!(across_columns::<f64>);

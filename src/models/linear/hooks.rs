@@ -153,6 +153,7 @@ macro_rules! linear_estimator {
                     hooks::across_folds(&Vec::from_iter(all.iter().map(|it| it.penalty())), data, scaling, folds);
                 }
 
+                #[inline(never)]
                 fn across_columns(
                     &self,
                     subsets: &[&[usize]],
@@ -178,5 +179,3 @@ macro_rules! linear_estimator {
 }
 
 pub(super) use linear_estimator;
-
-crate::precompiled::precompiled!(across_candidates::<f64, f64>, across_folds::<f64, f64>);

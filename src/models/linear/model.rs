@@ -71,6 +71,7 @@ impl<Y> LinearModel<Y> {
 }
 
 impl<F: Real, Y: Real> Model<Array2<F>, Y> for LinearModel<Y> {
+    #[inline(never)]
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         narrowed(self.plane.predict(x)?, || x.ensure_finite())
     }
@@ -174,5 +175,3 @@ pub(super) fn not_converged(penalty: Penalty) -> Error {
         _ => error!(NotConverged, "the features could not be factorised; add a `StandardScaler` step, or drop columns"),
     }
 }
-
-crate::precompiled::precompiled!(LinearModel::<f64>::fit::<f64>);

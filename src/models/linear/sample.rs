@@ -148,7 +148,7 @@ impl<'a> Sample<'a> {
     /// Features that are not finite show in the moments, which saves a pass over them. Only where
     /// weights could hide one are they refused here.
     pub(super) fn new<F: Real, Y: Real>(data: &'a Dataset<Array2<F>, Y>) -> Result<Self> {
-        let x = data.as_rescaled().map_or_else(|| data.x() as &dyn Features, |rescaled| rescaled);
+        let x: &dyn Features = if let Some(rescaled) = data.as_rescaled() { rescaled } else { data.x() };
         Ok(Self { store: Some(data), ..Self::of(x, data)? })
     }
 

@@ -148,5 +148,3 @@ pub(super) fn ensure_room(values: usize, classes: usize) -> Result<usize> {
     let remedy = "merge classes, or use a regressor if the target is a quantity";
     ensure_fits::<f64>(&[values, outputs], "a value for every class", remedy).map(|()| outputs)
 }
-
-crate::precompiled::precompiled!(Design::new::<f64>);

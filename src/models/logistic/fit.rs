@@ -67,6 +67,7 @@ impl LogisticRegression {
 impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
     type Model = LogisticModel<Y>;
 
+    #[inline(never)]
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<LogisticModel<Y>> {
         if self.selects() {
             return self.fit_by_products(train);
@@ -98,6 +99,7 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
         self.shares_path_with(other)
     }
 
+    #[inline(never)]
     fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
         if !has_path_to_share(all) {
             return;
@@ -114,6 +116,7 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for LogisticRegression {
         scaling == Scaling::Standard && !self.selects()
     }
 
+    #[inline(never)]
     fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
         if scaling != Scaling::Standard || !is_path(all) || all.iter().any(|settings| settings.selects()) {
             return;

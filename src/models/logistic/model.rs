@@ -191,18 +191,22 @@ impl Centred {
 }
 
 impl<F: Real, Y: Label> Model<Array2<F>, Y> for LogisticModel<Y> {
+    #[inline(never)]
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         Ok(self.labels(&self.scores(&Centred::new(x, &self.means)?)?))
     }
 
+    #[inline(never)]
     fn predict_proba(&self, x: &Array2<F>) -> Result<Probabilities<Y>> {
         Ok(self.probabilities(self.scores(&Centred::new(x, &self.means)?)?))
     }
 
+    #[inline(never)]
     fn decision_scores(&self, x: &Array2<F>) -> Result<DecisionScores<Y>> {
         self.log_odds(&self.scores(&Centred::new(x, &self.means)?)?)
     }
 
+    #[inline(never)]
     fn predict_all(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>> {
         self.predictions(&self.scores(&Centred::new(x, &self.means)?)?, wants)
     }
@@ -211,5 +215,3 @@ impl<F: Real, Y: Label> Model<Array2<F>, Y> for LogisticModel<Y> {
         self.column_names()
     }
 }
-
-crate::precompiled::precompiled!(Centred::new::<f64>);

@@ -180,5 +180,3 @@ impl Columns {
         Ok((coefficients, level * scale))
     }
 }
-
-crate::precompiled::precompiled!(Columns::new::<ndarray::Array2<f64>>);

@@ -82,5 +82,3 @@ pub(in crate::models) fn is_nearly_sparse<F: Real>(x: &Array2<F>) -> bool {
         x.rows().into_iter().try_fold(most, |left, row| left.checked_sub(entries(row))).is_some()
     })
 }
-
-crate::precompiled::precompiled!(is_nearly_sparse::<f64>);

@@ -152,14 +152,17 @@ impl<F: Real, Y: Label> Estimator<Array2<F>, Y> for TreeClassifier {
 }
 
 impl<F: Real, Y: Label> Model<Array2<F>, Y> for TreeClassifierModel<Y> {
+    #[inline(never)]
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         Ok(self.0.outputs.labels(&self.0.tree.leaves_of(x.view())?))
     }
 
+    #[inline(never)]
     fn predict_proba(&self, x: &Array2<F>) -> Result<Probabilities<Y>> {
         self.0.outputs.probabilities(&self.0.tree.leaves_of(x.view())?)
     }
 
+    #[inline(never)]
     fn predict_all(&self, x: &Array2<F>, wants: Wants) -> Result<Predictions<Y>> {
         TreeClassifier::predictions(&self.0.outputs, &self.0.tree.leaves_of(x.view())?, wants)
     }

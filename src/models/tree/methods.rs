@@ -74,6 +74,7 @@ macro_rules! shape_methods {
 /// The methods of `Estimator<Array2<F>, Y>` that are the same for both kinds of tree.
 macro_rules! estimator_methods {
     ($model:ident) => {
+        #[inline(never)]
         fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<Self::Model> {
             sharing::fit(self, self.limits, train).map($model)
         }
@@ -90,10 +91,12 @@ macro_rules! estimator_methods {
             self.max_depth(0) == other.max_depth(0)
         }
 
+        #[inline(never)]
         fn across_candidates(all: &[&Self], train: &Dataset<Array2<F>, Y>, test: &Array2<F>, fold: Fold<'_, Y>) {
             sharing::across_candidates(all, train, test, fold);
         }
 
+        #[inline(never)]
         fn across_folds(all: &[&Self], data: &Dataset<Array2<F>, Y>, scaling: Scaling, folds: Folds<'_, Y>) {
             sharing::across_folds(all, data, scaling, folds);
         }

@@ -91,6 +91,7 @@ impl<F: Real, Y: Real> Estimator<Array2<F>, Y> for TreeRegressor {
 }
 
 impl<F: Real, Y: Real> Model<Array2<F>, Y> for TreeRegressorModel<Y> {
+    #[inline(never)]
     fn predict(&self, x: &Array2<F>) -> Result<Array1<Y>> {
         Ok(means_at(&self.0.outputs, &self.0.tree.leaves_of(x.view())?))
     }

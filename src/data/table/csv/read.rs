@@ -44,7 +44,10 @@ impl CsvReader {
     /// # Errors
     /// As for [`Table::read_csv`].
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table> {
-        let path = path.as_ref();
+        self.read_file(path.as_ref())
+    }
+
+    fn read_file(&self, path: &Path) -> Result<Table> {
         let failed = |error| error!(Storage, "cannot read {}: {error}", path.display());
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
