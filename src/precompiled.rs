@@ -12,7 +12,7 @@ use ndarray::Array2;
 use crate::data::Block;
 use crate::estimator::{fit_checked, offer_folds, run_candidates, run_folds};
 use crate::evaluate::{FoldScorer, Gathered, Marker};
-use crate::pipeline::numbered::{Numbered, transformed};
+use crate::pipeline::{Numbered, transformed};
 use crate::prelude::*;
 
 type Matrix = Array2<f64>;

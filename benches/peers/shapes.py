@@ -33,6 +33,7 @@ JOBS = WORKLOADS | {
     "lasso-cv": single(0, scaled(Lasso(0.02)), MSE, tolerance=1e-3),
     "logistic-cv": single(2, scaled(LogisticRegression(max_iter=1000)), log_loss_of_known_classes, tolerance=1e-3),
     "tree-cv": single(2, DecisionTreeClassifier(max_depth=8, random_state=0), "accuracy"),
+    "knn-unscaled": single(2, KNeighborsClassifier(), "accuracy"),
     "knn-nested": nested(2, KNeighborsClassifier(), {"model__n_neighbors": [1, 5, 15, 45]}, "accuracy"),
     "ridge-nested": nested(0, Ridge(), {"model__alpha": np.logspace(-2, 5, 8)}, MSE),
 }
@@ -91,6 +92,13 @@ def one_hot(data):
     return replace(data, x=np.eye(columns)[np.arange(rows) % columns])
 
 
+def in_two_clusters(data):
+    """Half the rows lie 1e5 further along one column, which would swamp the rest in `f32`."""
+    x = (data.x - data.x.mean(0)) / data.x.std(0)
+    x[::2, 0] += 1e5
+    return replace(data, x=x)
+
+
 def with_weights(data):
     return replace(data, weights=np.random.default_rng(1).uniform(0.5, 2, len(data.y)))
 
@@ -127,6 +135,7 @@ SHAPES = [
     Shape("knn-cv", "50 distinct rows", 10_000, 30, duplicated, caveat="tied distances"),
     Shape("knn-cv", "binary columns", 10_000, 30, binary, caveat="tied distances"),
     Shape("knn-cv", "one-hot columns", 3_000, 1_000, one_hot, caveat="tied distances"),
+    Shape("knn-unscaled", "two clusters", 30_000, 30, in_two_clusters),
     Shape("knn-nested", "nested search", 2_000, 20),
     Shape("ridge-nested", "nested search", 10_000, 20),
     *each_shortcut("weights", with_weights),

@@ -29,6 +29,7 @@ pub fn run<F: Real>(name: &str, input: &Input<F>) -> Result<Outcome> {
         "small" => score(&knn(5), classes, ten_folds(), Accuracy),
         "fold-loop" => score(&PredictMean, numbers, ten_folds(), Mse),
         "knn-cv" => score(&knn(19), classes, ten_folds(), Accuracy),
+        "knn-unscaled" => score(&KnnClassifier::new(5), classes, ten_folds(), Accuracy),
         "ridge-cv" => score(&ridge(&1.0), numbers, ten_folds(), Mse),
         "lasso-cv" => score(&lasso(&0.02), numbers, ten_folds(), Mse),
         "logistic-cv" => score(&logistic(&1.0), classes, ten_folds(), LogLoss),

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::features::{Features, Handling};
+use super::features::{Handling, HeldFeatures};
 use super::roles::{ColumnNames, SharedRoles, ensure_valid_weights, positions_among, select};
 use super::{Block, Coded, Context, Expansion, History, IntoRows, RowRoles, Rows, Target};
 use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
@@ -29,7 +29,7 @@ use crate::error::{Error, NO_TRAINING_WEIGHT, Result, ensure, error};
 /// # Ok::<(), foldwise::Error>(())
 /// ```
 pub struct Dataset<X, Y> {
-    pub(super) x: Features<X>,
+    pub(super) x: HeldFeatures<X>,
     pub(super) y: Arc<Vec<Y>>,
     pub(super) roles: SharedRoles,
     doubts: Option<Arc<Vec<Doubt<X>>>>,
@@ -47,7 +47,7 @@ pub(crate) type BareRows = Dataset<Vec<()>, ()>;
 
 impl<Y> Dataset<Vec<()>, Y> {
     pub(super) fn of_targets(y: Arc<Vec<Y>>, roles: &SharedRoles) -> Self {
-        let (x, select_columns) = (Features::new(Arc::new(vec![(); y.len()])), Rows::select_columns);
+        let (x, select_columns) = (HeldFeatures::new(Arc::new(vec![(); y.len()])), Rows::select_columns);
         Self { x, y, roles: roles.clone(), doubts: None, history: None, select_columns }
     }
 }
@@ -63,7 +63,7 @@ impl<X: Rows, Y> Dataset<X, Y> {
         let y = one_a_row(y, x.n_rows(), "y", "target")?;
         let roles = SharedRoles::of_rows(y.len());
         Ok(Self {
-            x: Features::new(Arc::new(x)),
+            x: HeldFeatures::new(Arc::new(x)),
             y: Arc::new(y),
             roles,
             doubts: None,
@@ -159,7 +159,7 @@ impl<X, Y> Dataset<X, Y> {
         let mut roles = self.roles.clone();
         roles.column_names = None;
         Ok(Dataset {
-            x: Features::new(Arc::new(x)),
+            x: HeldFeatures::new(Arc::new(x)),
             y: self.y.clone(),
             roles,
             doubts: None,
@@ -168,7 +168,16 @@ impl<X, Y> Dataset<X, Y> {
         })
     }
 
-    /// What stands for the features, if anything does.
+    pub(crate) fn held_x(&self) -> &HeldFeatures<X> {
+        &self.x
+    }
+
+    /// The same rows and column names, with other values.
+    pub(crate) fn with_held_x(&self, x: HeldFeatures<X>) -> Self {
+        Self { x, doubts: None, ..self.clone() }
+    }
+
+    /// What stands for the features, if an expansion does.
     pub(crate) fn expansion(&self) -> Option<&Expansion> {
         self.x.description()
     }
@@ -379,7 +388,7 @@ impl<X, Y> Dataset<X, Y> {
         let x = (self.select_columns)(self.x(), &columns).ok_or_else(|| {
             error!(InvalidData, "x has its columns in another order than the fit saw; put them as in training")
         })?;
-        Ok(Self { x: Features::new(Arc::new(x)), ..self.clone() }.named(Some(fitted.into())))
+        Ok(Self { x: HeldFeatures::new(Arc::new(x)), ..self.clone() }.named(Some(fitted.into())))
     }
 }
 
@@ -442,7 +451,7 @@ impl<X: Rows, Y: Target> Rows for Dataset<X, Y> {
     fn select_rows(&self, rows: &[usize], spare: Option<Self>) -> Self {
         let (x, y, roles) =
             spare.map_or_else(Default::default, |spare| (Some(spare.x.given), Some(spare.y), Some(spare.roles)));
-        let x = Features::new(select(self.x(), rows, x));
+        let x = HeldFeatures::new(select(self.x(), rows, x));
         let (y, roles) = (select(&*self.y, rows, y), self.roles.select(rows, roles));
         let history = self.history.as_ref().map(|history| Arc::new(history.select(rows)));
         Self { x, y, roles, history, doubts: self.doubts.clone(), select_columns: self.select_columns }

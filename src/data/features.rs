@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-pub(super) struct Features<X> {
+pub(crate) struct HeldFeatures<X> {
     /// Without columns, where there is a description.
     pub(super) given: Arc<X>,
     /// With the way to write it out. Being a plain function, that keeps `X` covariant.
@@ -23,35 +23,35 @@ pub(crate) struct Handling {
 
 type WriteOut<X> = fn(&dyn Any) -> &X;
 
-impl<X> Features<X> {
-    pub(super) fn new(given: Arc<X>) -> Self {
+impl<X> HeldFeatures<X> {
+    pub(crate) fn new(given: Arc<X>) -> Self {
         Self { given, described: None, handling: None }
     }
 
     #[inline]
-    pub(super) fn get(&self) -> &X {
+    pub(crate) fn get(&self) -> &X {
         self.note_read();
         self.described.as_ref().map_or(&self.given, |(description, write_out)| write_out(&**description))
     }
 
     #[inline]
-    pub(super) fn note_read(&self) {
+    pub(crate) fn note_read(&self) {
         if let Some(handling) = &self.handling {
             handling.is_read.store(true, Relaxed);
         }
     }
 
     /// What stands for the features, if a `D` does.
-    pub(super) fn description<D: Any>(&self) -> Option<&D> {
+    pub(crate) fn description<D: Any>(&self) -> Option<&D> {
         self.described.as_ref()?.0.downcast_ref()
     }
 
-    pub(super) fn standing_for(self, description: impl Any + Send + Sync, write_out: WriteOut<X>) -> Self {
+    pub(crate) fn standing_for(self, description: impl Any + Send + Sync, write_out: WriteOut<X>) -> Self {
         Self { described: Some((Arc::new(description), write_out)), ..self }
     }
 }
 
-impl<X> Clone for Features<X> {
+impl<X> Clone for HeldFeatures<X> {
     fn clone(&self) -> Self {
         Self { given: self.given.clone(), described: self.described.clone(), handling: self.handling.clone() }
     }

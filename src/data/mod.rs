@@ -23,7 +23,6 @@ mod predictions;
 mod read_log;
 mod real;
 mod references;
-mod rescaled;
 mod roles;
 mod rows;
 mod series;
@@ -48,7 +47,7 @@ pub(crate) use debug_text::stable_text;
 #[cfg(feature = "models")]
 pub(crate) use expansion::Source;
 pub(crate) use expansion::{Block, Expansion, Fill, RareRule};
-pub(crate) use features::Handling;
+pub(crate) use features::{Handling, HeldFeatures};
 pub use fingerprint::Fingerprint;
 pub(crate) use gaps::ensure_no_infinity;
 pub(crate) use groups::joined;
@@ -60,8 +59,6 @@ pub use per_class::{DecisionScores, Probabilities};
 pub use predictions::{Predictions, Wants};
 pub use real::Real;
 pub(crate) use real::{all_finite, ensure_finite, ensure_finite_matrix, ensure_width, first_non_finite_cell};
-#[cfg(feature = "models")]
-pub(crate) use rescaled::Rescaled;
 pub use roles::ColumnNames;
 #[doc(hidden)]
 pub use roles::RowRoles;

@@ -3,8 +3,8 @@
 //! It declares that it uses weights because it refuses them itself, naming the step.
 
 use super::memory::KeptSteps;
-use super::numbered::{Numbered, place};
-use super::steps::{first_steps, numbered, rests};
+use super::numbered::{Numbered, numbered, place};
+use super::steps::{first_steps, rests};
 use super::unlike::Opener;
 use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Predictions, Rows, Target};

@@ -1,7 +1,7 @@
 //! A pipeline of steps alone.
 
-use super::numbered::{Numbered, Output};
-use super::steps::{numbered, rests};
+use super::numbered::{Numbered, Output, numbered};
+use super::steps::rests;
 use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;

@@ -1,7 +1,6 @@
 //! A pipeline's fitted steps.
 
 use super::End;
-use super::numbered::transformed;
 use crate::data::{ColumnNames, Dataset};
 use crate::error::Result;
 use crate::estimator::{Model, Transform, forward_model};
@@ -156,4 +155,10 @@ where
         let data = data.in_columns(self.input_names.as_deref())?;
         Ok(self.rest.transform_dataset(&self.first_output(&data)?)?.named(self.column_names(data.column_names())))
     }
+}
+
+/// A fitted step's output. Whatever the step's own attributes, this can be in `precompiled`.
+#[inline(never)]
+pub(crate) fn transformed<X, T: Transform<X>>(step: &T, x: &X) -> Result<T::Output> {
+    step.transform(x)
 }

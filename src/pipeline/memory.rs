@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use super::Pipeline;
-use super::numbered::Numbered;
-use super::steps::{first_steps, numbered, rests};
+use super::numbered::{Numbered, numbered};
+use super::steps::{first_steps, rests};
 use crate::data::{Dataset, Rows, Target};
 use crate::estimator::{
     Allowance, AnyMemory, Entrants, Estimator, Fold, Folds, Memory, Scaling, Transformed, Transformer, cut_folds,

@@ -4,12 +4,14 @@ mod as_estimator;
 mod as_transformer;
 mod fitted;
 mod memory;
-pub(crate) mod numbered;
+mod numbered;
 mod steps;
 #[cfg(feature = "serde")]
 mod stored;
 mod unlike;
 
+#[cfg(any(clippy, not(debug_assertions)))]
+pub(crate) use self::{fitted::transformed, numbered::Numbered};
 pub use fitted::{FittedPipeline, Tail};
 pub use steps::{Append, End, Pipeline};
 #[cfg(feature = "serde")]

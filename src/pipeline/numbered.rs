@@ -1,9 +1,9 @@
 //! One step of a pipeline, by itself, so that its handling is not compiled again for whatever follows it.
 
-use super::FittedPipeline;
+use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transform, Transformed, TransformedFold, Transformer, ensure_weights_used};
+use crate::estimator::{Scaling, Transformed, TransformedFold, Transformer, ensure_weights_used};
 use crate::order::{holds_for_all, listed};
 
 pub(super) type Output<T, X, Y> = Dataset<Transformed<T, X, Y>, Y>;
@@ -15,6 +15,16 @@ pub(crate) struct Numbered<'a, T> {
     pub(super) step: &'a T,
     /// Counted from 1, for errors.
     pub(super) number: usize,
+}
+
+impl<Step, Rest> Pipeline<Step, Rest> {
+    pub(super) fn first(&self) -> Numbered<'_, Step> {
+        Numbered { step: &self.step, number: self.number }
+    }
+}
+
+pub(super) fn numbered<'a, Step, Rest>(all: &[&'a Pipeline<Step, Rest>]) -> Vec<Numbered<'a, Step>> {
+    listed(all.len(), &|index| all[index].first())
 }
 
 /// `step 2 (Ridge)`.
@@ -84,10 +94,4 @@ impl<T> Numbered<'_, T> {
             }
         });
     }
-}
-
-/// A fitted step's output. Whatever the step's own attributes, this can be in `precompiled`.
-#[inline(never)]
-pub(crate) fn transformed<X, T: Transform<X>>(step: &T, x: &X) -> Result<T::Output> {
-    step.transform(x)
 }

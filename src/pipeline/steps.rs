@@ -1,6 +1,5 @@
 //! Building a pipeline.
 
-use super::numbered::Numbered;
 use crate::order::listed;
 
 /// Steps in a row, each learned from the training rows alone, anew in every fold.
@@ -47,10 +46,6 @@ impl<Step, Rest> Pipeline<Step, Rest> {
     {
         Pipeline { step: self.step, rest: self.rest.append(next, self.number + 1), number: self.number }
     }
-
-    pub(super) fn first(&self) -> Numbered<'_, Step> {
-        Numbered { step: &self.step, number: self.number }
-    }
 }
 
 /// Steps nest to the right, so that any leading step can hand the rest its output.
@@ -80,10 +75,6 @@ impl<Step, Rest: Append<Next>, Next> Append<Next> for Pipeline<Step, Rest> {
 
 pub(super) fn first_steps<'a, Step, Rest>(all: &[&'a Pipeline<Step, Rest>]) -> Vec<&'a Step> {
     listed(all.len(), &|index| &all[index].step)
-}
-
-pub(super) fn numbered<'a, Step, Rest>(all: &[&'a Pipeline<Step, Rest>]) -> Vec<Numbered<'a, Step>> {
-    listed(all.len(), &|index| all[index].first())
 }
 
 pub(super) fn rests<'a, Step, Rest>(all: &[&'a Pipeline<Step, Rest>], members: &[usize]) -> Vec<&'a Rest> {

@@ -7,7 +7,7 @@ use super::deferred::{blocks_of, by_column};
 use crate::data::{Block, ColumnNames, Dataset, Real, ensure_width};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
-use crate::stats::Standardization;
+use crate::stats::{Rescaled, Standardization};
 
 /// Gives each column weighted mean 0 and standard deviation 1 over the training rows.
 ///
@@ -64,7 +64,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
     /// The columns are written out only if something reads them, which a linear model does not.
     fn fit_transform(&self, train: &Dataset<Array2<F>, Y>) -> Result<(Self::Fitted, Dataset<Array2<F>, Y>)> {
         if let Some(scaling) = surely_finite(train.x(), train.weights()) {
-            let scaled = train.rescaled_by(&scaling);
+            let scaled = Rescaled::data(train, &scaling);
             return Ok((FittedStandardScaler { scaling, input_names: train.column_names().cloned() }, scaled));
         }
         let fitted = self.fit(train)?;

@@ -286,3 +286,25 @@ fn threads_change_no_bit() {
     };
     assert_eq!(predict(1), predict(3));
 }
+
+#[test]
+fn a_fit_behind_a_scaler_is_the_fit_on_the_scaled_columns_to_the_bit() {
+    fn check<F: Real>(x: Array2<F>, y: &[f64]) {
+        let data = Dataset::new(x, y.to_vec()).unwrap();
+        let written = StandardScaler::new().fit(&data).unwrap().transform_dataset(&data).unwrap();
+        let ridge = Ridge::new(0.5);
+        assert_eq!(*scaled(ridge).fit(&data).unwrap().last(), ridge.fit(&written).unwrap());
+        let lasso = Lasso::new(0.05);
+        assert_eq!(*scaled(lasso).fit(&data).unwrap().last(), lasso.fit(&written).unwrap());
+
+        let (_, output) = StandardScaler::new().fit_transform(&data).unwrap();
+        assert_eq!(output.x(), written.x());
+        assert_eq!(ridge.fit(&output).unwrap(), ridge.fit(&written).unwrap());
+    }
+    for (rows, columns) in [(1, 1), (700, 9), (12, 600)] {
+        let data = changed(&table(3, rows, columns), |_, column, value| if column == 2 { 0.1 } else { value });
+        check(data.x().clone(), data.y());
+        check(data.x().mapv(|value| value as f32), data.y());
+        check(data.x().t().as_standard_layout().into_owned().reversed_axes(), data.y());
+    }
+}

@@ -89,3 +89,11 @@ fn a_result_that_overflows_is_an_error() {
     let widest = rows_of(column([f64::MIN, f64::MAX]));
     assert_error(MinMaxScaler::new().fit(&widest), ErrorKind::InvalidData, &["column 0: the range overflows"]);
 }
+
+#[test]
+fn a_training_row_that_overflows_is_an_error_at_the_fit() {
+    let lopsided = rows_of(column([f64::MAX, f64::MAX, f64::MAX, f64::MIN]));
+    assert_error(StandardScaler::new().fit_transform(&lopsided), ErrorKind::InvalidData, &["row 3", "overflows"]);
+    let weightless = rows_of(column([1e-300, 2e-300, 1e300])).with_weights([1.0, 1.0, 0.0]).unwrap();
+    assert_error(StandardScaler::new().fit_transform(&weightless), ErrorKind::InvalidData, &["row 2", "overflows"]);
+}

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use ndarray::{Array2, s};
 
-use crate::data::{Dataset, Real, Rescaled, ensure_finite, ensure_finite_matrix};
+use crate::data::{Dataset, Real, ensure_finite, ensure_finite_matrix};
 use crate::error::Result;
 use crate::models::algebra::Matrix;
 use crate::models::prefetch::prefetch;
 use crate::models::vectors::{LANES, vectorized};
-use crate::stats::is_rounding_noise;
+use crate::stats::{Rescaled, is_rounding_noise};
 
 /// Rows handled at a time: enough for a fast matrix product, and few enough to stay in the cache.
 pub(super) const BLOCK_ROWS: usize = 512;
@@ -64,18 +64,19 @@ impl<F: Real> Features for Array2<F> {
 
 impl<F: Real> Features for Rescaled<F> {
     fn rows(&self) -> usize {
-        self.input().nrows()
+        self.shape[0]
     }
 
     fn columns(&self) -> usize {
-        self.input().ncols()
+        self.shape[1]
     }
 
     /// To the bit, what the scaler would have written.
     fn part(&self, rows: &[usize], columns: Range<usize>) -> Matrix {
+        let Some(input) = self.input() else { return self.written_out().part(rows, columns) };
         let [means, factors] = self.terms().map(|terms| &terms[columns.clone()]);
         gather(
-            self.input(),
+            input.get(),
             rows,
             columns,
             #[inline(always)]
@@ -92,7 +93,7 @@ impl<F: Real> Features for Rescaled<F> {
     }
 
     fn is_noise(&self, spread: f64, magnitude: f64) -> bool {
-        self.input().is_noise(spread, magnitude)
+        is_rounding_noise::<F>(spread, magnitude)
     }
 }
 
@@ -148,7 +149,7 @@ impl<'a> Sample<'a> {
     /// Features that are not finite show in the moments, which saves a pass over them. Only where
     /// weights could hide one are they refused here.
     pub(super) fn new<F: Real, Y: Real>(data: &'a Dataset<Array2<F>, Y>) -> Result<Self> {
-        let x: &dyn Features = if let Some(rescaled) = data.as_rescaled() { rescaled } else { data.x() };
+        let x: &dyn Features = if let Some(rescaled) = Rescaled::of(data) { rescaled } else { data.x() };
         Ok(Self { store: Some(data), ..Self::of(x, data)? })
     }
 
