@@ -35,7 +35,12 @@ pub(super) fn check<X, Y: Debug>(
         watched.extend(counts.contains(&round).then(|| snapshot(predicted)));
         Ok(if round <= best { Judgement::Best } else { Judgement::GoOn })
     };
-    let kept = snapshot(fit(Some(Until::Judged { watched: test, wants: Wants::ALL, judge })));
+    let kept = snapshot(fit(Some(Until::Judged {
+        watched: test,
+        keys: crate::data::RowKeys::UNKNOWN,
+        wants: Wants::ALL,
+        judge,
+    })));
     if watched.is_empty() && kept.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
         return Ok(Outcome::Skipped("a wrapper does not forward `fit_until`"));
     }

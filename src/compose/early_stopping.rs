@@ -63,7 +63,7 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y>, S: Splitter<X, Y>, M: Scorer<Y>> Es
         ensure_ranks(&self.scorer)?;
         let train = train.without_weightless_rows()?;
         let (learning, stopping) = train.cut(&self.splitter).map_err(|error| error.at(PLACE))?;
-        let truth = Truth::of(&stopping, &Vec::from_iter(0..stopping.len()));
+        let truth = Truth::of_all(&stopping);
 
         let (mut scores, mut rounds, goal) = (Vec::new(), 0, self.scorer.goal());
         let judge = &mut |round: usize, predicted: Result<Predictions<Y>>| {
@@ -79,7 +79,8 @@ impl<X: Rows, Y: Target, E: Estimator<X, Y>, S: Splitter<X, Y>, M: Scorer<Y>> Es
             }
             Ok(if round - rounds < self.patience { Judgement::GoOn } else { Judgement::Stop })
         };
-        let until = Until::Judged { watched: stopping.x(), wants: self.scorer.wants(), judge };
+        let until =
+            Until::Judged { watched: stopping.x(), keys: stopping.row_keys(), wants: self.scorer.wants(), judge };
         let mut model = until.fit(&self.estimator, &learning)?;
         if self.refits {
             drop(model);

@@ -7,9 +7,9 @@ use ndarray::Array2;
 use super::Combinable;
 use super::declarations::declare_as_members;
 use super::members::{self};
-use crate::data::{ColumnNames, Dataset, Predictions, Rows, Wants};
+use crate::data::{ColumnNames, Dataset, Predictions, RowKeys, Rows, Wants};
 use crate::error::{Result, ensure};
-use crate::estimator::{Estimator, Model};
+use crate::estimator::{Estimator, Model, predict_all_by_rows};
 use crate::evaluate::HeldOut;
 use crate::metrics::{Scorer, ensure_ranks};
 use crate::search::ranked;
@@ -172,9 +172,11 @@ impl<M, Y, Kind> EnsembleModel<M, Y, Kind> {
 }
 
 impl<X: Rows, Y: Combinable<Kind>, M: Model<X, Y>, Kind> Model<X, Y> for EnsembleModel<M, Y, Kind> {
-    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+    predict_all_by_rows!(Y);
+
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
         let weighted = self.models.iter().enumerate().filter_map(|(member, model)| {
-            let matrix = members::predict(model.as_ref()?, x, &self.classes, false);
+            let matrix = members::predict(model.as_ref()?, x, keys, &self.classes, false);
             Some(matrix.map(|matrix| matrix * self.weights[member]).map_err(|error| error.at(members::place(member))))
         });
         let mean = weighted.reduce(|sum, term| Ok(sum? + term?)).expect("some member has weight");

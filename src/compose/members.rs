@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use super::Combinable;
-use crate::data::{Dataset, Rows, Target, Wants};
+use crate::data::{Dataset, RowKeys, Rows, Target, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::tools::fit_checked;
 use crate::estimator::{Estimator, Model};
@@ -33,10 +33,11 @@ pub(super) fn refit<X, Y, E: Estimator<X, Y>>(member: usize, estimator: &E, trai
 pub(super) fn predict<X: Rows, Y: Combinable<Kind>, Kind>(
     model: &impl Model<X, Y>,
     x: &X,
+    keys: RowKeys<'_>,
     classes: &[Y],
     any_scale: bool,
 ) -> Result<Array2<f64>> {
-    let predicted = model.predict_all(x, if any_scale { Wants::ALL } else { Wants::LABELS | Wants::PROBABILITIES })?;
+    let predicted = keys.ask(model, x, if any_scale { Wants::ALL } else { Wants::LABELS | Wants::PROBABILITIES })?;
     predicted.ensure_rows(x.n_rows())?;
     Y::to_matrix(&predicted, classes, any_scale)
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use ndarray::Array1;
 
 use super::declarations::declare_as_members;
-use crate::data::{Dataset, Rows};
+use crate::data::{Dataset, Predictions, RowKeys, Rows, Wants};
 use crate::error::{Error, Result, ensure, error};
 use crate::estimator::tools::fit_checked;
 use crate::estimator::{Estimator, Model};
@@ -53,7 +53,10 @@ where
             );
         }
         let fit = |target: usize| {
-            fit_checked(&self.0, &train.with_y(y.iter().map(|all| all[target].clone()))?).map_err(in_target(target))
+            let mut context = train.context().clone();
+            context.file_suffix.push(("target", target));
+            let train = train.with_y(y.iter().map(|all| all[target].clone()))?.with_context(context);
+            fit_checked(&self.0, &train).map_err(in_target(target))
         };
         (0..count).map(fit).collect::<Result<_>>().map(PerTargetModel::new)
     }
@@ -76,14 +79,16 @@ impl<M, All> PerTargetModel<M, All> {
     }
 }
 
-impl<X: Rows, Y, All: IntoIterator<Item = Y> + TryFrom<Vec<Y>>, M: Model<X, Y>> Model<X, All>
-    for PerTargetModel<M, All>
-{
-    fn predict(&self, x: &X) -> Result<Array1<All>> {
-        let mut rows: Vec<Vec<Y>> = (0..x.n_rows()).map(|_| Vec::with_capacity(self.0.len())).collect();
+impl<M, All> PerTargetModel<M, All> {
+    /// Puts together what `predict` gives for each target's model.
+    fn joined<Y>(&self, count: usize, predict: impl Fn(&M) -> Result<Vec<Y>>) -> Result<Array1<All>>
+    where
+        All: TryFrom<Vec<Y>>,
+    {
+        let mut rows: Vec<Vec<Y>> = (0..count).map(|_| Vec::with_capacity(self.0.len())).collect();
         for (target, model) in self.0.iter().enumerate() {
-            let predicted = model.predict(x).map_err(in_target(target))?;
-            let (count, found) = (rows.len(), predicted.len());
+            let predicted = predict(model).map_err(in_target(target))?;
+            let found = predicted.len();
             ensure!(
                 found == count,
                 InvalidOutput,
@@ -93,6 +98,19 @@ impl<X: Rows, Y, All: IntoIterator<Item = Y> + TryFrom<Vec<Y>>, M: Model<X, Y>> 
         }
         let unlike = |_| error!(InvalidData, "the model has {} targets; ask for as many", self.0.len());
         rows.into_iter().map(|row| All::try_from(row).map_err(unlike)).collect()
+    }
+}
+
+impl<X: Rows, Y: Clone, All: IntoIterator<Item = Y> + TryFrom<Vec<Y>>, M: Model<X, Y>> Model<X, All>
+    for PerTargetModel<M, All>
+{
+    fn predict(&self, x: &X) -> Result<Array1<All>> {
+        self.joined(x.n_rows(), |model| Ok(model.predict(x)?.to_vec()))
+    }
+
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<All>> {
+        let labels = || self.joined(x.n_rows(), |model| Ok(keys.ask(model, x, Wants::LABELS)?.labels()?.to_vec()));
+        Ok(Predictions::new(wants.labels.then(labels).transpose()?, None, None))
     }
 
     fn input_names(&self) -> Option<&[String]> {

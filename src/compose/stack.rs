@@ -2,14 +2,14 @@
 
 use std::marker::PhantomData;
 
-use ndarray::{Array1, Array2, Axis, concatenate, s};
+use ndarray::{Array2, Axis, concatenate, s};
 
 use super::Combinable;
 use super::members;
-use crate::data::{ColumnNames, Dataset, DecisionScores, Predictions, Probabilities, Rows, Wants};
+use crate::data::{ColumnNames, Dataset, Predictions, RowKeys, Rows, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::tools::fit_checked;
-use crate::estimator::{Estimator, Model};
+use crate::estimator::{Estimator, Model, predict_all_by_rows};
 use crate::evaluate::HeldOut;
 use crate::split::Splitter;
 
@@ -133,33 +133,18 @@ impl<M, H, Y: Combinable<Kind>, Kind> StackModel<M, H, Y, Kind> {
     pub fn head(&self) -> &H {
         &self.head
     }
-
-    fn through_head<X: Rows, T>(&self, x: &X, call: impl FnOnce(&H, &Array2<f64>) -> Result<T>) -> Result<T>
-    where
-        M: Model<X, Y>,
-    {
-        let matrices = self.models.iter().map(|model| members::predict(model, x, &self.classes, true));
-        call(&self.head, &side_by_side(matrices, self.classes.len())?).map_err(|error| error.name_column(None).at(HEAD))
-    }
 }
 
 impl<X: Rows, Y: Combinable<Kind>, M: Model<X, Y>, H: Model<Array2<f64>, Y>, Kind> Model<X, Y>
     for StackModel<M, H, Y, Kind>
 {
-    fn predict(&self, x: &X) -> Result<Array1<Y>> {
-        self.through_head(x, H::predict)
-    }
+    crate::predict_by_predict_all!(X, Y);
+    predict_all_by_rows!(Y);
 
-    fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
-        self.through_head(x, H::predict_proba)
-    }
-
-    fn decision_scores(&self, x: &X) -> Result<DecisionScores<Y>> {
-        self.through_head(x, H::decision_scores)
-    }
-
-    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
-        self.through_head(x, |head, features| head.predict_all(features, wants))
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
+        let matrices = self.models.iter().map(|model| members::predict(model, x, keys, &self.classes, true));
+        let features = side_by_side(matrices, self.classes.len())?;
+        keys.ask(&self.head, &features, wants).map_err(|error| error.name_column(None).at(HEAD))
     }
 
     fn input_names(&self) -> Option<&[String]> {

@@ -5,7 +5,7 @@ use crate::error::{Result, error};
 
 impl<X, Y> Dataset<X, Y> {
     /// These rows' values, out of a list with one for each row of the data set that you built, or
-    /// of the part of it that you last [selected](Self::select) or cut off.
+    /// else, if the length differs, of the part of it that you last [selected](Self::select) or cut off.
     ///
     /// A splitter that looks its values up this way works inside searches and resamples.
     ///

@@ -332,7 +332,9 @@ impl<X, Y> Dataset<X, Y> {
         }
         let roles = |data: &Self| (address(data.groups()), address(data.times()), address(data.weights()), data.seed());
         let same_ends = address(self.label_ends()) == address(other.label_ends());
-        self.shares_x_with(other) && Arc::ptr_eq(&self.y, &other.y) && roles(self) == roles(other) && same_ends
+        let same_rows = Arc::ptr_eq(&self.y, &other.y) && roles(self) == roles(other) && same_ends;
+        let same_question = self.context().exemptions == other.context().exemptions;
+        self.shares_x_with(other) && self.column_names() == other.column_names() && same_rows && same_question
     }
 
     pub(crate) fn history(&self) -> Option<&History<Y>> {
@@ -374,9 +376,7 @@ impl<X, Y> Dataset<X, Y> {
         self.roles.column_names = column_names;
         self
     }
-}
 
-impl<X, Y> Dataset<X, Y> {
     /// The same rows with the columns that a fit saw, in its order, if both sides have names.
     #[inline(never)]
     pub(crate) fn in_columns(&self, fitted: Option<&[String]>) -> Result<Self> {

@@ -214,16 +214,34 @@ impl<Y: Target> Predictions<Y> {
         if !is_too_large_to_keep(all_rows, classes) {
             return self;
         }
-        let abridged = match (&self.probabilities, &self.decision_scores) {
-            (Some(table), _) => Some(Abridged::new(&table.0, truth, true)),
-            (None, scores) => scores.as_ref().map(|table| Abridged::new(&table.0, truth, false)),
-        };
         let reason = error!(
             TooLarge,
             "the scores of {classes} classes in {all_rows} rows were kept only as far as log loss, the Brier score \
              and top-k accuracy need them; use `cross_val_score`, `CrossValidation::in_full` or \
              `TestSet::evaluate_in_full`"
         );
+        self.abridge(truth, reason)
+    }
+
+    /// Cuts every part down if one is, so that they can be scored together. A fold that lacks a class may have had
+    /// room where the others had none.
+    pub(crate) fn abridged_alike<'a>(parts: Vec<Self>, truth_of: impl Fn(usize) -> &'a [Y]) -> Vec<Self>
+    where
+        Y: 'a,
+    {
+        let Some(reason) = parts.iter().find_map(|part| part.abridged().and(part.why_lost())) else { return parts };
+        let alike = |(index, part): (usize, Self)| match part.lost {
+            Some(_) => part,
+            None => part.abridge(truth_of(index), reason.clone()),
+        };
+        parts.into_iter().enumerate().map(alike).collect()
+    }
+
+    fn abridge(self, truth: &[Y], reason: Error) -> Self {
+        let abridged = match (&self.probabilities, &self.decision_scores) {
+            (Some(table), _) => Some(Abridged::new(&table.0, truth, true)),
+            (None, scores) => scores.as_ref().map(|table| Abridged::new(&table.0, truth, false)),
+        };
         let probabilities = self.probabilities.and_then(|table| table.compacted()).map(Box::new);
         Self { probabilities, decision_scores: None, lost: Some(Box::new(Lost { reason, abridged })), ..self }
     }

@@ -20,6 +20,14 @@ pub struct RowKeys<'a> {
 }
 
 impl<'a> RowKeys<'a> {
+    /// Those of features that came alone. Every position is out of range.
+    pub(crate) const UNKNOWN: Self =
+        Self { groups: None, group_count: 0, times: None, numbers: None, n_rows: 0, chosen: None };
+
+    pub(crate) fn are_known(&self) -> bool {
+        self.n_rows > 0
+    }
+
     /// The group of the row at this position, as in [`Dataset::groups`].
     pub fn group(&self, position: usize) -> Option<usize> {
         Some(self.groups?[self.row(position)?])
@@ -35,9 +43,9 @@ impl<'a> RowKeys<'a> {
         self.row(position).map(|row| self.numbers.map_or(row, |numbers| numbers[row]))
     }
 
-    /// Those of some of a data set's rows.
+    /// Those of some of a data set's rows, unless some were chosen before.
     pub(crate) fn of(self, rows: &'a [usize]) -> Self {
-        Self { chosen: Some(rows), ..self }
+        Self { chosen: self.chosen.or(Some(rows)), ..self }
     }
 
     fn row(&self, position: usize) -> Option<usize> {

@@ -50,6 +50,10 @@ where
         self.0.is_deterministic()
     }
 
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.0.max_concurrent_fits()
+    }
+
     fn same_as(&self, other: &dyn Any) -> bool {
         other.downcast_ref().is_some_and(|other| self.0.same_as(other))
     }
@@ -90,6 +94,10 @@ impl<X, Y, Z: Rows> Transformer<X, Y> for BoxedStep<X, Y, Z> {
 
     fn is_deterministic(&self) -> bool {
         self.0.is_deterministic()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.0.max_concurrent_fits()
     }
 
     fn same_as(&self, other: &Self) -> bool {

@@ -37,6 +37,7 @@ pub(super) trait ErasedStep<X, Y, Z>: Send + Sync {
     fn name(&self) -> String;
     fn uses_weights(&self) -> bool;
     fn is_deterministic(&self) -> bool;
+    fn max_concurrent_fits(&self) -> Option<usize>;
     fn same_as(&self, other: &dyn Any) -> bool;
     fn shares_work_with(&self, other: &dyn Any) -> bool;
     fn across_candidates(&self, all: &[&dyn Any], train: &Dataset<X, Y>, test: &X, emit: Emit<'_, Y, Z>);

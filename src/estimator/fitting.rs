@@ -75,7 +75,7 @@ pub fn offer_folds<X: Rows, Y: Target, E: Estimator<X, Y>>(
     scaling: Scaling,
     folds: Folds<'_, Y>,
 ) {
-    for_each_group(&partition(all, E::shares_work_with), folds.over(data), &|members, folds| {
+    for_each_group(&partition(all, E::shares_work_with), folds.over(data.row_keys()), &|members, folds| {
         let group = pick(all, members);
         let can_scale = scaling == Scaling::None || holds_for_all(group.len(), &|it| group[it].applies(scaling));
         if can_scale && may_shortcut(&group, data) && folds.has_pending() {
@@ -125,7 +125,7 @@ fn cut_for_groups<X: Rows, Y: Target>(
 ) {
     let copier = SideCopier::new(data, folds.splits());
     let splits = folds.splits().len();
-    folds.over(data).for_each_job(groups.len() * splits, &|unit, folds| {
+    folds.over(data.row_keys()).for_each_job(groups.len() * splits, &|unit, folds| {
         let members = &groups[unit / splits];
         folds.among(members, |folds| {
             folds.visit(unit % splits, &|fold| {

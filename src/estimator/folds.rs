@@ -6,7 +6,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::Model;
-use crate::data::{Dataset, Predictions, RowKeys, Wants};
+use crate::data::{Predictions, RowKeys, Wants};
 use crate::error::Result;
 use crate::parallel;
 use crate::split::Splits;
@@ -56,7 +56,7 @@ pub struct Folds<'a, Y> {
     most_at_once: usize,
     sink: &'a dyn Sink<Predictions<Y>>,
     /// Those of the rows that were split.
-    keys: Option<RowKeys<'a>>,
+    keys: RowKeys<'a>,
 }
 
 /// Changes a candidate's result on its way out of a wrapper.
@@ -70,11 +70,11 @@ impl<'a, Y> Folds<'a, Y> {
         most_at_once: usize,
         sink: &'a dyn Sink<Predictions<Y>>,
     ) -> Self {
-        Self { splits, wants, candidates, most_at_once, sink, keys: None }
+        Self { splits, wants, candidates, most_at_once, sink, keys: RowKeys::UNKNOWN }
     }
 
-    pub(super) fn over<X>(self, data: &'a Dataset<X, Y>) -> Self {
-        Self { keys: Some(data.row_keys()), ..self }
+    pub(super) fn over(self, keys: RowKeys<'a>) -> Self {
+        Self { keys, ..self }
     }
 
     /// The splits, already checked against the data.
@@ -202,10 +202,11 @@ impl<Y> Fold<'_, Y> {
 
     /// What is wanted of a model for this split's test rows, whose features these are.
     pub(crate) fn predicted_by<X>(&self, model: &impl Model<X, Y>, test: &X) -> Result<Predictions<Y>> {
-        match self.folds.keys {
-            Some(keys) => model.predict_rows(test, keys.of(self.folds.splits.at(self.index).test()), self.wants()),
-            None => model.predict_all(test, self.wants()),
-        }
+        self.test_keys().ask(model, test, self.wants())
+    }
+
+    pub(super) fn test_keys(&self) -> RowKeys<'_> {
+        self.folds.keys.of(self.folds.splits.at(self.index).test())
     }
 
     pub(super) fn is_due(&self, candidate: usize) -> bool {

@@ -1,7 +1,7 @@
 //! The contract of models that grow by rounds, trees or epochs.
 
-use super::{Estimator, Likeness, Model};
-use crate::data::{Dataset, Predictions, Wants};
+use super::{Estimator, Likeness};
+use crate::data::{Dataset, Predictions, RowKeys, Wants};
 use crate::error::Result;
 
 /// An estimator whose fit is a run of rounds, such as trees or epochs, so that a shorter fit is the start of a
@@ -104,8 +104,8 @@ pub trait Grow<X, Y>: Estimator<X, Y> + Sized {
     /// About how much memory the fit holds. Halving keeps fits between rungs only as far as they fit its limit.
     fn bytes(&self, progress: &Self::Progress) -> usize;
 
-    /// What the [`model`](Self::model) would predict. Every call on one fit has the same `watched` rows, so
-    /// override it if running totals can spare the earlier rounds.
+    /// What the [`model`](Self::model) would predict for the `watched` rows, which have these `keys`. Every call on
+    /// one fit has the same rows, so override it if running totals can spare the earlier rounds.
     ///
     /// # Errors
     /// If `watched` does not suit the model.
@@ -114,9 +114,10 @@ pub trait Grow<X, Y>: Estimator<X, Y> + Sized {
         progress: &mut Self::Progress,
         train: &Dataset<X, Y>,
         watched: &X,
+        keys: RowKeys<'_>,
         wants: Wants,
     ) -> Result<Predictions<Y>> {
-        self.model(progress, train)?.predict_all(watched, wants)
+        keys.ask(&self.model(progress, train)?, watched, wants)
     }
 
     /// Whether the two should take a fold one after the other, as they can start from the same

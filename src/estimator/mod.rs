@@ -40,7 +40,7 @@ pub use ignore_weights::IgnoreWeights;
 pub use likeness::Likeness;
 pub(crate) use memory::{Allowance, AnyMemory, Entrants, Memory};
 pub use model::Model;
-pub(crate) use model::forward_model;
+pub(crate) use model::{forward_model, predict_all_by_rows};
 pub(crate) use one_fold::predict_each;
 pub(crate) use pointers::copy;
 pub use settings::Estimator;

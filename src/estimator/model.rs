@@ -63,6 +63,24 @@ pub trait Model<X, Y> {
     }
 }
 
+impl RowKeys<'_> {
+    /// A model's predictions for the rows that have these keys.
+    pub(crate) fn ask<X, Y>(self, model: &impl Model<X, Y>, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+        if self.are_known() { model.predict_rows(x, self, wants) } else { model.predict_all(x, wants) }
+    }
+}
+
+/// Writes `predict_all` for a model made of others, whose own `predict_rows` [asks](RowKeys::ask) them.
+macro_rules! predict_all_by_rows {
+    ($Y:ty) => {
+        fn predict_all(&self, x: &X, wants: $crate::data::Wants) -> $crate::Result<$crate::Predictions<$Y>> {
+            self.predict_rows(x, $crate::data::RowKeys::UNKNOWN, wants)
+        }
+    };
+}
+
+pub(crate) use predict_all_by_rows;
+
 fn if_supported<T>(result: Option<Result<T>>) -> Result<Option<T>> {
     result.filter(|result| !result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)).transpose()
 }

@@ -10,16 +10,18 @@ use crate::split::Splits;
 
 type Take<'a, Y> = &'a (dyn Fn(usize, Result<Predictions<Y>>) + Sync);
 
-/// Hands `take` each candidate's predictions for `x`, once, after a fit to the training side of this split.
+/// Hands `take` each candidate's predictions for `rows`, once, after a fit to the training side of this split.
 pub(crate) fn predict_each<X: Rows, Y: Target, E: Estimator<X, Y>>(
     all: &[&E],
     (splits, split): (&Splits, usize),
-    (train, x): (&Dataset<X, Y>, &X),
+    [train, rows]: [&Dataset<X, Y>; 2],
     wants: Wants,
     take: Take<'_, Y>,
 ) {
     let sink = Once { done: all.iter().map(|_| AtomicBool::new(false)).collect(), take };
-    Folds::new(splits, wants, all.len(), 1, &sink).visit(split, &|fold| run_candidates(all, train, x, fold));
+    let positions = Vec::from_iter(0..rows.len());
+    let folds = Folds::new(splits, wants, all.len(), 1, &sink).over(rows.row_keys().of(&positions));
+    folds.visit(split, &|fold| run_candidates(all, train, rows.x(), fold));
 }
 
 struct Once<'a, Y> {

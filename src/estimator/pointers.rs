@@ -21,6 +21,11 @@ macro_rules! forward_declarations {
             $inner.is_deterministic()
         }
 
+        fn max_concurrent_fits(&self) -> Option<usize> {
+            let $this = self;
+            $inner.max_concurrent_fits()
+        }
+
         fn same_as(&self, other: &Self) -> bool {
             let [this, other] = [self, other].map(|$this| &$inner);
             this.same_as(other)
@@ -167,6 +172,10 @@ impl<X: Rows, Y, T: Transformer<X, Y, Fitted: Transform<X, Output = X>>> Transfo
 
     fn is_deterministic(&self) -> bool {
         self.as_ref().is_none_or(T::is_deterministic)
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.as_ref()?.max_concurrent_fits()
     }
 
     fn same_as(&self, other: &Self) -> bool {

@@ -22,16 +22,16 @@ impl<X, Y> Until<'_, X, Y> {
         train: &Dataset<X, Y>,
     ) -> Result<<W::Inner as Estimator<X, Y>>::Model> {
         let (inner, train) = (wrapper.inner(), &wrapper.data(train.clone())?);
-        let Self::Judged { watched, wants, judge } = self else { return self.fit(inner, train) };
+        let Self::Judged { watched, keys, wants, judge } = self else { return self.fit(inner, train) };
         let judge = &mut |round, predicted: Result<_>| judge(round, predicted.and_then(|it| wrapper.predictions(it)));
-        Until::Judged { watched, wants, judge }.fit(inner, train)
+        Until::Judged { watched, keys, wants, judge }.fit(inner, train)
     }
 
     /// [`Estimator::fit_until`] for models that grow.
     #[doc(hidden)]
     pub fn grow<G: Grow<X, Y>>(self, settings: &G, train: &Dataset<X, Y>) -> Result<G::Model> {
-        let (watched, wants, judge) = match self {
-            Self::Judged { watched, wants, judge } => (watched, wants, judge),
+        let (watched, keys, wants, judge) = match self {
+            Self::Judged { watched, keys, wants, judge } => (watched, keys, wants, judge),
             Self::Round(rounds) => {
                 let settings = settings.with_rounds(rounds);
                 let mut fit = Growing::start(&settings, train)?;
@@ -42,7 +42,7 @@ impl<X, Y> Until<'_, X, Y> {
         let (mut fit, mut best, mut model) = (Growing::start(settings, train)?, 1, None);
         for round in 1..=settings.rounds() {
             fit.reach(round, settings, train)?;
-            let judgement = judge(round, settings.predict_watched(&mut fit.progress, train, watched, wants))?;
+            let judgement = judge(round, settings.predict_watched(&mut fit.progress, train, watched, keys, wants))?;
             if judgement == Judgement::Best || round == 1 {
                 best = round;
                 model = (!G::CAN_REWIND).then(|| settings.with_rounds(best).model(&fit.progress, train)).transpose()?;
@@ -119,7 +119,7 @@ impl<Y: Target> Fold<'_, Y> {
         for &member in members {
             let settings = all[member];
             fit.reach(settings.rounds(), settings, train)?;
-            let predicted = settings.predict_watched(&mut fit.progress, train, test, self.wants());
+            let predicted = settings.predict_watched(&mut fit.progress, train, test, self.test_keys(), self.wants());
             let has_failed = predicted.is_err();
             self.emit(member, predicted.map_err(|error| train.name_column(error)));
             if has_failed {

@@ -94,6 +94,12 @@ pub trait Transformer<X, Y>: Sync {
         true
     }
 
+    /// As [`Estimator::max_concurrent_fits`](super::Estimator::max_concurrent_fits). A pipeline has the least limit
+    /// of its steps.
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether the two are interchangeable, so that a search fits them once a fold.
     fn same_as(&self, _other: &Self) -> bool
     where

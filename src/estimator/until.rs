@@ -1,6 +1,6 @@
 //! Where the fit of a model that grows ends.
 
-use crate::data::{Predictions, Wants};
+use crate::data::{Predictions, RowKeys, Wants};
 use crate::error::Result;
 
 /// Where [`Estimator::fit_until`](super::Estimator::fit_until) ends.
@@ -13,6 +13,8 @@ pub enum Until<'a, X, Y> {
     Judged {
         /// The rows to predict after each round.
         watched: &'a X,
+        /// Their [keys](crate::Dataset::row_keys).
+        keys: RowKeys<'a>,
         /// The kinds of prediction that the judge needs.
         wants: Wants,
         /// It gets errors about the watched rows too, so that it can locate them.
@@ -46,8 +48,8 @@ impl<X, Y> Until<'_, X, Y> {
     ) -> Result<M> {
         match self {
             Self::Round(rounds) => fit(Until::Round(rounds)),
-            Self::Judged { watched, wants, judge } => match transform(watched) {
-                Ok(watched) => fit(Until::Judged { watched: &watched, wants, judge }),
+            Self::Judged { watched, keys, wants, judge } => match transform(watched) {
+                Ok(watched) => fit(Until::Judged { watched: &watched, keys, wants, judge }),
                 Err(error) => Err(judge(0, Err(error.clone())).err().unwrap_or(error)),
             },
         }

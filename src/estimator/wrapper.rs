@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::order::sort;
 
 /// Says how an estimator changes another's training data and predictions. [`Wrapped`](super::Wrapped) makes an
-/// estimator of it, with all of the inner one's shortcuts and declarations.
+/// estimator of it, with the inner one's declarations, and its shortcuts across candidates and folds.
 ///
 /// ```
 /// # use foldwise::prelude::*;
@@ -78,7 +78,7 @@ pub trait Wrapper<X, Y>: Sync {
     }
 }
 
-/// Writes every method of [`Estimator<X, Y>`](Estimator) but `fit`, for a type that is a [`Wrapper`].
+/// Writes every method of [`Estimator<X, Y>`](Estimator) but `fit` and `across_columns`, for a type that is a [`Wrapper`].
 /// The fit must change the data and the predictions as the wrapper says.
 ///
 /// A third argument, `|this, model| ..`, makes your model from the inner one. `EarlyStopping` needs it to stop a

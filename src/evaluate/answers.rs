@@ -45,6 +45,10 @@ impl<Y: Target> Truth<Y> {
         }
     }
 
+    pub(crate) fn of_all<X>(data: &Dataset<X, Y>) -> Self {
+        Self::of(data, &Vec::from_iter(0..data.len()))
+    }
+
     /// That of these checked splits' test rows, one split after another.
     pub(crate) fn of_splits<X>(data: &Dataset<X, Y>, splits: &Arc<Splits>) -> Self {
         Self { history: Some(History::new(data, splits.clone())), ..Self::of(data, splits.test_rows(0..splits.len())) }
@@ -57,16 +61,6 @@ impl<Y: Target> Truth<Y> {
             numbers: self.numbers.select_rows(positions, None),
             history: self.history.as_ref().map(|history| history.select(positions)),
         }
-    }
-
-    /// Has a model predict all the rows, and gives their truth beside its predictions.
-    pub(super) fn beside<X>(
-        model: &(impl Model<X, Y> + ?Sized),
-        data: &Dataset<X, Y>,
-        wants: Wants,
-    ) -> Result<(Self, Predictions<Y>)> {
-        let predicted = data.predicted_by(model, wants)?;
-        Ok((Self::of(data, &(0..data.len()).collect::<Vec<_>>()), predicted))
     }
 }
 

@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use super::{Answers, HeldOut, Scores, Verdict};
 use crate::data::{Dataset, Predictions, Probabilities, Rows, Target, Wants};
-use crate::error::{Result, ensure};
+use crate::error::{ErrorKind, Result, ensure};
 use crate::estimator::{Estimator, fit_checked};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
@@ -172,7 +172,13 @@ impl<S> CrossValidation<S> {
     {
         let splits = data.checked_splits(&self.splitter)?;
         if self.training_scores {
-            return Ok(estimators.iter().map(|estimator| self.run(estimator, data)).collect());
+            let (options, in_full) = (self.options.begin(data)?, self.in_full);
+            let begun = CrossValidation { options, in_full, ..CrossValidation::new(&splits).training_scores() };
+            let run = |estimator| match begun.run_keeping(estimator, data, drop) {
+                Err(error) if error.kind() == ErrorKind::Stopped => Err(error),
+                held_out => Ok(held_out),
+            };
+            return estimators.iter().map(run).collect();
         }
         self.options.hold_out_all(estimators, data, splits, self.in_full)
     }

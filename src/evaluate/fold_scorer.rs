@@ -15,8 +15,16 @@ pub(crate) fn score_on<X, Y: Target>(
     rows: &Dataset<X, Y>,
     scorer: &dyn Scorer<Y>,
 ) -> Result<f64> {
-    let (truth, predicted) = Truth::beside(model, rows, scorer.wants())?;
-    truth.score(scorer, 0..rows.len(), &predicted)
+    Truth::of_all(rows).score(scorer, 0..rows.len(), &rows.predicted_by(model, scorer.wants())?)
+}
+
+/// A model's score on the rows that it was fitted on.
+pub(crate) fn training_score<X: Rows, Y: Target>(
+    model: &impl Model<X, Y>,
+    train: &Dataset<X, Y>,
+    scorer: &dyn Scorer<Y>,
+) -> Result<f64> {
+    score_on(model, &train.as_trained_on(), scorer).map_err(|error| error.at("training side"))
 }
 
 /// Has a model predict a version of the split's test side, as the next of the job's series.

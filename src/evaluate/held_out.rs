@@ -37,6 +37,8 @@ pub struct HeldOut<Y, M = ()> {
 
 impl<Y: Target> HeldOut<Y> {
     pub(super) fn new(answers: Answers<Y>, by_fold: Vec<Predictions<Y>>, fit_times: Vec<Duration>) -> Result<Self> {
+        let truth_of = |fold: usize| &answers.truth.y[answers.splits.test_span(fold..fold + 1)];
+        let by_fold = Predictions::abridged_alike(by_fold, truth_of);
         let labels = by_fold.iter().map(Predictions::labels).collect::<Result<Vec<_>>>()?.concat();
         Ok(Self { answers, by_fold, labels, fit_times, models: Vec::new(), on_training: None })
     }

@@ -24,7 +24,7 @@ pub use cross_validation::{
     CrossValidation, KeepModels, cross_val_predict, cross_val_predict_proba, cross_val_score, cross_validate,
 };
 pub use curves::*;
-pub(crate) use fold_scorer::{FoldScorer, score_on};
+pub(crate) use fold_scorer::{FoldScorer, score_on, training_score};
 pub use held_out::HeldOut;
 pub use scores::Scores;
 pub(crate) use setup::Setup;

@@ -121,8 +121,7 @@ impl<Y: Target> Verdict<Y> {
         data: &Dataset<X, Y>,
         in_full: bool,
     ) -> Result<Self> {
-        let (truth, predicted) =
-            (Truth::of(data, &Vec::from_iter(0..data.len())), data.predicted_to_keep(model, in_full)?);
+        let (truth, predicted) = (Truth::of_all(data), data.predicted_to_keep(model, in_full)?);
         predicted.labels()?;
         Ok(Self { truth, data: data.without_features(), exemptions: data.context().exemptions, setup: None, predicted })
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::draws::stream;
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::{Result, ensure};
-use crate::estimator::{Estimator, Model, fit_checked};
+use crate::estimator::{Estimator, fit_checked};
 use crate::evaluate::{Scores, Truth};
 use crate::metrics::Scorer;
 use crate::random::DEFAULT_SEED;
@@ -79,11 +79,8 @@ impl OutOfBag {
         let draws = options.score(estimator, data, &self.draws, &scorer)?;
         let on_all_rows = |_, data: &Dataset<X, Y>| {
             let data = &data.without_weightless_rows()?;
-            let model = fit_checked(estimator, data)?;
-            let predicted = model.predict_all(data.x(), scorer.wants()).map_err(|error| data.locate(error))?;
-            predicted.ensure_rows(data.len())?;
-            let all: Vec<usize> = (0..data.len()).collect();
-            let apparent = Truth::of(data, &all).score(&scorer, 0..all.len(), &predicted)?;
+            let predicted = data.predicted_by(&fit_checked(estimator, data)?, scorer.wants())?;
+            let apparent = Truth::of_all(data).score(&scorer, 0..data.len(), &predicted)?;
             Ok((apparent, no_information(&scorer, data, &predicted)?))
         };
         let found = options.map(data, 1, estimator.max_concurrent_fits(), &on_all_rows);

@@ -135,7 +135,7 @@ where
     }
 
     fn max_concurrent_fits(&self) -> Option<usize> {
-        self.rest.max_concurrent_fits()
+        [self.step.max_concurrent_fits(), self.rest.max_concurrent_fits()].into_iter().flatten().min()
     }
 
     fn memory<'m>(&self) -> AnyMemory<'m, Self, X, Y>

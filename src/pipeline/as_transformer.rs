@@ -34,6 +34,10 @@ impl<X, Y, T: Transformer<X, Y>> Transformer<X, Y> for Pipeline<T> {
         self.step.is_deterministic()
     }
 
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.step.max_concurrent_fits()
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self.step.same_as(&other.step)
     }
@@ -84,6 +88,10 @@ where
 
     fn is_deterministic(&self) -> bool {
         self.step.is_deterministic() && self.rest.is_deterministic()
+    }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        [self.step.max_concurrent_fits(), self.rest.max_concurrent_fits()].into_iter().flatten().min()
     }
 
     fn same_as(&self, other: &Self) -> bool {

@@ -65,7 +65,7 @@ fn draw_sides(title: &'static str, name: &str, values: &[String], scores: &[[&Sc
     let mut order: Vec<usize> = (0..places.len()).collect();
     order.sort_by(|&one, &other| places[one].total_cmp(&places[other]));
     let trace = |side: usize, deviations: f64| -> Vec<Point> {
-        let height = |scores: &Scores| scores.mean() + deviations * scores.std().unwrap_or(0.0).min(f64::MAX);
+        let height = |scores: &Scores| scores.mean() + deviations * scores.fold_std().unwrap_or(0.0).min(f64::MAX);
         order.iter().map(|&point| (places[point], height(scores[point][side]).clamp(f64::MIN, f64::MAX))).collect()
     };
     let sides = [0, 1].map(|side| [-1.0, 0.0, 1.0].map(|deviations| trace(side, deviations)));
@@ -78,7 +78,7 @@ fn draw_sides(title: &'static str, name: &str, values: &[String], scores: &[[&Sc
         frame.keys.push(Key::line(colour, side));
     }
     let folds = scores[0][1].values().len();
-    frame.keys.extend((folds > 1).then(|| Key::note(format!("mean ± sd of {folds} folds"))));
+    frame.keys.extend(scores[0][1].fold_std().map(|_| Key::note(format!("mean ± sd of {folds} folds"))));
     frame.draw()
 }
 

@@ -4,11 +4,12 @@
 //! compared, such as the user's structs, both versions go on to the step that makes numbers of them.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::fmt::Debug;
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, aview1};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, aview1};
 
-use super::Categories;
+use super::{Categorical, Categories};
 use crate::data::{Dataset, Real, Rows};
 use crate::error::{Error, Result, error};
 use crate::estimator::Transform;
@@ -55,6 +56,18 @@ pub(super) fn transform_with_doubts<X, Y, T: Transform<X, Output: 'static>>(
     Ok(output.with_doubts(doubts))
 }
 
+/// An encoder's input, once the doubts about an earlier closure are settled.
+pub(super) fn settled_categories<X: Categorical, Y>(data: &Dataset<X, Y>) -> Result<Cow<'_, Categories>> {
+    for pair in data.doubts() {
+        if let (Ok(among_all), Ok(alone)) = (pair[0].categories(None), pair[1].categories(None))
+            && categories_differ(&among_all, &alone)
+        {
+            return Err(looks_across_rows());
+        }
+    }
+    data.x().categories(None)
+}
+
 fn looks_across_rows() -> Error {
     error!(
         Leak,
@@ -64,14 +77,18 @@ fn looks_across_rows() -> Error {
     )
 }
 
-/// `None` for a type that cannot be compared.
+/// `None` for a type that it cannot compare.
+type Comparison = fn(&dyn Any, &dyn Any) -> Option<bool>;
+
 fn differ(first: &dyn Any, second: &dyn Any) -> Option<bool> {
-    let comparisons = [
+    let comparisons: &[Comparison] = &[
         differ_as_floats::<f64>,
         differ_as_floats::<f32>,
         #[cfg(feature = "sparse")]
         differ_as_sparse,
-        differ_as_text::<Categories>,
+        #[cfg(feature = "tables")]
+        differ_as_tables,
+        |first, second| Some(categories_differ(first.downcast_ref()?, second.downcast_ref()?)),
         differ_as_text::<Vec<String>>,
         differ_as_text::<Vec<&str>>,
         differ_as_text::<Vec<bool>>,
@@ -81,24 +98,42 @@ fn differ(first: &dyn Any, second: &dyn Any) -> Option<bool> {
     comparisons.iter().find_map(|differ| differ(first, second))
 }
 
+fn categories_differ(first: &Categories, second: &Categories) -> bool {
+    let is_same = |column| first.column(column).zip(second.column(column)).is_some_and(|(one, other)| one.eq(other));
+    !(0..first.n_columns().max(second.n_columns())).all(is_same)
+}
+
+#[cfg(feature = "tables")]
+fn differ_as_tables(first: &dyn Any, second: &dyn Any) -> Option<bool> {
+    let (first, second) = (first.downcast_ref::<crate::data::Table>()?, second.downcast_ref::<crate::data::Table>()?);
+    let differs = first.columns().zip(second.columns()).any(|((_, one), (_, other))| {
+        match one.as_numbers().zip(other.as_numbers()) {
+            Some((one, other)) => numbers_differ(aview1(one), aview1(other)),
+            None => one != other,
+        }
+    });
+    Some(first.names() != second.names() || differs)
+}
+
 fn differ_as_text<T: Debug + 'static>(first: &dyn Any, second: &dyn Any) -> Option<bool> {
     Some(format!("{:?}", first.downcast_ref::<T>()?) != format!("{:?}", second.downcast_ref::<T>()?))
 }
 
-/// Whether they differ by more than batching a matrix product could explain.
 fn differ_as_floats<F: Real>(first: &dyn Any, second: &dyn Any) -> Option<bool> {
     let (first, second) = (as_matrix::<F>(first)?, as_matrix::<F>(second)?);
-    let column_differs = |column: usize| {
-        let (first, second) = (first.column(column), second.column(column));
-        let largest = first.iter().filter(|value| value.is_finite()).fold(0.0, |all, it| it.widen().abs().max(all));
-        // A third of the digits may go to the order of a long sum.
-        let tolerance = F::epsilon().widen().powf(2.0 / 3.0) * largest;
-        first.iter().zip(second).any(|(&a, &b)| (a - b).widen().abs() > tolerance || a.is_nan() != b.is_nan())
-    };
-    Some(first.dim() != second.dim() || (0..first.ncols()).any(column_differs))
+    let mut columns = first.columns().into_iter().zip(second.columns());
+    Some(first.dim() != second.dim() || columns.any(|(one, other)| numbers_differ(one, other)))
 }
 
-/// As [`differ_as_floats`].
+/// Whether they differ by more than batching a matrix product could explain.
+fn numbers_differ<F: Real>(first: ArrayView1<'_, F>, second: ArrayView1<'_, F>) -> bool {
+    let largest = first.iter().filter(|value| value.is_finite()).fold(0.0, |all, it| it.widen().abs().max(all));
+    // A third of the digits may go to the order of a long sum.
+    let tolerance = F::epsilon().widen().powf(2.0 / 3.0) * largest;
+    first.iter().zip(second).any(|(&a, &b)| (a - b).widen().abs() > tolerance || a.is_nan() != b.is_nan())
+}
+
+/// As [`numbers_differ`].
 #[cfg(feature = "sparse")]
 fn differ_as_sparse(first: &dyn Any, second: &dyn Any) -> Option<bool> {
     let (first, second) = (first.downcast_ref::<sprs::CsMat<f64>>()?, second.downcast_ref::<sprs::CsMat<f64>>()?);

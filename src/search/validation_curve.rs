@@ -9,7 +9,7 @@ use super::Candidates;
 use crate::data::{Dataset, Predictions, Rows, Target, Wants};
 use crate::error::Result;
 use crate::estimator::{Estimator, Model, fit_checked, predict_each};
-use crate::evaluate::{Curve, CurvePoint, FoldScorer, score_on};
+use crate::evaluate::{Curve, CurvePoint, FoldScorer, training_score};
 use crate::limits::ensure_fits;
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
@@ -101,8 +101,7 @@ impl<S, M> ValidationCurve<S, M> {
             }
             let mut both_sides = |estimator: &E| {
                 let model = fit_checked(estimator, train)?;
-                let training = score_on(&model, &train.as_trained_on(), &self.scorer)
-                    .map_err(|error| error.at("training side"))?;
+                let training = training_score(&model, train, &self.scorer)?;
                 score(&model, test).map(|()| training)
             };
             let each =
@@ -137,9 +136,9 @@ fn from_shared_fits<X: Rows, Y: Target, E: Estimator<X, Y>>(
         predicted.ensure_rows(both.len())?;
         let [training, test] =
             [0..train.len(), train.len()..both.len()].map(|side| Predicted(predicted.select(&Vec::from_iter(side))));
-        Ok((score_on(&training, train, scorer).map_err(|error| error.at("training side"))?, test))
+        Ok((training_score(&training, train, scorer)?, test))
     };
-    predict_each(all, (splits, split), (train, both.x()), scorer.wants(), &|candidate, predicted| {
+    predict_each(all, (splits, split), [train, &both], scorer.wants(), &|candidate, predicted| {
         found[candidate].get_or_init(|| part(predicted));
     });
     found.into_iter().filter_map(OnceLock::into_inner)

@@ -9,6 +9,7 @@ mod descent;
 mod early_stopping;
 mod growing;
 mod leaderboard;
+mod row_keys;
 mod scikit_learn;
 mod selection;
 mod tables;

@@ -73,3 +73,29 @@ fn a_column_that_breaks_the_fit_is_named() -> Result<()> {
     assert_error(selected, ErrorKind::InvalidData, &["\"dose\" added", "row 5"]);
     Ok(())
 }
+
+#[test]
+fn a_limit_on_fits_at_once_holds_through_a_selection_step_and_a_threshold_tuner() {
+    struct TwoAtOnce;
+
+    impl Estimator<Array2<f64>, bool> for TwoAtOnce {
+        type Model = MostFrequentModel<bool>;
+
+        fn fit(&self, train: &Dataset<Array2<f64>, bool>) -> Result<Self::Model> {
+            MostFrequentBaseline.fit(train)
+        }
+
+        fn max_concurrent_fits(&self) -> Option<usize> {
+            Some(2)
+        }
+    }
+    fn limit(estimator: impl Estimator<Array2<f64>, bool>) -> Option<usize> {
+        estimator.max_concurrent_fits()
+    }
+    // Each of these runs two fits by itself.
+    let selection = || ForwardSelection::new(TwoAtOnce, KFold::new(3), Accuracy);
+    assert_eq!(limit(Pipeline::new(selection()).then(KnnClassifier::new(1))), Some(1));
+    let nested = Join::new(StandardScaler::new(), Pipeline::new(Some(selection().boxed_step())));
+    assert_eq!(limit(Pipeline::new(nested).then(KnnClassifier::new(1))), Some(1));
+    assert_eq!(limit(ThresholdTuner::new(TwoAtOnce, true, KFold::new(3), Accuracy)), Some(1));
+}

@@ -178,3 +178,24 @@ fn a_program_can_read_where_an_error_happened() -> Result<()> {
     assert_eq!([error.fold(), error.step(), error.row(), error.column()], [1, 1, 1, 0].map(Some));
     Ok(())
 }
+
+#[test]
+fn a_wrapper_that_only_names_the_columns_has_changed_the_data() -> Result<()> {
+    struct Naming<E>(E);
+
+    impl<E: Estimator<Array2<f64>, f64>> Wrapper<Array2<f64>, f64> for Naming<E> {
+        type Inner = E;
+
+        fn inner(&self) -> &E {
+            &self.0
+        }
+
+        fn data(&self, train: Table) -> Result<Table> {
+            train.with_column_names(["length"])
+        }
+    }
+    let data = Dataset::new(crate::common::column((0..12).map(f64::from)), (0..12).map(|it| f64::from(2 * it)))?;
+    let model = Wrapped::new(Naming(Pipeline::new(Columns::named(["length"])).then(LinearRegression::new())));
+    assert!(cross_val_score(&model, &data, KFold::new(3), Mae)?.mean() < 1e-9);
+    Ok(())
+}

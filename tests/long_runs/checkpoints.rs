@@ -245,3 +245,17 @@ fn an_outer_run_of_several_passes_keeps_their_records_apart() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn each_of_several_targets_has_a_checkpoint_of_its_own() -> Result<()> {
+    let (data, path) = (data(), scratch("per-target"));
+    let pairs = data.with_y(data.y().iter().map(|&y| [y, 2.0 * y + 1.0]))?;
+    let count = std::sync::atomic::AtomicUsize::new(0);
+    let on_fit = counting(&count);
+    let model = PerTarget::new(search(&OFFSETS, &on_fit).checkpoint(&path));
+    let first = model.fit(&pairs)?.predict(data.x())?;
+    let fits = count.swap(0, std::sync::atomic::Ordering::SeqCst);
+    assert_eq!(model.fit(&pairs)?.predict(data.x())?, first);
+    assert!(count.load(std::sync::atomic::Ordering::SeqCst) < fits / 2);
+    Ok(())
+}

@@ -166,3 +166,11 @@ fn a_failed_permutation_starts_no_later_one() {
     assert_error(test.run(&Offset { offset: 0.0, on_fit: &on_fit }, &data(), Mse), ErrorKind::Custom, &["diverged"]);
     assert_eq!(count.load(SeqCst), 7);
 }
+
+#[test]
+fn a_cancel_stops_a_run_of_several_estimators_with_training_scores() {
+    let handle = CancelHandle::new();
+    handle.cancel();
+    let run = CrossValidation::new(KFold::new(FOLDS)).training_scores().cancel_with(&handle);
+    assert_error(run.run_all(&[MeanBaseline; 2], &data()).map(drop), ErrorKind::Stopped, &[]);
+}

@@ -97,3 +97,15 @@ fn trees_and_the_baseline_give_the_same_probabilities_in_chunks_as_row_by_row() 
     }
     Ok(())
 }
+
+#[test]
+fn a_fold_that_lacks_a_class_is_cut_down_like_the_rest() -> Result<()> {
+    // Tables are cut down from 256 classes on, and one fold's model has 255.
+    let rows = 255 * 260 + 1;
+    let data = Dataset::new(vec![(); rows], (0..rows).map(|row| if row == 0 { 255 } else { row % 255 }))?;
+    let folds = KFold::new(2).in_order();
+    let kept = cross_validate(&MostFrequentBaseline, &data, folds)?.score(Brier)?;
+    let whole = CrossValidation::new(folds).in_full().run(&MostFrequentBaseline, &data)?.score(Brier)?;
+    assert_close(&[kept], &[whole], 1e-12);
+    Ok(())
+}

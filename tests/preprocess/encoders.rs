@@ -129,3 +129,11 @@ fn a_category_is_the_same_whether_or_not_the_compiler_escapes_it() -> Result<()>
     assert_eq!(older.transform(&newer)?, column([1.0, 0.0]));
     Ok(())
 }
+
+#[test]
+fn an_order_may_list_floats() -> Result<()> {
+    let data = Dataset::new(crate::common::column([1.0, 2.5, 30.0]), 0..3)?;
+    let (_, ranks) = OrdinalEncoder::new().order([30.0, 1.0, 2.5]).fit_transform(&data)?;
+    assert_eq!(ranks.x().column(0).to_vec(), [1.0, 2.0, 0.0]);
+    Ok(())
+}

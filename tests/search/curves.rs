@@ -127,3 +127,23 @@ fn a_group_that_brings_two_classes_at_once_is_in_the_smallest_part() -> Result<(
     assert_eq!(parts(&data, PredefinedSplit::from_pairs([(0..6, [6])]), &[0.01]), [[0, 1, 4, 5]]);
     Ok(())
 }
+
+#[test]
+fn a_curve_of_a_model_that_grows_takes_a_scaled_error_as_plain_fits_do() -> Result<()> {
+    let mut noise = crate::common::Noise(4);
+    let data = Dataset::new(noise.matrix(40, 2), noise.matrix(40, 1))?.with_times(0..40)?;
+    let (folds, forest) = (TimeSeriesSplit::new(3), |&trees: &usize| ForestRegressor::new(trees));
+    let grown = validation_curve([2, 5], forest, &data, folds, Mase::new(1))?;
+    let plain = validation_curve([2, 5], |trees| crate::common::Plain(forest(trees)), &data, folds, Mase::new(1))?;
+    assert_eq!(grown.to_string(), plain.to_string());
+    Ok(())
+}
+
+#[test]
+fn a_pooled_curve_prints_no_spread() -> Result<()> {
+    let (data, folds) = (foldwise::datasets::diabetes(), KFold::new(5).repeats(3));
+    let curve = validation_curve([1.0], |&alpha| Ridge::new(alpha), &data, folds, Pooled(Rmse))?.to_string();
+    let spread = curve.split_whitespace().last().unwrap();
+    assert!(spread.parse::<f64>().is_err(), "{curve}");
+    Ok(())
+}

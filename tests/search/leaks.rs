@@ -249,3 +249,44 @@ fn a_closure_that_looks_across_rows_is_refused_whatever_it_makes() -> Result<()>
     assert_eq!(score(as_structs(|_, sale| sale.town.into()))?, score(by_row(|sales, row| sales[row].town.into()))?);
     Ok(())
 }
+
+#[test]
+fn a_closure_that_looks_across_rows_is_refused_when_it_makes_a_table_or_labels() -> Result<()> {
+    let prices = Noise(5).matrix(30, 1).into_raw_vec_and_offset().0;
+    let table = foldwise::data::Table::new([("price", Column::numbers(prices.clone()))])?;
+    let with_feature = |feature: fn(&[f64], usize) -> f64| {
+        let step = FnStep::fallible(move |table: &foldwise::data::Table| {
+            let prices = table.column("price")?.as_numbers().unwrap_or_default();
+            table.with("feature", Column::numbers((0..prices.len()).map(|row| feature(prices, row))))
+        });
+        let model = Pipeline::new(step).then(TableEncoder::new()).then(Ridge::new(1.0));
+        cross_val_score(&model, &Dataset::new(table.clone(), prices.clone())?, KFold::new(3), Mse)
+    };
+    assert_error(with_feature(|prices, row| prices[row.saturating_sub(1)]), ErrorKind::Leak, &["own input row"]);
+    with_feature(|prices, row| prices[row].abs())?;
+
+    let data = Dataset::new(prices.clone(), prices.clone())?;
+    let encoders = || {
+        let target = TargetEncoder::regression().boxed_step();
+        [OneHotEncoder::new().boxed_step(), OrdinalEncoder::new().boxed_step(), target]
+    };
+    let with_label = |label: fn(&[f64], usize) -> char, encoder| {
+        let step = FnStep::new(move |prices: &Vec<f64>| Vec::from_iter((0..prices.len()).map(|it| label(prices, it))));
+        cross_val_score(&Pipeline::new(step).then(encoder).then(Ridge::new(1.0)), &data, KFold::new(3), Mse)
+    };
+    for encoder in encoders() {
+        let rises = |prices: &[f64], row: usize| if prices[row] > prices[row.saturating_sub(1)] { 'u' } else { 'd' };
+        assert_error(with_label(rises, encoder), ErrorKind::Leak, &["own input row"]);
+    }
+    for encoder in encoders() {
+        with_label(|prices, row| if prices[row] > 0.0 { 'u' } else { 'd' }, encoder)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_closure_may_make_categories_that_half_the_rows_lack() -> Result<()> {
+    let step = FnStep::fallible(|rows: &Vec<u8>| Columns::new().categorical("level", |it: &u8| it).transform(rows));
+    assert_eq!(step.transform_dataset(&Dataset::new(vec![1, 2, 3, 4], 0..4)?)?.x().n_columns(), 1);
+    Ok(())
+}

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use foldwise::data::{Predictions, Target, Wants};
+use foldwise::data::{Predictions, RowKeys, Target, Wants};
 use foldwise::estimator::Grow;
 use foldwise::{Dataset, Estimator, Result};
 
@@ -119,6 +119,7 @@ impl<X: Features, Y: Target, T: Task<Y>> Grow<X, Y> for LightGbm<T> {
         boosting: &mut Boosting,
         train: &Dataset<X, Y>,
         watched: &X,
+        _keys: RowKeys<'_>,
         wants: Wants,
     ) -> Result<Predictions<Y>> {
         T::predictions(boosting.watched_scores(watched)?, boosting.link, &boosting.classes(train), wants)

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::BaggingModel;
 use super::model::ballot_of;
 use super::tally::{Averaged, Tally};
-use crate::data::{Dataset, Predictions, Rows, Wants};
+use crate::data::{Dataset, Predictions, RowKeys, Rows, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::Model;
 use crate::parallel::{for_each, lock};
@@ -77,12 +77,18 @@ impl<'a, X: Rows, Y: Averaged<Kind>, M: Model<X, Y> + Send, Kind> Members<'a, X,
     }
 
     /// Fits the members that have not voted yet, and keeps only their votes.
-    pub(super) fn predict(&self, progress: &mut BaggingProgress, watched: &X, wants: Wants) -> Result<Predictions<Y>> {
+    pub(super) fn predict(
+        &self,
+        progress: &mut BaggingProgress,
+        watched: &X,
+        keys: RowKeys<'_>,
+        wants: Wants,
+    ) -> Result<Predictions<Y>> {
         let tally = match &mut progress.tally {
             Some(tally) => tally,
             none => none.insert(Tally::new(watched.n_rows(), self.classes.len())?),
         };
-        let vote = |model: M, _: &[u32]| ballot_of(&model, watched, &self.classes);
+        let vote = |model: M, _: &[u32]| ballot_of(&model, watched, keys, &self.classes);
         self.run(progress.voted..progress.members, vote, |ballot| tally.add::<Y, Kind>(0..watched.n_rows(), &ballot))?;
         progress.voted = progress.members;
         Ok(Y::outcome(tally.totals.clone(), &self.classes, wants))
@@ -151,9 +157,10 @@ macro_rules! growing_methods {
             progress: &mut Self::Progress,
             train: &Dataset<$X, Y>,
             watched: &$X,
+            keys: $crate::data::RowKeys<'_>,
             wants: $crate::data::Wants,
         ) -> Result<$crate::Predictions<Y>> {
-            self.members_on(&train.without_weightless_rows()?)?.predict(progress, watched, wants)
+            self.members_on(&train.without_weightless_rows()?)?.predict(progress, watched, keys, wants)
         }
     };
 }

@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 
 use super::tally::{Averaged, Tally};
-use crate::data::{Predictions, Probabilities, Rows, Wants};
+use crate::data::{Predictions, RowKeys, Rows, Wants};
 use crate::error::Result;
-use crate::estimator::Model;
+use crate::estimator::{Model, predict_all_by_rows};
 
 /// A fitted [`Bagging`](super::Bagging) or forest, for targets of type `Y`.
 ///
@@ -33,25 +33,21 @@ impl<M, Y, Kind> BaggingModel<M, Y, Kind> {
 pub(super) fn ballot_of<X: Rows, Y: Averaged<Kind>, Kind>(
     member: &impl Model<X, Y>,
     x: &X,
+    keys: RowKeys<'_>,
     classes: &[Y],
 ) -> Result<Array2<f64>> {
-    let ask = |wants| member.predict_all(x, wants).and_then(|it| it.ensure_rows(x.n_rows()).map(|()| it));
+    let ask = |wants| keys.ask(member, x, wants).and_then(|it| it.ensure_rows(x.n_rows()).map(|()| it));
     Y::ballot(&ask, classes)
 }
 
 impl<X: Rows, Y: Averaged<Kind>, M: Model<X, Y>, Kind> Model<X, Y> for BaggingModel<M, Y, Kind> {
-    fn predict(&self, x: &X) -> Result<Array1<Y>> {
-        Ok(self.predict_all(x, Wants::LABELS)?.labels()?.to_vec().into())
-    }
+    crate::predict_by_predict_all!(X, Y);
+    predict_all_by_rows!(Y);
 
-    fn predict_proba(&self, x: &X) -> Result<Probabilities<Y>> {
-        self.predict_all(x, Wants::PROBABILITIES)?.probabilities().cloned()
-    }
-
-    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
         let mut tally = Tally::new(x.n_rows(), self.classes.len())?;
         for member in &self.members {
-            tally.add::<Y, Kind>(0..x.n_rows(), &ballot_of(member, x, &self.classes)?);
+            tally.add::<Y, Kind>(0..x.n_rows(), &ballot_of(member, x, keys, &self.classes)?);
         }
         Ok(Y::outcome(tally.totals, &self.classes, wants))
     }

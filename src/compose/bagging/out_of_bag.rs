@@ -72,7 +72,7 @@ impl<X: Rows, Y: Averaged<Kind>, M: Model<X, Y> + Send, Kind> Members<'_, X, Y, 
             let missed: Vec<usize> = (0..train.len()).filter(|&row| copies[row] == 0).collect();
             let ballot = (!missed.is_empty()).then(|| {
                 let rows = train.select_rows(&missed, None);
-                ballot_of(&model, rows.x(), &self.classes).map_err(|error| rows.locate(error))
+                ballot_of(&model, rows.x(), rows.row_keys(), &self.classes).map_err(|error| rows.locate(error))
             });
             Ok((model, missed, ballot.transpose()?))
         };

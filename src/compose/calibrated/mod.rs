@@ -7,10 +7,10 @@ use ndarray::{Array2, ArrayView2};
 
 use super::Combinable;
 use super::declarations::declare_as_members;
-use crate::data::{Dataset, Label, Predictions, Rows, Wants};
+use crate::data::{Dataset, Label, Predictions, RowKeys, Rows, Wants};
 use crate::error::{Result, ensure};
 use crate::estimator::tools::fit_checked;
-use crate::estimator::{Estimator, Model, forward_model};
+use crate::estimator::{Estimator, Model, forward_model, predict_all_by_rows};
 use crate::evaluate::{CrossValidation, HeldOut};
 use crate::preprocess::ForClassification;
 use crate::split::Splitter;
@@ -139,9 +139,11 @@ impl<M, Y> CalibratedModel<M, Y> {
 }
 
 impl<X, Y: Label, M: Model<X, Y>> Model<X, Y> for CalibratedModel<M, Y> {
-    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+    predict_all_by_rows!(Y);
+
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
         let raw =
-            self.model.predict_all(x, if self.on_scores { Wants::DECISION_SCORES } else { Wants::PROBABILITIES })?;
+            keys.ask(&self.model, x, if self.on_scores { Wants::DECISION_SCORES } else { Wants::PROBABILITIES })?;
         let (known, values) = outputs(&raw, self.on_scores)?;
         let first = self.classes.len() - self.curves.len();
         let mut table = Array2::zeros((values.nrows(), self.classes.len()));

@@ -58,6 +58,10 @@ where
     fn is_deterministic(&self) -> bool {
         self.settings.estimator.is_deterministic()
     }
+
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.settings.estimator.max_concurrent_fits().map(|_| 1)
+    }
 }
 
 /// A candidate in a search whose candidates differ only in their count of columns.
@@ -130,7 +134,7 @@ where
         let Some(smallest) = all.iter().min_by_key(|candidate| candidate.count) else { return };
         let walked = smallest.eliminate(train, &mut |fitted| {
             if let Some(candidate) = all.iter().position(|candidate| candidate.count == fitted.columns.len()) {
-                fold.emit(candidate, fitted.predict_all(test, fold.wants()));
+                fold.emit(candidate, fold.predicted_by(fitted, test));
             }
         });
         if let Err(error) = walked {

@@ -85,6 +85,10 @@ macro_rules! stepwise {
             fn is_deterministic(&self) -> bool {
                 self.0.estimator.is_deterministic()
             }
+
+            fn max_concurrent_fits(&self) -> Option<usize> {
+                self.0.estimator.max_concurrent_fits().map(|_| 1)
+            }
         }
     };
 }

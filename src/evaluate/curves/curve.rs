@@ -39,7 +39,7 @@ impl<T: fmt::Debug> fmt::Display for Curve<T> {
         let mut table = TextTable::new([&self.axis, &training, "sd", &held_out, "sd"], &[0]);
         let digits = ExtraDigits::telling_apart(self.points.iter().map(|point| point.held_out.mean()));
         for point in &self.points {
-            let figures = [&point.training, &point.held_out].map(|scores| [Some(scores.mean()), scores.std()]);
+            let figures = [&point.training, &point.held_out].map(|scores| [Some(scores.mean()), scores.fold_std()]);
             let figures = figures.into_iter().flatten().map(|figure| digits.number_or_dash(figure));
             table.push([format!("{:?}", point.value)].into_iter().chain(figures));
         }

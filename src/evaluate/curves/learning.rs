@@ -4,7 +4,7 @@ use super::{Curve, CurvePoint, Subsampler};
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
 use crate::estimator::{Estimator, fit_checked};
-use crate::evaluate::{FoldScorer, score_on};
+use crate::evaluate::{FoldScorer, training_score};
 use crate::metrics::Scorer;
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
@@ -102,8 +102,7 @@ impl<S, M> LearningCurve<S, M> {
             let rows = scorer.splits().mean_train_len().round() as usize;
             let scores = scorer.run(&options, data, estimator.max_concurrent_fits(), &|_, train, test, score| {
                 let model = fit_checked(estimator, train)?;
-                let training = score_on(&model, &train.as_trained_on(), &self.scorer)
-                    .map_err(|error| error.at("training side"))?;
+                let training = training_score(&model, train, &self.scorer)?;
                 score(&model, test).map(|()| training)
             });
             match scores {

@@ -229,6 +229,10 @@ where
         self.left.is_deterministic() && self.right.is_deterministic()
     }
 
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        [self.left.max_concurrent_fits(), self.right.max_concurrent_fits()].into_iter().flatten().min()
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self.left.same_as(&other.left) && self.right.same_as(&other.right)
     }

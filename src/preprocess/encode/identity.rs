@@ -19,7 +19,9 @@ pub(super) fn identity(text: &str) -> Option<String> {
     match Kind::of(text)? {
         // The strings within a tuple or a struct are escaped too.
         Kind::Other => unescaped(text).or_else(|| Some(text.to_owned())),
-        Kind::Text | Kind::Number => Some(unquoted(text)),
+        Kind::Text => Some(unquoted(text)),
+        // `Debug` prints a whole float so, and a column of numbers does not.
+        Kind::Number => Some(text.strip_suffix(".0").unwrap_or(text).to_owned()),
     }
 }
 

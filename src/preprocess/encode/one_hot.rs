@@ -15,6 +15,7 @@ use crate::estimator::{Scaling, Transform, Transformer};
 use crate::limits::ensure_fits;
 use crate::preprocess::common::{lightest_first, name_of};
 use crate::preprocess::deferred::by_column;
+use crate::preprocess::row_wise::settled_categories;
 
 /// The default limit on the dense columns of one input.
 const MOST_DENSE: usize = 100;
@@ -119,7 +120,11 @@ impl<const SPARSE: bool> OneHotEncoder<SPARSE> {
     }
 
     /// The blocks from which a model can learn each fold's columns itself, if it can.
-    pub(super) fn levels_to_learn(self, x: &impl Categorical, pending: Scaling) -> Option<Vec<data::Block>> {
+    pub(super) fn levels_to_learn<Y>(
+        self,
+        data: &Dataset<impl Categorical, Y>,
+        pending: Scaling,
+    ) -> Option<Vec<data::Block>> {
         let rare_rule = self.rare_rule();
         if pending != Scaling::None || self.unseen == Unseen::Refused || rare_rule.most == 0 {
             return None;
@@ -130,7 +135,7 @@ impl<const SPARSE: bool> OneHotEncoder<SPARSE> {
             are_told_apart(distinct.iter().map(|&code| column.texts[code].as_str()))
                 .then(|| data::Block::levels(codes.into_iter(), distinct.len(), may_pool.then_some(rare_rule)))
         };
-        x.categories(None).ok()?.columns.iter().map(block).collect()
+        settled_categories(data).ok()?.columns.iter().map(block).collect()
     }
 
     fn learn(self, column: &CategoryColumn, rows: &[(usize, f64)]) -> Block {
@@ -196,12 +201,12 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
     type Fitted = FittedOneHotEncoder;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedOneHotEncoder> {
-        self.fit_to(&*train.x().categories(None)?, train)
+        self.fit_to(&*settled_categories(train)?, train)
     }
 
     /// The columns are written out only if something reads them, which a linear model does not.
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Dataset<Array2<f64>, Y>)> {
-        let x = train.x().categories(None)?;
+        let x = settled_categories(train)?;
         let fitted = self.fit_to(&x, train)?;
         let blocks = fitted.describe(&x).map_err(|error| train.locate(error))?;
         let names = Transform::<X>::column_names(&fitted, train.column_names());
@@ -217,7 +222,7 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder {
     }
 
     fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<Array2<f64>, Y>, Scaling)> {
-        by_column(data, self.levels_to_learn(data.x(), pending)?)
+        by_column(data, self.levels_to_learn(data, pending)?)
     }
 }
 

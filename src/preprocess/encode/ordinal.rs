@@ -11,6 +11,7 @@ use crate::data::{ColumnNames, Dataset};
 use crate::error::{Result, ensure};
 use crate::estimator::{Transform, Transformer};
 use crate::preprocess::common::weighted_rows;
+use crate::preprocess::row_wise::settled_categories;
 
 /// Replaces each category with its rank among those in training, counted from 0. One that training
 /// lacks becomes -1.
@@ -74,7 +75,7 @@ impl<X: Categorical, Y> Transformer<X, Y> for OrdinalEncoder {
     type Fitted = FittedOrdinalEncoder;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedOrdinalEncoder> {
-        let (x, rows) = (train.x().categories(None)?, weighted_rows(train)?);
+        let (x, rows) = (settled_categories(train)?, weighted_rows(train)?);
         let Some(order) = &self.order else {
             let columns = x.columns.iter().map(|column| Vocabulary::ranked(column, &rows)).collect();
             return Ok(FittedOrdinalEncoder { columns, inputs: Inputs::of(train, self.unseen) });

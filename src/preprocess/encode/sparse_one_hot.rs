@@ -7,6 +7,7 @@ use super::{Categories, FittedOneHotEncoder, OneHotEncoder};
 use crate::data::{ColumnNames, Dataset, SparseRows};
 use crate::error::Result;
 use crate::estimator::{Scaling, Transform, Transformer};
+use crate::preprocess::row_wise::settled_categories;
 
 /// A fitted [`OneHotEncoder::sparse`].
 #[derive(Debug, Clone, PartialEq)]
@@ -34,12 +35,12 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder<true> {
     type Fitted = FittedSparseOneHotEncoder;
 
     fn fit(&self, train: &Dataset<X, Y>) -> Result<FittedSparseOneHotEncoder> {
-        self.fit_to(&*train.x().categories(None)?, train).map(FittedSparseOneHotEncoder)
+        self.fit_to(&*settled_categories(train)?, train).map(FittedSparseOneHotEncoder)
     }
 
     /// Finding the categories is most of the work, so it is done once.
     fn fit_transform(&self, train: &Dataset<X, Y>) -> Result<(Self::Fitted, Dataset<CsMat<f64>, Y>)> {
-        let x = train.x().categories(None)?;
+        let x = settled_categories(train)?;
         let fitted = FittedSparseOneHotEncoder(self.fit_to(&x, train)?);
         let output = train.with_features(fitted.encode(&x).map_err(|error| train.locate(error))?)?;
         let names = Transform::<X>::column_names(&fitted, train.column_names());
@@ -55,7 +56,7 @@ impl<X: Categorical, Y> Transformer<X, Y> for OneHotEncoder<true> {
     }
 
     fn defer(&self, data: &Dataset<X, Y>, pending: Scaling) -> Option<(Dataset<CsMat<f64>, Y>, Scaling)> {
-        let blocks = self.levels_to_learn(data.x(), pending)?;
+        let blocks = self.levels_to_learn(data, pending)?;
         Some((data.with_features(CsMat::zero((data.len(), 0))).ok()?.expanding(blocks), Scaling::ByColumn))
     }
 }

@@ -12,6 +12,7 @@ use crate::estimator::{Transform, Transformer};
 use crate::limits::ensure_fits;
 use crate::preprocess::common::{name_of, weighted_rows};
 use crate::preprocess::outcomes::{ForClassification, ForRegression, Outcomes, TargetKind};
+use crate::preprocess::row_wise::settled_categories;
 use crate::split::{Splits, inner_splits};
 
 /// Replaces each category with the weighted mean target of its training rows, shrunk towards the
@@ -97,7 +98,7 @@ impl<Kind> TargetEncoder<Kind> {
         train.note_step::<FittedTargetEncoder>("TargetEncoder", false);
         let rows = weighted_rows(train)?;
         let outcomes = Kind::outcomes(train.y(), &rows)?;
-        Training::new(&*train.x().categories(None)?, rows, outcomes, smoothing, train.times().is_some())
+        Training::new(&*settled_categories(train)?, rows, outcomes, smoothing, train.times().is_some())
     }
 }
 

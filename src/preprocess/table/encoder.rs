@@ -147,6 +147,10 @@ where
         Transformer::<Table, Y>::is_deterministic(&self.0)
     }
 
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        Transformer::<Table, Y>::max_concurrent_fits(&self.0)
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         Transformer::<Table, Y>::same_as(&self.0, &other.0)
     }

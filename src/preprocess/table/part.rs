@@ -106,6 +106,10 @@ where
         self.step.is_deterministic()
     }
 
+    fn max_concurrent_fits(&self) -> Option<usize> {
+        self.step.max_concurrent_fits()
+    }
+
     fn same_as(&self, other: &Self) -> bool {
         self.takes == other.takes && self.step.same_as(&other.step)
     }

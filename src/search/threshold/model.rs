@@ -2,9 +2,9 @@
 
 use ndarray::Array1;
 
-use crate::data::{DecisionScores, Label, Predictions, Probabilities, Wants};
+use crate::data::{DecisionScores, Label, Predictions, Probabilities, RowKeys, Wants};
 use crate::error::{Result, ensure};
-use crate::estimator::Model;
+use crate::estimator::{Model, predict_all_by_rows};
 
 /// The output of a classifier that is compared with the threshold.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -106,9 +106,11 @@ impl<X, Y: Label, M: Model<X, Y>> Model<X, Y> for ThresholdModel<M, Y> {
 
     crate::estimator::forward_model!(names of |this| this.model);
 
-    fn predict_all(&self, x: &X, wants: Wants) -> Result<Predictions<Y>> {
+    predict_all_by_rows!(Y);
+
+    fn predict_rows(&self, x: &X, keys: RowKeys<'_>, wants: Wants) -> Result<Predictions<Y>> {
         let inner = if wants.labels { Wants { labels: false, ..wants } | self.scale.wants() } else { wants };
-        let predicted = self.model.predict_all(x, inner)?;
+        let predicted = keys.ask(&self.model, x, inner)?;
         Ok(Predictions::new(
             wants.labels.then(|| self.decide(&predicted)).transpose()?,
             predicted.probabilities().ok().filter(|_| wants.probabilities).cloned(),

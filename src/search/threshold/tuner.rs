@@ -155,7 +155,8 @@ where
         self.classifier.is_deterministic()
     }
 
+    /// One at a time, since each already runs as many fits as the classifier allows.
     fn max_concurrent_fits(&self) -> Option<usize> {
-        self.classifier.max_concurrent_fits()
+        self.classifier.max_concurrent_fits().map(|_| 1)
     }
 }
