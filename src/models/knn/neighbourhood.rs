@@ -107,6 +107,7 @@ impl Neighbourhood {
             return None;
         }
         let k = questions.largest_k();
+        // Selecting first pays only if it leaves much less to sort. The 2 is not tuned.
         if self.ranked.len() > 2 * k {
             self.keep_and_sort_the_nearest(k);
         } else {

@@ -55,7 +55,7 @@ impl<'a> SmallSplits<'a> {
         let tested: usize = chosen.iter().map(|&split| splits.at(split).test().len()).sum();
         let splits_a_job = match tested.div_ceil(chosen.len().max(1)) {
             0 | 1 => BLOCK,
-            // Uneven splits fill blocks badly, so a job gets several blocks' worth.
+            // Uneven splits fill blocks badly, so a job gets several blocks' worth. The 4 is not tuned.
             rows => (4 * BLOCK).div_ceil(rows),
         };
         let jobs: Vec<&[usize]> = chosen.chunks(splits_a_job).collect();

@@ -34,7 +34,7 @@ impl SparseRows {
         for &row in rows {
             append(&sparse.usual, x.row(row), &mut sparse.entries);
             sparse.starts.push(sparse.entries.len());
-            // The head start forgives a few full rows, and dense data is still given up early.
+            // The head start forgives a few full rows, and dense data is still given up early. Its size is not tuned.
             if sparse.entries.len() > (sparse.starts.len() + 16).min(rows.len()) * x.width / RARITY {
                 return None;
             }

@@ -20,7 +20,7 @@ const TRUSTED_DRIFT: f64 = 1.0;
 const NEGLIGIBLE_DRIFT: f64 = 0.05;
 
 /// By how much a step is taken to understate the error when the classes' coupling is left out. It is a margin, not
-/// a bound.
+/// a bound, and is not tuned.
 const UNCOUPLED_DOUBT: f64 = 30.0;
 
 /// A thinned Hessian leaves out rows with less than this share of the mean curvature. Half and double were within
@@ -198,6 +198,7 @@ fn class_curvatures(problem: &Problem, probabilities: &[f64], class: usize) -> V
         all.filter(|&(other, _)| other != class).map(|(_, p)| p).sum()
     };
     let own = probabilities[class * rows..][..rows].iter().zip(&problem.weights).enumerate();
+    // Below 0.999, `1 - p` loses three digits at most. Above, the slower sum of the others keeps them.
     own.map(|(row, (&p, weight))| weight * p * if p < 0.999 { 1.0 - p } else { others(row) }).collect()
 }
 

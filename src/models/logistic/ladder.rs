@@ -80,6 +80,7 @@ pub(super) fn ladder(problem: &Problem) -> (Vec<Rung>, Option<Factors>) {
 
     let for_each_output = rungs.get(usize::from(outputs > 1.0));
     let room = MOST_ENTRIES / (outputs * width) - (FACTORS + 1) as f64;
+    // The 1.5 and the quarter of the width are choices, not tuned.
     let kept = (1.5 * rows / outputs).min(MOST_KEPT_ROWS).min(width / 4.0).min(room);
     let is_cheap = for_each_output.is_some_and(|rung| rung.interval <= RELUCTANCE * COSTLY);
     // On wide data, one output's diagonal would stand for curvature that most directions lack.

@@ -62,6 +62,7 @@ pub(super) fn search(
         } else {
             beyond = Some((length, slope));
         }
+        // Trials keep clear of both ends, so that the bracket shrinks. The 4, 0.1 and 0.7 are choices, not tuned.
         length = beyond.map_or(4.0 * length, |(far, far_slope)| {
             let crossing = before.1 / (before.1 - far_slope);
             before.0 + (far - before.0) * if crossing > 0.1 { crossing.min(0.7) } else { 0.1 }

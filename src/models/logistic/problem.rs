@@ -111,6 +111,7 @@ impl Problem {
 
     pub(super) fn evaluate(&self, parameters: Vec<f64>, pass: Pass<'_>) -> Point {
         let rows = self.rows();
+        // A slab needs enough rows to repay adding its gradient. The 64 and the 4 are choices, not tuned.
         let slabs = (rows * parameters.len() / SLAB_PRODUCTS).min(rows / (64 * self.outputs.min(4)));
         let slabs = slabs.clamp(1, MOST_SLABS);
         let slab = |index: usize| self.sum_over(&parameters, rows * index / slabs..rows * (index + 1) / slabs, pass);
@@ -125,6 +126,7 @@ impl Problem {
     }
 
     fn sum_over(&self, parameters: &[f64], rows: Range<usize>, pass: Pass<'_>) -> (Vec<f64>, Sums) {
+        // More outputs get longer blocks, in whole groups of 8 rows. The square is a choice, not tuned.
         let block_rows = (BLOCK_VALUES * self.outputs.pow(2) / self.width()).next_multiple_of(8);
         let block_rows = block_rows.clamp(8, link::MOST_ROWS).min(rows.len());
         let blocks = rows.clone().step_by(block_rows).map(|start| start..rows.end.min(start + block_rows));

@@ -14,7 +14,8 @@ use crate::models::vectors::dot;
 /// The error that may be left in the scores. Times [`WORST_CASE`], it is within the promised 1e-5.
 const TOLERANCE: f64 = 2e-6;
 
-/// How many times the tolerance the error may be at the very worst.
+/// How many times the tolerance the error may be at the very worst. It is a choice, within what the promised
+/// 1e-5 allows.
 const WORST_CASE: f64 = 4.0;
 
 /// Scores smaller than 1 get a tolerance in proportion, down to this size. It is a choice, not tuned.
@@ -109,6 +110,7 @@ impl<'a> Solver<'a> {
             }
             let direction = if iteration == 0 { self.along_path(direction, penalty) } else { direction };
             // The steps may be all but 0 and still prove nothing, for want of a current Hessian.
+            // The millionth is a choice, not tuned.
             is_stuck = self.problem.size(&direction) < 1e-6 * tolerance
                 || !self.advance(None, penalty, &direction, dot(&gradient, &direction));
         }
@@ -189,6 +191,7 @@ impl<'a> Solver<'a> {
     fn is_within(&self, step: &[f64], slope: f64, tolerance: f64) -> bool {
         // The slope is about the step's mean square effect on the scores, times the curvature. If
         // that is far less than the step's size suggests, columns cancel, and the scores decide.
+        // The hundredth is a choice, not tuned.
         let may_cancel = slope.abs() <= (0.01 * tolerance).powi(2) * sum(&self.point.sums.curvatures);
         self.problem.size(step) * self.curvature.error_left(&self.point) <= tolerance
             || may_cancel && self.problem.changes_no_score(&self.point.parameters, step, tolerance)

@@ -94,6 +94,7 @@ impl Columns {
             sources: Vec::with_capacity(order.len()),
             means: x.usual_values(),
             shares: weights.iter().map(|weight| weight / total).collect(),
+            // Roundings add up as the root of their count. The 4 and the 1,000 are margins, not tuned.
             rounding: 4.0 * f64::EPSILON * ((1000 + stored + rows) as f64).sqrt(),
         };
         order.into_iter().zip(spans).for_each(|(column, span)| all.push::<X::Value>(column, span));

@@ -5,7 +5,8 @@ use ndarray::{Array2, ArrayView1, Zip};
 use crate::data::{Real, ensure_finite_matrix};
 use crate::error::Result;
 
-/// A smaller array stays in the cache, where the dense solver is quick whatever it holds.
+/// A smaller array stays in the cache, where the dense solver is quick whatever it holds. It is 8 MiB of
+/// `f64`: a choice, not tuned.
 const CACHED_CELLS: usize = 1 << 20;
 
 /// What an entry and a row cost, in cells of the dense solver. On 40 to 200 one-hot columns and 2 to 20
@@ -13,7 +14,7 @@ const CACHED_CELLS: usize = 1 << 20;
 const CELLS_AN_ENTRY: usize = 6;
 const ENTRIES_A_ROW: usize = 3;
 
-/// The rows that vote on a column's usual value. A wrong vote only costs time.
+/// The rows that vote on a column's usual value. A wrong vote only costs time. It is a choice, not tuned.
 const VOTERS: usize = 15;
 
 /// A matrix that can list its entries.

@@ -1,4 +1,6 @@
 //! Some of the parameters, in which the objective is smooth, and conjugate gradients on them.
+//!
+//! The limits and factors here, named or not, are choices, not tuned.
 
 use std::ops::Range;
 
@@ -10,7 +12,8 @@ use crate::models::vectors::{add_scaled, dot};
 const ITERATIONS_A_PARAMETER: usize = 10;
 const LEAST_ITERATIONS: usize = 200;
 
-/// Less curvature than this, beside the diagonal's, is lost in the rounding of the products.
+/// Less curvature than this, beside the diagonal's, is lost in the rounding of the products. It is about five
+/// roundings.
 const FLAT: f64 = 1e-15;
 
 /// The loss's second derivatives in one parameter.
@@ -44,6 +47,7 @@ impl<'a> Face<'a> {
                 let Diagonal { mixed, own } = diagonal[member];
                 let centre = if member == intercept { 0.0 } else { mixed / diagonal[intercept].own };
                 centres.push(centre);
+                // The difference can cancel to nothing. At the floor, about six of its digits are left.
                 gains.push(1.0 / ((own - centre * mixed).max(1e-10 * own) + penalty[member].l2));
             }
             outputs.push(places);
@@ -132,6 +136,7 @@ impl<'a> Face<'a> {
             let earlier = std::mem::replace(&mut left, dot(&pulls, &next));
             add_scaled(&mut next, left / earlier, &direction);
             (direction, iteration) = (next, iteration + 1);
+            // A step that has left the face gets about as many iterations again to come back.
             match next_look {
                 Some(due) if iteration < due => {}
                 Some(_) if leaves(&step) => break,

@@ -1,4 +1,6 @@
 //! Minimising a quadratic in the scores, plus a penalty on the parameters.
+//!
+//! The counts, shares and factors here, named or not, are choices, not tuned.
 
 use super::face::{Diagonal, Face};
 use super::{Columns, Curvature, Term};
@@ -72,6 +74,7 @@ impl<'a> Quadratic<'a> {
                 }
                 stalls += usize::from(self.select_and_solve(penalty, &face, norm, target));
             } else {
+                // It aims below the target, since the pulls that it tracks drift from the true ones.
                 let (step, is_solved) = face.newton_step(&self.curvature, pulls, 0.9 * target, |_| false);
                 self.advance(&face, &step);
                 // Only near the rounding do the pulls that the iterations track differ from the true ones.

@@ -3,6 +3,8 @@
 //! Every optimum has the same scores, and uses only features whose slope equals their penalty, each
 //! with one sign. The method of multipliers finds the least of them: a faint ridge penalty picks it,
 //! and each round takes back what that penalty did to the scores.
+//!
+//! Thresholds and counts that give no origin, named or not, are choices, not tuned.
 
 use super::{Columns, Curvature, Quadratic, Term, Tolerance};
 use crate::models::vectors::{add_scaled, dot};

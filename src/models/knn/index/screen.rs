@@ -93,6 +93,7 @@ impl Screen {
         };
         let mut placed = vec![0.0; x.width];
         let tiles = Tiles::new(formula, rows.len(), term_count(formula, x.width), |point, terms| {
+            // How far ahead to fetch is a choice, not tuned.
             if let Some(&later) = rows.get(point + 8) {
                 prefetch(x.row(later));
             }

@@ -34,7 +34,8 @@ pub(super) struct Tree {
 
 impl Tree {
     /// Whether it beats the screen. With 2,000 to 4,000 queries they were level at about 14,000 points of
-    /// 2 columns and 70,000 of 4, and the tree took 2.4 times as long at 260,000 of 6. Fewer queries do not repay its build.
+    /// 2 columns and 70,000 of 4, and the tree took 2.4 times as long at 260,000 of 6. Tripling for each column
+    /// roughly follows those. Fewer queries do not repay its build. The 1,024 and the 12 are not tuned.
     pub(super) fn pays(points: usize, width: usize, queries: usize) -> bool {
         (1..=12).contains(&width) && points >= 1200 * 3usize.pow(width as u32) && queries >= 1024
     }
