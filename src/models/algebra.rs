@@ -40,7 +40,7 @@ pub(crate) fn lower_gram(matrix: View<'_>) -> Matrix {
     result
 }
 
-/// Adds `matrix` times its transpose to the lower triangle.
+/// Adds `matrix` times its transpose to the lower triangle. What lies above the diagonal has no meaning afterwards.
 pub(crate) fn add_lower_gram(sum: &mut Matrix, matrix: View<'_>) {
     let size = matrix.nrows();
     // faer's tiles are 48 rows tall, and overhang a small triangle by half its area. Narrow strips took 20 to 40%

@@ -1,4 +1,4 @@
-//! The estimator that all four settings are, and its two shortcuts.
+//! The estimator that all four settings are, and its three shortcuts.
 //!
 //! A shortcut emits only finite predictions. It leaves all else to the plain fit, which says what is wrong.
 

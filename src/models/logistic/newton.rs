@@ -1,4 +1,4 @@
-//! A proximal Newton method, for an L1 penalty and for sparse features.
+//! A proximal Newton method, for an L1 penalty, sparse features and nearly sparse arrays.
 
 use ndarray::Array2;
 

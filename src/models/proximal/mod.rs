@@ -1,5 +1,6 @@
-//! Penalised linear fits that only ever multiply by the matrix: for sparse features, and for the
-//! logistic L1 penalty. Memory and the time of a pass grow with the stored values alone.
+//! Penalised linear fits that only ever multiply by the matrix: for sparse features, and for logistic
+//! fits with an L1 penalty or on nearly sparse arrays. Memory and the time of a pass grow with the stored
+//! values alone.
 //!
 //! `quadratic` minimises a penalised quadratic in the scores of the standardised `columns`: least
 //! squares once, and logistic regression once for each Newton step. Coordinate descent finds the
