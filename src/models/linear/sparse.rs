@@ -200,7 +200,7 @@ macro_rules! sparse_estimator {
             use sprs::CsMat;
             use $crate::data::{Dataset, Real, to_dense};
             use $crate::error::Result;
-            use $crate::estimator::{Estimator, Fold, Folds, Scaling};
+            use $crate::estimator::{Estimator, Fold, Folds, Likeness, Scaling};
             use $crate::models::linear::{LinearModel, sparse};
             use $crate::models::proximal::{as_dense, is_as_good_as_dense};
 
@@ -212,6 +212,10 @@ macro_rules! sparse_estimator {
                         true => self.fit(&as_dense(train)?),
                         false => sparse::fit(self.penalty(), train),
                     }
+                }
+
+                fn likeness(&self, other: &Self) -> Likeness {
+                    Likeness::of_equal(self, other)
                 }
 
                 fn uses_weights(&self) -> bool {
