@@ -53,7 +53,14 @@ impl<'a, P> Selection<'a, P> {
             "the one-standard-error rule needs a score for each fold, but these are pooled, and the spread of repeats \
              is no standard error; pass the metric without `Pooled`, on folds large enough for it"
         );
-        ensure_folds("the one-standard-error rule", trials.folds(), 2)
+        let folds = trials.folds();
+        ensure!(
+            folds >= 2,
+            InvalidSetting,
+            "the one-standard-error rule needs at least 2 folds, but the splitter gives {folds}; use more folds, or \
+             repeats"
+        );
+        Ok(())
     }
 
     pub(super) fn apply(&self, candidates: &[P], table: SearchTable) -> Result<SearchTable> {
@@ -111,14 +118,4 @@ fn simplest_near_best<P, K: PartialOrd>(finalists: &[Finalist<'_, P>], complexit
         }
     }
     Ok(simplest)
-}
-
-/// Refuses a number of folds from which `method` can get no standard error.
-fn ensure_folds(method: &str, folds: usize, fewest: usize) -> Result<()> {
-    ensure!(
-        folds >= fewest,
-        InvalidSetting,
-        "{method} needs at least {fewest} folds, but the splitter gives {folds}; use more folds, or repeats"
-    );
-    Ok(())
 }

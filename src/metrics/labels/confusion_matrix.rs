@@ -59,15 +59,14 @@ impl<Y> Cells<Y> {
     where
         Y: PartialEq<C>,
     {
-        self.position(truth).zip(self.position(predicted)).map_or(0.0, |cell| self.at(cell))
+        self.position(truth)
+            .zip(self.position(predicted))
+            .and_then(|cell| self.values.get(&cell).copied())
+            .unwrap_or(0.0)
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&Y, &Y, f64)> + Clone {
         self.values.iter().map(|(&(truth, predicted), &value)| (&self.classes[truth], &self.classes[predicted], value))
-    }
-
-    pub(super) fn at(&self, cell: (usize, usize)) -> f64 {
-        self.values.get(&cell).copied().unwrap_or(0.0)
     }
 
     fn to_array(&self) -> Result<Array2<f64>> {

@@ -21,14 +21,14 @@ const MOST_NORM: f64 = 100.0;
 const TIE: f64 = 1e-8;
 
 /// Solves for each net, each starting from the one before, and returns those that are left unsolved.
+/// Both lists are in the order of [`Candidates::nets`](super::penalty::Candidates::nets).
 pub(super) fn follow_path(
     design: &Design,
     frame: &Frame,
-    mut nets: Vec<(usize, Net)>,
+    nets: Vec<(usize, Net)>,
     keep: &mut dyn FnMut(usize, &[f64]),
 ) -> Vec<(usize, Net)> {
     let mut unsolved = Vec::new();
-    nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
     for path in nets.chunk_by(|(_, a), (_, b)| a.l1_ratio == b.l1_ratio) {
         let mut descent = Descent::new(design, frame);
         let mut reached = descent.least_alpha_for_zeros(path[0].1.l1_ratio);

@@ -5,6 +5,7 @@
 use ndarray::Array2;
 
 use super::expanded::Expanded;
+use super::frame::Frame;
 use super::leverage::Leverages;
 use super::moments::Moments;
 use super::penalty::Penalty;
@@ -83,8 +84,9 @@ fn across_written_folds<Y: Real>(penalties: &[Penalty], sample: &Sample<'_>, sca
     let training = TrainingMoments::new(sample, (&of_rows, sample.x.columns() + 1), splits, is_pending);
     folds.for_each(|fold| {
         if let Some(moments) = training.of(fold.index()) {
-            let (problem, test) = (Problem::from_moments(sample, &moments, scaling), splits.at(fold.index()).test());
+            let problem = Problem::in_frame(sample, &moments, Frame::new(sample, &moments, scaling));
             drop(moments);
+            let test = splits.at(fold.index()).test();
             problem.predict(penalties, sample.x, test, &|candidate, predictions| emit(fold, candidate, predictions));
         }
     });

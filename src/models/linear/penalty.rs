@@ -57,6 +57,7 @@ impl Penalty {
 #[derive(Default)]
 pub(super) struct Candidates {
     pub(super) shifts: Vec<Shift>,
+    /// By falling `l1_ratio` and then `alpha`, so that those of one ratio make a path.
     pub(super) nets: Vec<(usize, Net)>,
 }
 
@@ -71,6 +72,7 @@ impl Candidates {
                 Penalty::Ridge { alpha } => all.shifts.push(Shift { candidate, root: alpha.sqrt() / weight.sqrt() }),
             }
         }
+        all.nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
         all
     }
 }

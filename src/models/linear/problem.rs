@@ -50,10 +50,6 @@ impl<'a> Problem<'a> {
         Ok(Self { sample, frame, products, rows: Some(rows), fields: Vec::new() })
     }
 
-    pub(super) fn from_moments(sample: &'a Sample<'a>, moments: &Moments, scaling: Scaling) -> Self {
-        Self::in_frame(sample, moments, Frame::new(sample, moments, scaling))
-    }
-
     pub(super) fn in_frame(sample: &'a Sample<'a>, moments: &Moments, frame: Frame) -> Self {
         Self {
             sample,

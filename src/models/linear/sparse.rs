@@ -158,8 +158,7 @@ pub(super) fn across_expanded_folds<Y: Real>(
 /// The columns are prepared once, and the nets follow one path. It is followed whatever is pending, so
 /// that every start is the same.
 fn serve<Y: Real>(problem: &Problem, penalties: &[Penalty], test: &CsMat<f64>, fold: Fold<'_, Y>) {
-    let Candidates { shifts, mut nets } = Candidates::new(penalties, problem.weight);
-    nets.sort_by(|(_, a), (_, b)| b.l1_ratio.total_cmp(&a.l1_ratio).then(b.alpha.total_cmp(&a.alpha)));
+    let Candidates { shifts, nets } = Candidates::new(penalties, problem.weight);
     let emit = |candidate: usize, plane: Result<Plane>| {
         let Ok(plane) = plane else { return false };
         if let Ok(predictions) = predict(&plane, test) {

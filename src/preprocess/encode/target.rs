@@ -128,8 +128,8 @@ impl Training {
         ensure_room(x, classes.len())?;
         let inputs = x.columns.iter().enumerate().map(|(input, column)| {
             let known = Vocabulary::ranked(column, &rows);
-            let slots = known.slots(column, input)?;
-            Ok((known, rows.iter().filter_map(|&(row, _)| slots[row]).collect()))
+            let slots = known.slots_by_code(column, input)?;
+            Ok((known, rows.iter().filter_map(|&(row, _)| slots[column.codes[row]]).collect()))
         });
         Ok(Self { inputs: inputs.collect::<Result<_>>()?, rows, targets, classes, smoothing, centred })
     }

@@ -5,8 +5,8 @@ use sprs::CsMat;
 
 use crate::data::{ColumnNames, Dataset, to_dense};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transform, Transformer};
-use crate::preprocess::common::run_once;
+use crate::estimator::{Transform, Transformer};
+use crate::preprocess::common::learns_nothing;
 
 /// Fills in a sparse matrix's zeros, for a step or a model that takes only an `Array2`. It learns
 /// nothing, so it is its own fitted form.
@@ -40,17 +40,7 @@ impl<Y> Transformer<CsMat<f64>, Y> for Densify {
         Ok(Self)
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, _other: &Self) -> bool {
-        true
-    }
-
-    fn defer(&self, data: &Dataset<CsMat<f64>, Y>, pending: Scaling) -> Option<(Dataset<Array2<f64>, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(CsMat<f64>);
 }
 
 impl Transform<CsMat<f64>> for Densify {

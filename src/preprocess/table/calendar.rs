@@ -5,9 +5,9 @@ use ndarray::{Array2, ArrayView1, s};
 
 use crate::data::{ColumnKind, ColumnNames, Dataset, Table, civil_time};
 use crate::error::Result;
-use crate::estimator::{Scaling, Transform, Transformer};
+use crate::estimator::{Transform, Transformer};
 use crate::preprocess::PickedColumns;
-use crate::preprocess::common::run_once;
+use crate::preprocess::common::learns_nothing;
 
 const PARTS: [&str; 5] = ["year", "month", "day", "weekday", "hour"];
 
@@ -50,17 +50,7 @@ impl<Y> Transformer<Table, Y> for CalendarParts {
         Ok(FittedCalendarParts(PickedColumns::at(train.x(), &train.x().positions_of_kind(ColumnKind::Times))))
     }
 
-    fn uses_weights(&self) -> bool {
-        true
-    }
-
-    fn same_as(&self, _other: &Self) -> bool {
-        true
-    }
-
-    fn defer(&self, data: &Dataset<Table, Y>, pending: Scaling) -> Option<(Dataset<Array2<f64>, Y>, Scaling)> {
-        run_once(self, data, pending)
-    }
+    learns_nothing!(Table);
 }
 
 impl Transform<Table> for FittedCalendarParts {

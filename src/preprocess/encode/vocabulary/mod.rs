@@ -53,13 +53,8 @@ impl Vocabulary {
         self.by_text.iter().len()
     }
 
-    /// Each row's slot, or `None` if its category is unknown. Errors name the column by its `position`.
-    pub(super) fn slots(&self, column: &CategoryColumn, position: usize) -> Result<Vec<Option<usize>>> {
-        let by_code = self.slots_by_code(column, position)?;
-        Ok(column.codes.iter().map(|&code| by_code[code]).collect())
-    }
-
-    /// The same for each code that a row has.
+    /// The slot of each code that a row has, or `None` if its category is unknown. Errors name the column by its
+    /// `position`.
     pub(super) fn slots_by_code(&self, column: &CategoryColumn, position: usize) -> Result<Vec<Option<usize>>> {
         let (mut slots, mut is_met) = (vec![None; column.texts.len()], vec![false; column.texts.len()]);
         for (row, &code) in column.codes.iter().enumerate() {
