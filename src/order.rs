@@ -62,3 +62,21 @@ pub(crate) fn inserted<Tree: Default + Extend<Items::Item>, Items: IntoIterator>
     tree.extend(items);
     tree
 }
+
+/// An integer that sorts as the value does. A NaN lies at either end, by its sign.
+#[inline]
+pub(crate) fn ordered_bits(value: f64) -> i64 {
+    // Adding 0 makes the two zeros one.
+    flip_if_negative((value + 0.0).to_bits().cast_signed())
+}
+
+#[inline]
+pub(crate) fn from_ordered_bits(bits: i64) -> f64 {
+    f64::from_bits(flip_if_negative(bits).cast_unsigned())
+}
+
+/// Turns sign and magnitude into an order of two's complement, and back.
+#[inline]
+fn flip_if_negative(bits: i64) -> i64 {
+    bits ^ ((bits >> 63) & i64::MAX)
+}

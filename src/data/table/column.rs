@@ -13,6 +13,7 @@ use super::number::{FIRST_INEXACT, number_text};
 use crate::data::Number;
 use crate::data::Rows;
 use crate::error::{Result, error};
+use crate::order::ordered_bits;
 use crate::random::{digest_of, mix};
 
 /// What a [`Column`] holds.
@@ -156,9 +157,7 @@ impl Column {
                     let problem = format!("{:e} is too long for a number to keep every digit", values[row]);
                     return Err(error!(InvalidData, "{problem}; give the column as categories").in_row(row));
                 }
-                // A float's bits, less the sign, ascend with its size.
-                let key = |value: f64| value.abs().to_bits().cast_signed() * if value < 0.0 { -1 } else { 1 };
-                values.iter().map(|&value| (!value.is_nan()).then(|| key(value))).collect()
+                values.iter().map(|&value| (!value.is_nan()).then(|| ordered_bits(value))).collect()
             }
         };
         Ok(Levels::of_keys(&keys, |row| self.text(row).unwrap_or_default().into_owned()))

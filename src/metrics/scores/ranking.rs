@@ -1,6 +1,7 @@
 //! Rows in order of score: the sweep behind every ranking metric and curve.
 
 use crate::metrics::sum::{PARALLEL_ROWS, RunningSum};
+use crate::order::{from_ordered_bits, ordered_bits};
 use crate::stats::binary_unit;
 
 /// The rows of one class and those of the others, each from the highest score down.
@@ -93,17 +94,11 @@ const END: i64 = i64::MAX;
 
 /// An integer that falls as the score rises.
 fn key_of(score: f64) -> i64 {
-    // Adding 0 makes -0 tie with 0.
-    !flip_if_negative((score + 0.0).to_bits().cast_signed())
+    !ordered_bits(score)
 }
 
 fn score_of(key: i64) -> f64 {
-    f64::from_bits(flip_if_negative(!key).cast_unsigned())
-}
-
-/// Turns sign and magnitude into an order of two's complement, and back.
-fn flip_if_negative(bits: i64) -> i64 {
-    bits ^ ((bits >> 63) & i64::MAX)
+    from_ordered_bits(!key)
 }
 
 #[derive(Default)]

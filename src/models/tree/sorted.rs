@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::error::{Result, ensure};
+use crate::order::ordered_bits;
 
 /// Reads the features at a row and a column.
 pub(super) type Features<'a> = &'a (dyn Fn(usize, usize) -> f64 + Sync);
@@ -56,12 +57,12 @@ impl SortedColumns {
         let mut entries = vec![Entry::default(); rows * columns.max(1)];
         let jobs = entries.par_chunks_mut(rows).with_min_len(VALUES_A_JOB.div_ceil(rows));
         jobs.enumerate().for_each(|(column, entries)| {
-            let mut keys: Vec<_> = (0..rows as u32).map(|row| (ordered_bits(value(row, column)), row)).collect();
+            let mut keys: Vec<_> = (0..rows as u32).map(|row| (key_of(value(row, column)), row)).collect();
             keys.sort_by_key(|&(key, _)| key);
             let (mut rank, mut last) = (0, keys[0].0);
             for (entry, (key, row)) in entries.iter_mut().zip(keys) {
                 rank += u32::from(key != last);
-                (*entry, last) = (Entry { row, rank: if key == u64::MAX { GAP } else { rank } }, key);
+                (*entry, last) = (Entry { row, rank: if key == i64::MAX { GAP } else { rank } }, key);
             }
         });
         let by_row = |entries: &[Entry]| {
@@ -172,11 +173,7 @@ fn partition(entries: &mut [Entry], goes_left: &[bool], right: &mut [Entry]) {
     entries[left..].copy_from_slice(&right[..moved]);
 }
 
-/// An integer that sorts as the value does, with NaN last. Adding 0 makes the two zeros one.
-fn ordered_bits(value: f64) -> u64 {
-    if value.is_nan() {
-        return u64::MAX;
-    }
-    let bits = (value + 0.0).to_bits();
-    if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+/// An integer that sorts as the value does, with NaN last.
+fn key_of(value: f64) -> i64 {
+    if value.is_nan() { i64::MAX } else { ordered_bits(value) }
 }
