@@ -94,11 +94,8 @@ tables! {
     /// One row an outer `fold`: its winner's settings, the `inner score`, and the outer one unless that is pooled.
     impl[P: Debug] NestedScores<P>: |this| {
         let (scores, folds) = (this.scores(), 0..this.inner_means().len());
-        let outer = |fold: usize| {
-            let index = scores.folds().binary_search_by_key(&(fold, fold + 1), |span| (span.start, span.end));
-            index.ok().map(|index| scores.values()[index])
-        };
-        let figures = [numbers("inner score", this.inner_means()), numbers(scores.title(), folds.clone().map(outer))];
+        let outer = folds.clone().map(|fold| this.outer_value(fold));
+        let figures = [numbers("inner score", this.inner_means()), numbers(scores.title(), outer)];
         [numbers("fold", folds.map(|fold| fold + 1))].into_iter().chain(printed::columns("setting", this.winners())).chain(figures)
     };
 

@@ -33,6 +33,7 @@ pub use map::{fold_map, split_map};
 pub use picture::Picture;
 pub use regression::{Outcomes, normal_qq, predicted_vs_actual, residuals};
 pub use scores::fold_scores;
+pub(crate) use scores::metric_label;
 pub use search::heat_map;
 pub use split_diagram::splits;
 pub use subgroups::{horizons, subgroups};

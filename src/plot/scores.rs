@@ -34,7 +34,7 @@ pub fn fold_scores<'a>(models: impl IntoIterator<Item = (impl ToString, &'a Scor
 }
 
 /// The metric, and which way is better.
-pub(super) fn metric_label(scores: &Scores) -> String {
+pub(crate) fn metric_label(scores: &Scores) -> String {
     goal_label(&scores.title(), scores.goal())
 }
 

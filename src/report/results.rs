@@ -4,7 +4,6 @@ use super::{Block, Report, Reportable};
 use crate::check::{Inspect, audit_leaks};
 use crate::compose::{LeaderboardRow, Standings};
 use crate::evaluate::{Scores, Setup, Verdict};
-use crate::metrics::Goal;
 use crate::plot;
 use crate::search::{SearchRow, SearchTable, Tuned};
 use crate::text::{TextTable, counted, metric_title, number_or_dash, with_short_numbers};
@@ -14,14 +13,13 @@ const MOST_DRAWN: usize = 15;
 
 impl Report {
     fn with_setup(mut self, setup: Option<&Setup>, scores: &Scores) -> Self {
-        let way = if scores.goal() == Goal::Maximize { "higher" } else { "lower" };
         match setup.cloned() {
             Some(Setup { data, splits, seeds }) => {
                 self.facts.extend([("Data", data), ("Splits", splits), ("Seeds", seeds)])
             }
             None => self.facts.push(("Splits", counted(scores.test_sizes().len(), "split"))),
         }
-        self.facts.push(("Ranked by", format!("{} ({way} is better)", scores.title())));
+        self.facts.push(("Ranked by", plot::metric_label(scores)));
         self
     }
 }

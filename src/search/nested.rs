@@ -158,6 +158,12 @@ impl<P> NestedScores<P> {
         let wins = commonest_first(&self.winners);
         listed(wins.len(), &|place| (&self.candidates[wins[place].0], wins[place].1))
     }
+
+    /// An outer fold's score, unless it is pooled with others.
+    pub(crate) fn outer_value(&self, fold: usize) -> Option<f64> {
+        let index = self.scores.folds().binary_search_by_key(&(fold, fold + 1), |span| (span.start, span.end));
+        index.ok().map(|index| self.scores.values()[index])
+    }
 }
 
 /// Each of the values, with its count.
@@ -174,8 +180,7 @@ impl<P: Debug> fmt::Display for NestedScores<P> {
         let outer = format!("outer {}", self.scores.title());
         let mut table = TextTable::new(["fold", "winner", "inner score", &outer], &[1]);
         for (fold, winner) in self.winners().into_iter().enumerate() {
-            let value = self.scores.folds().binary_search_by_key(&(fold, fold + 1), |span| (span.start, span.end));
-            let outer = number_or_dash(value.ok().map(|index| self.scores.values()[index]));
+            let outer = number_or_dash(self.outer_value(fold));
             let inner = number(self.inner_means[fold]);
             table.push([(fold + 1).to_string(), with_short_numbers(&format!("{winner:?}")), inner, outer]);
         }

@@ -95,6 +95,22 @@ impl Strata {
         };
         rows.filter_map(move |row| self.of_row.get(span(row)?)).flatten().map(|&stratum| stratum as usize)
     }
+
+    /// Visits each stratum among these rows once, with its count, in the order of their first rows. `counts` is all
+    /// zero before and after.
+    pub(super) fn each_present(
+        &self,
+        rows: impl Iterator<Item = usize> + Clone,
+        counts: &mut [usize],
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        self.of_rows(rows.clone()).for_each(|stratum| counts[stratum] += 1);
+        for stratum in self.of_rows(rows) {
+            if counts[stratum] > 0 {
+                visit(stratum, std::mem::take(&mut counts[stratum]));
+            }
+        }
+    }
 }
 
 /// Where each of these lengths starts, if they are laid end to end.

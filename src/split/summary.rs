@@ -67,12 +67,12 @@ impl Splits {
         let mut presence = vec![[0, complements]; strata.sizes.len()];
         let mut counts = vec![0; strata.sizes.len()];
         for split in self.iter() {
-            each_present(strata, split.test().iter().copied(), &mut counts, |stratum, rows| {
+            strata.each_present(split.test().iter().copied(), &mut counts, |stratum, rows| {
                 presence[stratum][0] += 1;
                 presence[stratum][1] -= usize::from(split.is_complement() && rows == strata.sizes[stratum]);
             });
             if !split.is_complement() {
-                each_present(strata, split.train(), &mut counts, |stratum, _| presence[stratum][1] += 1);
+                strata.each_present(split.train(), &mut counts, |stratum, _| presence[stratum][1] += 1);
             }
         }
         presence
@@ -110,21 +110,6 @@ fn counts(strata: &Strata, rows: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut counts = vec![0; strata.sizes.len()];
     strata.of_rows(rows).for_each(|stratum| counts[stratum] += 1);
     counts
-}
-
-/// Visits each stratum among these rows once, with its count. `counts` is all zero before and after.
-fn each_present(
-    strata: &Strata,
-    rows: impl Iterator<Item = usize> + Clone,
-    counts: &mut [usize],
-    mut visit: impl FnMut(usize, usize),
-) {
-    strata.of_rows(rows.clone()).for_each(|stratum| counts[stratum] += 1);
-    for stratum in strata.of_rows(rows) {
-        if counts[stratum] > 0 {
-            visit(stratum, std::mem::take(&mut counts[stratum]));
-        }
-    }
 }
 
 /// A table of the sizes, with the groups and classes if the splitter knew them, and a line for each

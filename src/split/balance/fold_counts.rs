@@ -171,10 +171,8 @@ fn mixtures(bundles: &Bundles, strata: &Strata) -> (Vec<(u32, u32)>, Vec<usize>)
     }
     let (mut mixtures, mut bounds, mut counts) = (Vec::new(), vec![0], vec![0; strata.sizes.len()]);
     for (&end, &size) in next.iter().zip(&bundles.sizes) {
-        let members = || strata.of_rows(by_bundle[end - size as usize..end].iter().map(|&row| row as usize));
-        members().for_each(|stratum| counts[stratum] += 1);
-        let counted = members().map(|stratum| (stratum as u32 + 1, std::mem::take(&mut counts[stratum])));
-        mixtures.extend(counted.filter(|&(_, rows)| rows > 0));
+        let members = by_bundle[end - size as usize..end].iter().map(|&row| row as usize);
+        strata.each_present(members, &mut counts, |stratum, rows| mixtures.push((stratum as u32 + 1, rows as u32)));
         bounds.push(mixtures.len());
     }
     (mixtures, bounds)
