@@ -59,10 +59,10 @@ impl Linfa {
             fit(&parameters, x, codes.into_iter().map(|code| code == 1).collect(), weights)
         };
         let classes = |model: &P::Object, x: &Matrix| {
-            Ok(A::chances(model, x).into_iter().map(|chance| usize::from(chance > 0.5)).collect())
+            Ok(chances::<A>(model, x).into_iter().map(|chance| usize::from(chance > 0.5)).collect())
         };
         let classifier = AdaptedClassifier::new(fit, classes).deterministic(false);
-        if A::IS_PROBABILITY { classifier.probabilities(|model, x| A::chances(model, x)) } else { classifier }
+        if A::IS_PROBABILITY { classifier.probabilities(|model, x| chances::<A>(model, x)) } else { classifier }
     }
 
     /// A regressor with one target.
@@ -154,11 +154,10 @@ pub trait Answer: Sized + 'static {
 
     /// The chance of `true`.
     fn chance(self) -> f64;
+}
 
-    /// That of each row.
-    fn chances(model: &impl PredictInplace<Matrix, Column<Self>>, x: &Matrix) -> Vec<f64> {
-        predict(model, x).into_iter().map(Self::chance).collect()
-    }
+fn chances<A: Answer>(model: &impl PredictInplace<Matrix, Column<A>>, x: &Matrix) -> Vec<f64> {
+    predict(model, x).into_iter().map(A::chance).collect()
 }
 
 impl Answer for bool {

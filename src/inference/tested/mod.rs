@@ -4,5 +4,5 @@ mod rows;
 mod sampling_error;
 mod verdict;
 
-pub(crate) use rows::Tested;
+pub(super) use rows::Tested;
 pub use verdict::compare_verdicts;

@@ -13,18 +13,18 @@ use crate::stats::weighted_mean;
 use crate::text::metric_title;
 
 /// Tested rows with their predictions. A row that comes twice, as with repeats, counts as one unit.
-pub(crate) struct Tested<Y> {
-    pub(crate) truth: Truth<Y>,
-    pub(crate) predicted: Predictions<Y>,
-    pub(crate) groups: Option<Vec<usize>>,
-    pub(crate) times: Option<Vec<i64>>,
+pub(in crate::inference) struct Tested<Y> {
+    pub(in crate::inference) truth: Truth<Y>,
+    pub(in crate::inference) predicted: Predictions<Y>,
+    pub(in crate::inference) groups: Option<Vec<usize>>,
+    pub(in crate::inference) times: Option<Vec<i64>>,
     /// Whether the rows come from one unbroken stretch of the caller's, whose order may be time.
-    pub(crate) is_stretch: bool,
+    pub(in crate::inference) is_stretch: bool,
 }
 
 impl<Y: Target> Tested<Y> {
     /// The rows at these ascending positions, such as those of one subgroup.
-    pub(crate) fn select(&self, positions: &[usize]) -> Self {
+    pub(in crate::inference) fn select(&self, positions: &[usize]) -> Self {
         Self {
             truth: self.truth.select(positions),
             predicted: self.predicted.select(positions),
@@ -119,7 +119,7 @@ impl<Y: Target + PartialEq> Tested<Y> {
     /// An interval for the score that these predictions would have on endless rows like these,
     /// which `covers` puts in words.
     #[inline(never)]
-    pub(crate) fn interval(
+    pub(in crate::inference) fn interval(
         &self,
         scorer: &dyn Scorer<Y>,
         level: f64,
@@ -151,7 +151,12 @@ impl<Y: Target + PartialEq> Tested<Y> {
 
     /// This model's score less another's on the same rows.
     #[inline(never)]
-    pub(crate) fn compare(&self, other: &Self, scorer: &dyn Scorer<Y>, settings: &Resampling) -> Result<Comparison> {
+    pub(in crate::inference) fn compare(
+        &self,
+        other: &Self,
+        scorer: &dyn Scorer<Y>,
+        settings: &Resampling,
+    ) -> Result<Comparison> {
         self.ensure_paired(other)?;
         let ((first, own), (second, other)) = (self.scored(scorer, settings)?, other.scored(scorer, settings)?);
         let gap = |kept: &[usize]| Ok(own.score(scorer, kept)? - other.score(scorer, kept)?);
