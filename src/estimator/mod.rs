@@ -29,6 +29,7 @@ mod wrapper;
 
 pub use erased::{BoxedEstimator, BoxedModel};
 pub use erased_step::{BoxedStep, FittedBoxedStep};
+pub(crate) use first_step::{FirstStep, Unlike};
 pub(crate) use fitting::{
     SideCopier, cut_folds, ensure_weights_used, fit_checked, may_shortcut, offer_folds, partition, run_candidates,
     run_folds,
@@ -54,9 +55,4 @@ pub use wrapper::Wrapper;
 pub mod tools {
     pub use super::fitting::{fit_checked, offer_folds, partition, run_candidates, run_folds};
     pub use super::transformer::share_steps;
-    #[doc(hidden)]
-    pub use super::{
-        first_step::{FirstStep, Unlike},
-        memory::{Entrants, Memory},
-    };
 }

@@ -9,10 +9,9 @@ use super::unlike::Opener;
 use super::{FittedPipeline, Pipeline};
 use crate::data::{Dataset, Predictions, Rows, Target};
 use crate::error::Result;
-use crate::estimator::tools::{FirstStep, Unlike};
 use crate::estimator::{
-    AnyMemory, Estimator, Fold, Folds, Likeness, Model, Scaling, Transform, Transformed, Transformer, Until,
-    fit_checked, may_shortcut, offer_folds, partition, run_candidates, run_folds,
+    AnyMemory, Estimator, FirstStep, Fold, Folds, Likeness, Model, Scaling, Transform, Transformed, Transformer,
+    Unlike, Until, fit_checked, may_shortcut, offer_folds, partition, run_candidates, run_folds,
 };
 
 impl<E> Pipeline<E> {

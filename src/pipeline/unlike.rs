@@ -4,8 +4,7 @@ use std::any::Any;
 
 use super::Pipeline;
 use crate::data::{Dataset, Rows, Target};
-use crate::estimator::tools::{FirstStep, Unlike};
-use crate::estimator::{Fold, Folds, Scaling, Transform, Transformer};
+use crate::estimator::{FirstStep, Fold, Folds, Scaling, Transform, Transformer, Unlike};
 
 type Opened<'a, T, Z, Y> = Pipeline<&'a T, Unlike<'a, Z, Y>>;
 

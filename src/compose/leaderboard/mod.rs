@@ -13,7 +13,7 @@ use super::Combinable;
 use super::declarations::declare_as_members;
 use crate::data::{Dataset, Rows, Target};
 use crate::error::{Result, ensure};
-use crate::estimator::{BoxedEstimator, BoxedModel, Estimator, Model, forward_model, tools::Unlike};
+use crate::estimator::{BoxedEstimator, BoxedModel, Estimator, Model, Unlike, forward_model};
 use crate::metrics::{Scorer, ensure_ranks};
 use crate::run::{RunOptions, run_option_methods};
 use crate::split::Splitter;
