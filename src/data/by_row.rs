@@ -71,5 +71,5 @@ impl<X, Y> Dataset<X, Y> {
 
 /// `None` if the items say that they are more than any data has rows.
 pub(crate) fn listed<T>(items: impl Iterator<Item = T>) -> Option<Vec<T>> {
-    u32::try_from(items.size_hint().0).is_ok().then(|| items.collect())
+    (items.size_hint().0 < u32::MAX as usize).then(|| items.collect())
 }

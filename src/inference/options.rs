@@ -11,8 +11,7 @@ pub(super) fn codes<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<usize> {
 
 /// The values, or none if they never end, which [`ensure_one_a_row`] then refuses.
 pub(super) fn listed<T>(values: impl IntoIterator<Item = T>) -> Vec<T> {
-    let values = values.into_iter();
-    if values.size_hint().0 == usize::MAX { Vec::new() } else { values.collect() }
+    crate::data::listed(values.into_iter()).unwrap_or_default()
 }
 
 /// Refuses a `setting` that does not have one value for each row.
