@@ -100,12 +100,31 @@ fn trees_and_the_baseline_give_the_same_probabilities_in_chunks_as_row_by_row() 
 
 #[test]
 fn a_fold_that_lacks_a_class_is_cut_down_like_the_rest() -> Result<()> {
-    // Tables are cut down from 256 classes on, and one fold's model has 255.
-    let rows = 255 * 260 + 1;
+    /// Gives each class up to the highest in training the same probability.
+    struct Even(usize);
+
+    impl Estimator<Vec<()>, usize> for Even {
+        type Model = Self;
+
+        fn fit(&self, train: &Dataset<Vec<()>, usize>) -> Result<Self> {
+            Ok(Self(train.y().iter().max().unwrap() + 1))
+        }
+    }
+
+    impl Model<Vec<()>, usize> for Even {
+        fn predict(&self, x: &Vec<()>) -> Result<Array1<usize>> {
+            Ok(Array1::zeros(x.len()))
+        }
+
+        fn predict_proba(&self, x: &Vec<()>) -> Result<Probabilities<usize>> {
+            Probabilities::new(0..self.0, Array2::from_elem((x.len(), self.0), 1.0 / self.0 as f64))
+        }
+    }
+    // Tables of so many rows are cut down from 256 classes on, and the fold that tests row 0 has 255.
+    let (rows, half) = (65_538, 32_769.0);
     let data = Dataset::new(vec![(); rows], (0..rows).map(|row| if row == 0 { 255 } else { row % 255 }))?;
-    let folds = KFold::new(2).in_order();
-    let kept = cross_validate(&MostFrequentBaseline, &data, folds)?.score(Brier)?;
-    let whole = CrossValidation::new(folds).in_full().run(&MostFrequentBaseline, &data)?.score(Brier)?;
-    assert_close(&[kept], &[whole], 1e-12);
+    let brier = cross_validate(&Even(0), &data, KFold::new(2).in_order())?.score(Brier)?;
+    let total = (1.0 + 1.0 / 255.0) + (half - 1.0) * (1.0 - 1.0 / 255.0) + half * (1.0 - 1.0 / 256.0);
+    assert_close(&[brier], &[total / rows as f64], 1e-12);
     Ok(())
 }

@@ -46,7 +46,8 @@ impl Batches {
         if second < self.rush_ends.load(Relaxed) {
             let mut batch = lock(&self.batches[OWN_BATCH.with(|own| *own)].0);
             *batch += line;
-            return (batch.len() >= BATCH_BYTES).then(|| std::mem::take(&mut *batch));
+            return (batch.len() >= BATCH_BYTES)
+                .then(|| std::mem::replace(&mut *batch, String::with_capacity(2 * BATCH_BYTES)));
         }
         let mut singles = lock(&self.singles);
         *singles = (second, if singles.0 == second { singles.1 + 1 } else { 1 });

@@ -59,7 +59,8 @@ impl LineFile {
             }
             self.file.seek(SeekFrom::Start(self.length))?;
         }
-        let text = self.waiting.clone() + line;
+        let joined = (!self.waiting.is_empty()).then(|| self.waiting.clone() + line);
+        let text = joined.as_deref().unwrap_or(line);
         self.file.write_all(text.as_bytes())?;
         self.waiting.clear();
         (self.length, self.is_trimmed) = (self.length + text.len() as u64, true);

@@ -158,7 +158,9 @@ impl Checkpoint {
     pub(crate) fn append(&self, stage: u64, record: &Record, is_sketch: bool) -> Result<()> {
         let record = Record { candidate: self.numbers[record.candidate], ..record.clone() };
         let mut line = String::with_capacity(LINE_BYTES);
-        let _ = write!(line, "{}\t{stage:016x}\t{record}", if is_sketch { "sketch" } else { "score" });
+        line += if is_sketch { "sketch\t" } else { "score\t" };
+        line.extend(hex_digits(stage));
+        let _ = write!(line, "\t{record}");
         self.batches.add(&sealed(line)).map_or(Ok(()), |lines| self.write(&lines))
     }
 
@@ -182,7 +184,9 @@ impl Checkpoint {
 /// A line that ends in its own digest.
 fn sealed(mut line: String) -> String {
     let digest = digest_of(&line);
-    let _ = writeln!(line, "\t{digest:016x}");
+    line.push('\t');
+    line.extend(hex_digits(digest));
+    line.push('\n');
     line
 }
 
@@ -192,7 +196,12 @@ fn unsealed(line: &str) -> Option<Vec<String>> {
 }
 
 fn hex(digest: u64) -> String {
-    format!("{digest:016x}")
+    hex_digits(digest).collect()
+}
+
+/// As `{:016x}`, which took a tenth of a run of quick fits.
+fn hex_digits(word: u64) -> impl Iterator<Item = char> {
+    (0..16).rev().map(move |place| char::from(b"0123456789abcdef"[(word >> (4 * place)) as usize & 15] & 0x7f))
 }
 
 fn place(path: &Path) -> String {
