@@ -100,31 +100,43 @@ fn trees_and_the_baseline_give_the_same_probabilities_in_chunks_as_row_by_row() 
 
 #[test]
 fn a_fold_that_lacks_a_class_is_cut_down_like_the_rest() -> Result<()> {
-    /// Gives each class up to the highest in training the same probability.
-    struct Even(usize);
+    /// Gives each class up to the highest in training a probability, which differs from row to row.
+    struct Uneven(usize);
 
-    impl Estimator<Vec<()>, usize> for Even {
+    impl Estimator<Vec<usize>, usize> for Uneven {
         type Model = Self;
 
-        fn fit(&self, train: &Dataset<Vec<()>, usize>) -> Result<Self> {
+        fn fit(&self, train: &Dataset<Vec<usize>, usize>) -> Result<Self> {
             Ok(Self(train.y().iter().max().unwrap() + 1))
         }
     }
 
-    impl Model<Vec<()>, usize> for Even {
-        fn predict(&self, x: &Vec<()>) -> Result<Array1<usize>> {
+    impl Model<Vec<usize>, usize> for Uneven {
+        fn predict(&self, x: &Vec<usize>) -> Result<Array1<usize>> {
             Ok(Array1::zeros(x.len()))
         }
 
-        fn predict_proba(&self, x: &Vec<()>) -> Result<Probabilities<usize>> {
-            Probabilities::new(0..self.0, Array2::from_elem((x.len(), self.0), 1.0 / self.0 as f64))
+        fn predict_proba(&self, x: &Vec<usize>) -> Result<Probabilities<usize>> {
+            Probabilities::new(
+                0..self.0,
+                Array2::from_shape_fn((x.len(), self.0), |(row, class)| chance(x[row], class, self.0)),
+            )
+        }
+    }
+    fn chance(row: usize, class: usize, classes: usize) -> f64 {
+        if class < classes {
+            (2 * ((row + class) % classes) + 2) as f64 / (classes * (classes + 1)) as f64
+        } else {
+            0.0
         }
     }
     // Tables of so many rows are cut down from 256 classes on, and the fold that tests row 0 has 255.
-    let (rows, half) = (65_538, 32_769.0);
-    let data = Dataset::new(vec![(); rows], (0..rows).map(|row| if row == 0 { 255 } else { row % 255 }))?;
-    let brier = cross_validate(&Even(0), &data, KFold::new(2).in_order())?.score(Brier)?;
-    let total = (1.0 + 1.0 / 255.0) + (half - 1.0) * (1.0 - 1.0 / 255.0) + half * (1.0 - 1.0 / 256.0);
-    assert_close(&[brier], &[total / rows as f64], 1e-12);
+    let rows = 65_538;
+    let data = Dataset::new(Vec::from_iter(0..rows), (0..rows).map(|row| if row == 0 { 255 } else { row % 255 }))?;
+    let brier = cross_validate(&Uneven(0), &data, KFold::new(2).in_order())?.score(Brier)?;
+    let squares = [255, 256].map(|classes| (0..classes).map(|it| chance(0, it, classes).powi(2)).sum::<f64>());
+    let loss = |row: usize, fold: usize| 1.0 - 2.0 * chance(row, data.y()[row], 255 + fold) + squares[fold];
+    let total: f64 = (0..rows).map(|row| loss(row, 2 * row / rows)).sum();
+    assert_close(&[brier], &[total / rows as f64], 1e-10);
     Ok(())
 }

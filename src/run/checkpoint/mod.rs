@@ -199,7 +199,7 @@ fn hex(digest: u64) -> String {
     hex_digits(digest).collect()
 }
 
-/// As `{:016x}`, which took a tenth of a run of quick fits.
+/// As `{:016x}`, which took a tenth of a run of quick fits. The mask shows the compiler that it is ASCII.
 fn hex_digits(word: u64) -> impl Iterator<Item = char> {
     (0..16).rev().map(move |place| char::from(b"0123456789abcdef"[(word >> (4 * place)) as usize & 15] & 0x7f))
 }
