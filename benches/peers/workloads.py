@@ -104,7 +104,9 @@ def scaled(model):
 def score(model, scoring, x, y, folds, jobs, **weights):
     with config_context(enable_metadata_routing=bool(weights)):
         model, scoring = weighted(model, scoring) if weights else (model, scoring)
-        return abs(cross_val_score(model, x, y, cv=folds, scoring=scoring, n_jobs=jobs, params=weights).mean())
+        scores = cross_val_score(model, x, y, cv=folds, scoring=scoring, n_jobs=jobs, params=weights)
+        # In a fold of one row the weight cancels out, so foldwise pools such folds.
+        return abs(np.average(scores, weights=weights.get("sample_weight") if len(scores) == len(y) else None))
 
 
 def search(model, grid, scoring, x, y, folds, jobs, **weights):
