@@ -21,18 +21,20 @@ pub fn measure(
     folds: impl Fn() -> foldwise::Result<Splits>,
     job: impl Fn() -> foldwise::Result<(f64, Vec<f64>)>,
 ) -> Result<(), Box<dyn std::error::Error>> {
-    let (mut seconds, mut spent, mut runs) = (f64::MAX, 0.0, 0);
+    let (mut seconds, mut spent, mut runs, mut peak) = (f64::MAX, 0.0, 0, None);
     let (score, fold_scores) = loop {
         let start = Instant::now();
         let outcome = job()?;
         let time = start.elapsed().as_secs_f64();
         (seconds, spent, runs) = (seconds.min(time), spent + time, runs + 1);
+        // After more runs it would count what the allocator has kept, which varies with their number.
+        peak = peak.or_else(peak_bytes);
         if spent >= if runs < 3 { 10.0 * budget } else { budget } {
             break outcome;
         }
     };
     let threads = rayon::current_num_threads();
-    println!("{}", serde_json::json!({ "score": score, "seconds": seconds, "peak": peak_bytes(), "threads": threads }));
+    println!("{}", serde_json::json!({ "score": score, "seconds": seconds, "peak": peak, "threads": threads }));
 
     let folds = folds()?;
     let mut fold_of_row = vec![0.0; folds.n_rows()];
