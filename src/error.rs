@@ -1,9 +1,10 @@
 //! The one error type: a kind to match on, a place, and a message with the remedy.
 
-use crate::order::sorted_by;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
+
+use crate::order::sorted_by;
 
 /// A result whose error is foldwise's [`Error`], unless another is named.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

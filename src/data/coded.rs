@@ -1,7 +1,8 @@
 //! Labels as small integers.
 
-use crate::order::sorted_by;
 use std::hint::select_unpredictable;
+
+use crate::order::sorted_by;
 
 /// Values replaced by their rank among the distinct values.
 #[derive(Debug, Clone)]

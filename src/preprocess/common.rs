@@ -126,10 +126,11 @@ pub(super) fn finite_but_for_gaps<F: Real>(input: &Array2<F>, output: Array2<F>,
     }
 }
 
-/// Each column's mean and deviation, without its gaps. A column that has nothing else is constant.
+/// Each column's mean and deviation, without its gaps, and whether there were any. A column that has nothing else is
+/// constant.
 #[inline(never)]
-pub(super) fn standardization_around_gaps<F: Real>(x: &Array2<F>, train: &BareRows) -> Result<Standardization> {
-    Standardization::fit(x.view(), train.weights()).or_else(|_| {
+pub(super) fn standardization_around_gaps<F: Real>(x: &Array2<F>, train: &BareRows) -> Result<(Standardization, bool)> {
+    Standardization::fit(x.view(), train.weights()).map(|whole| (whole, false)).or_else(|_| {
         ensure_no_infinity(x.view())?;
         let rows = weighted_rows(train)?;
         let of_column = |pairs: Vec<(f64, f64)>| {
@@ -142,7 +143,7 @@ pub(super) fn standardization_around_gaps<F: Real>(x: &Array2<F>, train: &BareRo
             Ok((alone.means[0], alone.deviations[0]))
         };
         let (means, deviations) = present_values(x, &rows).map(of_column).collect::<Result<_>>()?;
-        Ok(Standardization { means, deviations })
+        Ok((Standardization { means, deviations }, true))
     })
 }
 

@@ -55,20 +55,20 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
     type Fitted = FittedStandardScaler;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<FittedStandardScaler> {
-        Ok(FittedStandardScaler {
-            scaling: standardization_around_gaps(train.x(), &train.bare())?,
-            input_names: train.column_names().cloned(),
-        })
+        let (scaling, _) = standardization_around_gaps(train.x(), &train.bare())?;
+        Ok(FittedStandardScaler { scaling, input_names: train.column_names().cloned() })
     }
 
     /// The columns are written out only if something reads them, which a linear model does not.
     fn fit_transform(&self, train: &Dataset<Array2<F>, Y>) -> Result<(Self::Fitted, Dataset<Array2<F>, Y>)> {
-        if let Some(scaling) = surely_finite(train.x(), train.weights()) {
-            let scaled = Rescaled::data(train, &scaling);
-            return Ok((FittedStandardScaler { scaling, input_names: train.column_names().cloned() }, scaled));
-        }
-        let fitted = self.fit(train)?;
-        fitted.transform_dataset(train).map(|scaled| (fitted, scaled))
+        let (scaling, has_gaps) = standardization_around_gaps(train.x(), &train.bare())?;
+        // Of `n` rows that weigh the same, none is over `√n` deviations from the mean.
+        let is_in_range = |deviation: &f64| (deviation * train.len() as f64).is_finite();
+        let is_surely_finite = !has_gaps && train.weights().is_none() && scaling.deviations.iter().all(is_in_range);
+        let fitted = FittedStandardScaler { scaling, input_names: train.column_names().cloned() };
+        let scaled =
+            if is_surely_finite { Rescaled::data(train, &fitted.scaling) } else { fitted.transform_dataset(train)? };
+        Ok((fitted, scaled))
     }
 
     fn uses_weights(&self) -> bool {
@@ -87,14 +87,6 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for StandardScaler {
             _ => None,
         }
     }
-}
-
-/// What the scaler learns, if it is sure to take these rows to finite numbers. Of `n` rows that weigh the same, none
-/// is over `√n` deviations from the mean.
-#[inline(never)]
-fn surely_finite<F: Real>(x: &Array2<F>, weights: Option<&[f64]>) -> Option<Standardization> {
-    let scaling = weights.is_none().then(|| Standardization::fit(x.view(), None))?.ok()?;
-    scaling.deviations.iter().all(|deviation| (deviation * x.nrows() as f64).is_finite()).then_some(scaling)
 }
 
 impl<F: Real> Transform<Array2<F>> for FittedStandardScaler {

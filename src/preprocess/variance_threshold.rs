@@ -58,7 +58,7 @@ impl<F: Real, Y> Transformer<Array2<F>, Y> for VarianceThreshold {
     type Fitted = SelectedColumns;
 
     fn fit(&self, train: &Dataset<Array2<F>, Y>) -> Result<SelectedColumns> {
-        self.select(&standardization_around_gaps(train.x(), &train.bare())?.deviations, train.column_names())
+        self.select(&standardization_around_gaps(train.x(), &train.bare())?.0.deviations, train.column_names())
     }
 
     fn uses_weights(&self) -> bool {

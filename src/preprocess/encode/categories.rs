@@ -9,6 +9,7 @@ use ndarray::{Array2, ArrayView1};
 
 use crate::data::{Coded, Label, Real, Rows};
 use crate::error::{Result, error};
+use crate::order::{from_ordered_bits, ordered_bits};
 
 /// Columns of categories on their way to an encoder, as [`Columns::categorical`](crate::preprocess::Columns::categorical)
 /// picks them.
@@ -101,14 +102,10 @@ impl CategoryColumn {
     }
 
     fn of_any_numbers<F: Real>(values: ArrayView1<'_, F>) -> Self {
-        // These keys are ordered as the numbers are, with NaN first and both zeros alike. Flipping
-        // a negative number's other bits is its own inverse, and makes a NaN of the least key.
-        let flip = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
-        let key =
-            |value: F| if value.is_nan() { i64::MIN } else { flip((value.widen() + 0.0).to_bits().cast_signed()) };
-        let number = |key: i64| f64::from_bits(flip(key).cast_unsigned());
+        // NaN comes first, and the least key reads back as one.
+        let key = |value: F| if value.is_nan() { i64::MIN } else { ordered_bits(value.widen()) };
         let Coded { distinct, codes } = Coded::new(&values.iter().copied().map(key).collect::<Vec<_>>());
-        Self { texts: distinct.into_iter().map(|key| F::narrow(number(key)).to_string()).collect(), codes }
+        Self { texts: distinct.into_iter().map(|key| F::narrow(from_ordered_bits(key)).to_string()).collect(), codes }
     }
 
     /// Each category that these weighted rows have, ascending, with its total weight.
